@@ -3,6 +3,7 @@
 #include "cases/input/options.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
+#include "reports/progress.h"
 
 #include <stdlib.h>
 
@@ -74,6 +75,27 @@ static bool observe(flexy_state *state, void *context) {
     return goes_on;
 }
 
+static void tell_warnings(simulation *run) {
+    for (const flexy_warning *next; (next = flexy_warning_at(run->state, run->warnings_told));
+         run->warnings_told++) {
+        progress_clear();
+        complain("warning: %s: %s", run->label ? run->label : run->scene->root->at.source,
+                 next->message);
+    }
+}
+
+static bool monitor(const flexy_state *state, const flexy_progress *progress, void *context) {
+    simulation *run = context;
+    tell_warnings(run);
+    if (run->shows_progress && progress_is_due()) {
+        char doing[160];
+        snprintf(doing, sizeof doing, "%s: %s, at t = %.4g", run->scene->name, progress->task,
+                 flexy_time(state));
+        progress_show(progress->done, doing);
+    }
+    return !was_interrupted();
+}
+
 static bool is_loaded(const flexy_problem *problem) {
     bool loaded = problem->load_count > 0;
     for (size_t s = 0; s < problem->support_count; s++) {
@@ -102,15 +124,19 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     run->context = context;
     flexy_static_options statics = s->statics;
     flexy_dynamic_options dynamics = s->dynamics;
+    flexy_set_monitor(run->state, monitor, run);
     statics.interrupt = dynamics.interrupt = interrupt_flag();
     statics.context = dynamics.context = run;
     if (watcher && s->type != MODES)
         statics.observer = dynamics.observer = observe;
-    const flexy_status status =
-        s->type == STATIC    ? flexy_solve_static(run->state, &statics, &run->error)
-        : s->type == DYNAMIC ? flexy_solve_dynamic(run->state, &dynamics, &run->error)
-                             : vibrate(run, &statics);
-    return status == FLEXY_OK && !watcher ? read_probes(run) : status;
+    flexy_status status = s->type == STATIC ? flexy_solve_static(run->state, &statics, &run->error)
+                          : s->type == DYNAMIC
+                              ? flexy_solve_dynamic(run->state, &dynamics, &run->error)
+                              : vibrate(run, &statics);
+    if (status == FLEXY_OK && !watcher)
+        status = read_probes(run);
+    tell_warnings(run);
+    return status;
 }
 
 void simulation_complain(const simulation *run, flexy_status status) {

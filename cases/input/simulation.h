@@ -20,6 +20,10 @@ struct simulation {
     flexy_error error;
     simulation_watcher *watcher;
     void *context;
+    /* Set these after starting it. */
+    const char *label; /* names the run in its warnings, in place of the scene's file */
+    bool shows_progress;
+    size_t warnings_told;
 };
 
 /* Builds the model, and so finds whatever else is wrong with the scene: that is FLEXY_INVALID.
@@ -27,7 +31,8 @@ struct simulation {
 flexy_status simulation_start(simulation *run, const scene *chosen);
 void simulation_free(simulation *run);
 
-/* The watcher may be NULL, and the probes are then read at the end alone. Under `modes` the state
+/* Warnings go to standard error as they arise, and stay with the state.
+ * The watcher may be NULL, and the probes are then read at the end alone. Under `modes` the state
  * is the one about which the body vibrates: its equilibrium, if there are loads. */
 flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context);
 

@@ -1,6 +1,7 @@
 #include "cases/kit/staged.h"
 
 #include "cases/kit/guest.h"
+#include "cases/show/audit.h"
 #include "cases/show/outcome.h"
 #include "reports/table.h"
 
@@ -62,7 +63,9 @@ void staged_run(trial *t, const scene *staged, const char *part, simulation_watc
     if (!t->skipping) {
         simulation run;
         trial_require(t, simulation_start(&run, staged), &run.error);
-        trial_require(t, simulation_run(&run, watch, &seen), &run.error);
+        const flexy_status status = simulation_run(&run, watch, &seen);
+        audit_note_run(t->result, part, run.state, staged->problem.body.dim);
+        trial_require(t, status, &run.error);
         if (scene_rows(staged) <= 2) /* a line from rest says no more than the table */
             json_array_clear(json_object_get(seen.film, "rows"));
         if (!t->quick)

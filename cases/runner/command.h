@@ -28,6 +28,7 @@ static inline exit_status status_for(flexy_status status) {
 bool read_shared_option(int option, store *shelf);
 
 #define NO_FIGURES_HELP "  --no-figures      write the figures' scripts, but do not run gnuplot\n"
+#define STRICT_HELP "  --strict          make a warning a failure, with status 3\n"
 #define SET_HELP                                                                                   \
     "  --set KEY=VALUE   change a parameter (P=3) or a dotted key (body.cells=[32,2])\n"
 #define JOBS_HELP                                                                                  \

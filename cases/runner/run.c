@@ -2,6 +2,7 @@
 #include "cases/runner/guard.h"
 #include "cases/runner/jobs.h"
 #include "cases/runner/plugins.h"
+#include "cases/show/audit.h"
 #include "cases/show/outcome.h"
 #include "cases/show/recorder.h"
 #include "reports/progress.h"
@@ -15,7 +16,7 @@ typedef struct {
     plugin_request plugins;
     store shelf;
     path usual; /* its folder, without --out */
-    bool writes_frames;
+    bool writes_frames, is_strict;
     const char **settings;
     size_t setting_count;
     recorder files;
@@ -26,6 +27,7 @@ typedef struct {
 static bool read_options(const invocation *call, request *asked) {
     static const struct option options[] = {{"set", required_argument, NULL, 's'},
                                             {"no-frames", no_argument, NULL, 'f'},
+                                            {"strict", no_argument, NULL, 't'},
                                             PLUGIN_OPTIONS,
                                             SHARED_OPTIONS};
     for (int option; (option = next_option(call, "", options)) != NO_MORE_OPTIONS;) {
@@ -33,6 +35,8 @@ static bool read_options(const invocation *call, request *asked) {
             asked->settings[asked->setting_count++] = optarg;
         else if (option == 'f')
             asked->writes_frames = false;
+        else if (option == 't')
+            asked->is_strict = true;
         else if (option >= PLUGIN_OPTION ? !read_plugin_option(option, &asked->plugins)
                                          : !read_shared_option(option, &asked->shelf))
             return false;
@@ -43,7 +47,6 @@ static bool read_options(const invocation *call, request *asked) {
 
 static bool watch(simulation *run, void *context) {
     request *asked = context;
-    progress_show((double)run->row / scene_rows(run->scene), run->scene->name);
     film_record(asked->film, run);
     asked->written = recorder_add(&asked->files, run);
     return asked->written;
@@ -73,22 +76,22 @@ static exit_status conclude(const invocation *call, request *asked, const simula
         if (note)
             complain("%s", note);
         result_finding(result, "The run was not finished: %s.", run->error.message);
-    } else if (flexy_is_unstable(run->state)) {
-        complain("warning: the last equilibrium is unstable");
     }
     if (of->type == MODES && flexy_time(run->state) > 0)
         result_finding(result,
                        "The modes are those about the equilibrium under the scene's loads.");
     tabulate(result, run);
+    audit_note_run(result, "", run->state, of->problem.body.dim);
     outcome_draw(result, "", run, asked->film);
     result_file(result, "probes.csv", "the probes at every reported time");
     if (asked->writes_frames)
         result_file(result, "frames.pvd", "the frames, for ParaView");
     const bool stored = present_alone(call, &asked->shelf, result);
+    const bool is_trusted = !(asked->is_strict && audit_has_warnings(result));
     json_decref(result);
-    return status == FLEXY_INVALID                          ? BAD_INPUT
-           : status == FLEXY_OK && stored && asked->written ? ALL_WELL
-                                                            : UNFINISHED;
+    return status == FLEXY_INVALID                                        ? BAD_INPUT
+           : status == FLEXY_OK && stored && asked->written && is_trusted ? ALL_WELL
+                                                                          : UNFINISHED;
 }
 
 static exit_status carry_out(const invocation *call, request *asked, simulation *run) {
@@ -104,6 +107,7 @@ static exit_status carry_out(const invocation *call, request *asked, simulation 
         return UNFINISHED;
     asked->film = film_new(run->scene, run->scene->type == DYNAMIC ? WITH_FRAMES : ROWS_ONLY,
                            (pen){NULL, BLUE});
+    run->shows_progress = true;
     const flexy_status status = simulation_run(run, watch, asked);
     progress_clear();
     asked->written &= recorder_close(&asked->files);
@@ -175,7 +179,7 @@ const command run_command = {
     .name = "run",
     .synopsis = "SCENE [--set KEY=VALUE]... [--plugin FILE] [OPTIONS]",
     .summary = "Solve one scene, and write its probes, figures and VTK frames",
-    .options = SET_HELP PLUGIN_HELP NO_FIGURES_HELP
+    .options = SET_HELP PLUGIN_HELP STRICT_HELP NO_FIGURES_HELP
     "  --no-frames       write no VTK frames\n"
     "  --out DIR         where to write (default: flexy-out/run/SCENE)\n",
     .run = run_scene,

@@ -3,6 +3,7 @@
 #include "cases/runner/jobs.h"
 #include "cases/runner/plugins.h"
 #include "cases/runner/sweep.h"
+#include "cases/show/audit.h"
 #include "cases/show/outcome.h"
 #include "cases/show/survey.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     path usual; /* its folder, without --out */
     shard part;
     int parallel;
+    bool is_strict;
     json_t *pending; /* an entry for each run of this part */
     json_t *result;
 } study;
@@ -26,12 +28,15 @@ static bool read_options(const invocation *call, study *s) {
                                             {"vary", required_argument, NULL, 'v'},
                                             {"set", required_argument, NULL, 's'},
                                             {"shard", required_argument, NULL, 'd'},
+                                            {"strict", no_argument, NULL, 't'},
                                             PLUGIN_OPTIONS,
                                             SHARED_OPTIONS};
     bool good = true;
     for (int option; good && (option = next_option(call, "j:", options)) != NO_MORE_OPTIONS;) {
         if (option == 's')
             s->plan.set[s->plan.set_count++] = optarg;
+        else if (option == 't')
+            s->is_strict = true;
         else
             good = option == 'l'   ? read_count("--levels", optarg, 1, MOST_LEVELS, &s->plan.levels)
                    : option == 'v' ? sweep_vary(&s->plan, optarg)
@@ -140,7 +145,9 @@ static exit_status carry_out(const invocation *call, study *s) {
     if (was_interrupted())
         complain("interrupted; the runs that were finished are kept");
     const size_t failed = survey_present(s->result);
-    return present_alone(call, &s->shelf, s->result) && failed == 0 && !was_interrupted()
+    const bool is_trusted = !(s->is_strict && audit_has_warnings(s->result));
+    return present_alone(call, &s->shelf, s->result) && failed == 0 && is_trusted &&
+                   !was_interrupted()
                ? ALL_WELL
                : UNFINISHED;
 }
@@ -175,7 +182,7 @@ const command study_command = {
     .options =
         "  --levels N        N grids, each with twice the cells (default: 3, or 1 with --vary)\n"
         "  --vary KEY=A,B    a run for each value; several keys give every combination\n" SET_HELP
-            PLUGIN_HELP JOBS_HELP NO_FIGURES_HELP
+            PLUGIN_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP
         "  --out DIR         where to write (default: flexy-out/study/SCENE)\n",
     .run = run_study,
 };

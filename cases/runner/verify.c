@@ -5,6 +5,7 @@
 #include "cases/runner/jobs.h"
 #include "cases/runner/plugins.h"
 #include "cases/runner/roster.h"
+#include "cases/show/audit.h"
 #include "reports/summary.h"
 
 #include <math.h>
@@ -12,7 +13,7 @@
 
 typedef struct {
     const invocation *call;
-    bool quick;
+    bool quick, is_strict;
     int refine, parallel;
     shard part;
     store shelf;
@@ -27,12 +28,15 @@ static bool read_options(verification *run) {
     static const struct option options[] = {{"quick", no_argument, NULL, 'q'},
                                             {"refine", required_argument, NULL, 'r'},
                                             {"shard", required_argument, NULL, 'd'},
+                                            {"strict", no_argument, NULL, 't'},
                                             PLUGIN_OPTIONS,
                                             SHARED_OPTIONS};
     bool good = true;
     for (int option; good && (option = next_option(run->call, "j:", options)) != NO_MORE_OPTIONS;) {
         run->quick |= option == 'q';
-        good = option == 'r'   ? read_count("--refine", optarg, 0, MOST_REFINEMENTS, &run->refine)
+        run->is_strict |= option == 't';
+        good = option == 't'   ? true
+               : option == 'r' ? read_count("--refine", optarg, 0, MOST_REFINEMENTS, &run->refine)
                : option == 'j' ? read_count("-j", optarg, 1, MOST_JOBS, &run->parallel)
                : option >= PLUGIN_OPTION ? read_plugin_option(option, &run->plugins)
                : option == 'd'           ? read_shard(optarg, &run->part)
@@ -172,7 +176,7 @@ static void case_done(void *context, size_t job, json_t *result, const char *cau
         if (check_verdict(check) == ERROR)
             complain("%s could not be finished: %s", own->name, text_at(check, "reason"));
     }
-    if (!store_save(&run->shelf, result))
+    if (!store_save(&run->shelf, result) || (run->is_strict && audit_has_warnings(result)))
         run->status = UNFINISHED;
     print_finished(run);
 }
@@ -239,7 +243,7 @@ const command verify_command = {
     .summary = "Run cases, or the whole catalogue, and write tables, figures and a page",
     .options =
         "  --quick           make only the cheap checks, and draw no figures\n"
-        "  --refine K        add K finer levels to every ladder\n" PLUGIN_HELP JOBS_HELP
+        "  --refine K        add K finer levels to every ladder\n" PLUGIN_HELP STRICT_HELP JOBS_HELP
             NO_FIGURES_HELP "  --out DIR         where to write (default: flexy-out/verify)\n",
     .run = verify,
 };

@@ -23,8 +23,6 @@ phrase scene_setup(const scene *of) {
 
 void outcome_draw(json_t *result, const char *prefix, const simulation *run, const json_t *film) {
     const scene *of = run->scene;
-    if (flexy_is_unstable(run->state))
-        result_finding(result, "The last equilibrium is unstable: a real body would leave it.");
     if (flexy_is_loose(run->state))
         result_finding(result, "The supports leave the body free to move as a whole, so it lies "
                                "where its loads balance.");

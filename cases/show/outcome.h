@@ -8,7 +8,7 @@
 /* The scene's description, then its grid, method and analysis. */
 phrase scene_setup(const scene *of);
 
-/* The names of the figures start with the prefix. Also warns of an unstable equilibrium. */
+/* The names of the figures start with the prefix. */
 void outcome_draw(json_t *result, const char *prefix, const simulation *run, const json_t *film);
 
 #endif

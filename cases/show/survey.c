@@ -2,6 +2,7 @@
 
 #include "cases/kit/variant.h"
 #include "cases/runner/trial.h"
+#include "cases/show/audit.h"
 #include "cases/show/film.h"
 #include "cases/show/portrait.h"
 #include "reports/progress.h"
@@ -71,6 +72,12 @@ pen survey_pen(const json_t *survey, const json_t *entry, variant_label *label) 
     }
     with.label = label->text;
     return with;
+}
+
+phrase survey_run_name(const json_t *survey, const json_t *entry) {
+    variant_label label;
+    survey_pen(survey, entry, &label);
+    return phrase_of("%s%sh = %.4g", label.text, *label.text ? ", " : "", number_at(entry, "h"));
 }
 
 json_t *survey_entry(size_t index, const json_t *settings, const scene *of) {
@@ -153,8 +160,12 @@ void survey_measure(const json_t *survey, json_t *entry, const scene *of) {
     const double start = seconds_now();
     simulation run;
     flexy_status status = simulation_start(&run, of);
-    if (status == FLEXY_OK)
+    const phrase name = survey_run_name(survey, entry);
+    if (status == FLEXY_OK) {
+        run.label = name.text;
         status = simulation_run(&run, film ? watch : NULL, film);
+        json_object_set_new(entry, "warnings", audit_warnings(run.state));
+    }
     json_object_set_new(entry, "seconds", json_real(seconds_now() - start));
     if (film)
         json_object_set_new(entry, "film", film);
@@ -162,7 +173,6 @@ void survey_measure(const json_t *survey, json_t *entry, const scene *of) {
         survey_fail(entry, run.error.message);
     } else {
         note_values(entry, &run);
-        json_object_set_new(entry, "unstable", json_boolean(flexy_is_unstable(run.state)));
         if (is_shown && variants <= MOST_OUTLINES && of->type == STATIC)
             note_outline(entry, &run, with);
     }

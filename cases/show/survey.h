@@ -4,6 +4,7 @@
 #define CASES_SURVEY_H
 
 #include "cases/input/simulation.h"
+#include "cases/runner/trial.h"
 #include "reports/figure.h"
 
 /* A study has `variants` combinations of the varied keys, each at `levels` levels. Runs are
@@ -32,6 +33,7 @@ typedef struct {
 } variant_label;
 
 pen survey_pen(const json_t *survey, const json_t *entry, variant_label *label);
+phrase survey_run_name(const json_t *survey, const json_t *entry); /* its settings and its h */
 int survey_levels(const json_t *survey);
 size_t survey_variant(const json_t *survey, const json_t *entry);
 void survey_draw(json_t *result, const json_t *survey, json_t *columns);

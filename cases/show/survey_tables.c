@@ -1,5 +1,6 @@
 /* study.csv and order.csv. */
 #include "cases/runner/trial.h"
+#include "cases/show/audit.h"
 #include "cases/show/survey.h"
 #include "cases/show/trend.h"
 #include "reports/table.h"
@@ -41,6 +42,7 @@ static void tabulate_runs(json_t *result, const json_t *survey, json_t *columns)
     json_object_foreach(columns, name, shows) {
         table_column(table, name, name);
     }
+    table_column(table, "warnings", "Warnings");
     json_array_foreach(json_object_get(survey, "runs"), r, entry) {
         table_text_row(table, json_object_get(entry, "settings"));
         table_extend(table, "%.4g %.0f %.2f %s", number_at(entry, "h"),
@@ -49,6 +51,7 @@ static void tabulate_runs(json_t *result, const json_t *survey, json_t *columns)
         json_object_foreach(columns, name, shows) {
             table_extend(table, "%.8g", number_at(json_object_get(entry, "values"), name));
         }
+        table_extend(table, "%d", (int)json_array_size(json_object_get(entry, "warnings")));
     }
 }
 
@@ -109,15 +112,14 @@ static size_t note_troubles(json_t *result, const json_t *survey) {
     const json_t *entry;
     json_array_foreach(json_object_get(survey, "runs"), r, entry) {
         failed += has_failed(entry);
-        if ((!has_failed(entry) && !flag_at(entry, "unstable")) ||
-            json_array_size(json_object_get(result, "findings")) == MOST_FINDINGS)
-            continue;
-        variant_label label;
-        survey_pen(survey, entry, &label);
-        result_finding(result, "The run with %s%sh = %.4g %s%s.", label.text,
-                       *label.text ? ", " : "", number_at(entry, "h"),
-                       has_failed(entry) ? "failed: " : "ends in an unstable equilibrium",
-                       text_at(entry, "cause"));
+        const phrase name = survey_run_name(survey, entry);
+        audit_note_warnings(result, name.text, json_object_get(entry, "warnings"));
+        /* Release 0.1.0 stored "unstable" in place of a warning. */
+        if ((has_failed(entry) || flag_at(entry, "unstable")) &&
+            json_array_size(json_object_get(result, "findings")) < MOST_FINDINGS)
+            result_finding(result, "The run with %s %s%s.", name.text,
+                           has_failed(entry) ? "failed: " : "ends in an unstable equilibrium",
+                           text_at(entry, "cause"));
     }
     return failed;
 }
@@ -128,6 +130,7 @@ size_t survey_present(json_t *result) {
     static const char *const lists[] = {"tables", "figures", "findings"};
     for (size_t l = 0; l < sizeof lists / sizeof *lists; l++)
         json_object_set_new(result, lists[l], json_array());
+    json_object_del(result, "warnings");
     json_t *columns = all_columns(runs);
     tabulate_runs(result, survey, columns);
     survey_draw(result, survey, columns);

@@ -2,6 +2,7 @@
 #ifndef FX_STATE_H
 #define FX_STATE_H
 
+#include "audit/record.h"
 #include "model/model.h"
 #include "wide/path.h"
 
@@ -28,6 +29,7 @@ struct flexy_state {
     double rate_interval;    /* over which the supports' motion is differenced */
     bool unstable, is_loose; /* of the last equilibrium */
     flexy_work work;
+    fx_record audit;
     fx_scratch scratch;
 };
 

@@ -139,6 +139,8 @@ static flexy_status load(loading *run, flexy_error *error) {
         if (options->observer && !options->observer(state, options->context))
             return FX_FAIL(error, FLEXY_STOPPED, "stopped at t = %g", state->clock.time);
     }
+    if (state->unstable)
+        flexy_warn(state, "unstable", 1, "the last equilibrium is unstable");
     return FLEXY_OK;
 }
 

@@ -6,6 +6,7 @@
 extern "C" {
 #endif
 
+#include "flexy/audit.h"
 #include "flexy/method.h"
 #include "flexy/model.h"
 #include "flexy/plugin.h"
