@@ -3,14 +3,21 @@
 #include <csv.h>
 #include <ftw.h>
 #include <jansson.h>
+#include <limits.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char scratch[] = "/tmp/flexy-test-XXXXXX";
+static char scratch[PATH_MAX];
 static json_t *kept; /* owns what is handed out */
+
+static struct kept_block {
+    struct kept_block *previous;
+    max_align_t bytes[];
+} * blocks;
 
 static int remove_entry(const char *name, const struct stat *info, int kind, struct FTW *walk) {
     (void)info, (void)kind, (void)walk;
@@ -20,6 +27,11 @@ static int remove_entry(const char *name, const struct stat *info, int kind, str
 static void leave_scratch(void) {
     nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     json_decref(kept);
+    while (blocks) {
+        struct kept_block *previous = blocks->previous;
+        free(blocks);
+        blocks = previous;
+    }
 }
 
 static const char *keep(json_t *text) {
@@ -30,11 +42,32 @@ static const char *keep(json_t *text) {
 static void enter_scratch(void) {
     if (kept)
         return;
+    const char *temporary = getenv("TMPDIR");
+    snprintf(scratch, sizeof scratch, "%s/flexy-test-XXXXXX", temporary ? temporary : "/tmp");
     ck_assert(mkdtemp(scratch) && chdir(scratch) == 0);
     kept = json_array();
     atexit(leave_scratch);
     setenv("PATH", keep(json_sprintf("%s:%s", build_folder(), getenv("PATH"))), 1);
     setenv("SOURCE", source_folder(), 1);
+}
+
+void *kept_memory(size_t size) {
+    enter_scratch();
+    struct kept_block *made = calloc(1, sizeof *made + size);
+    if (!made)
+        abort();
+    made->previous = blocks;
+    blocks = made;
+    return made->bytes;
+}
+
+const char *formatted(const char *format, ...) {
+    enter_scratch();
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *text = json_vsprintf(format, arguments);
+    va_end(arguments);
+    return keep(text);
 }
 
 void write_text(const char *name, const char *text) {
@@ -112,16 +145,29 @@ int csv_rows(const char *name) {
     return (int)json_array_size(read_csv(name)) - 2;
 }
 
+static size_t column_place(const char *name, const json_t *header, const char *column) {
+    for (size_t c = 0; c < json_array_size(header); c++)
+        if (strcmp(json_string_value(json_array_get(header, c)), column) == 0)
+            return c;
+    ck_abort_msg("%s has no column %s", name, column);
+}
+
 const char *csv_text(const char *name, const char *column, int row) {
     const json_t *rows = read_csv(name), *header = json_array_get(rows, 0);
     const int line = row < 0 ? (int)json_array_size(rows) - 1 + row : row + 1;
     const json_t *cells = json_array_get(rows, (size_t)line);
     ck_assert_msg(line > 0 && json_array_size(cells) == json_array_size(header),
                   "%s has no whole row %d", name, row);
-    for (size_t c = 0; c < json_array_size(header); c++)
-        if (strcmp(json_string_value(json_array_get(header, c)), column) == 0)
-            return json_string_value(json_array_get(cells, c));
-    ck_abort_msg("%s has no column %s", name, column);
+    return json_string_value(json_array_get(cells, column_place(name, header, column)));
+}
+
+const char *const *csv_column(const char *name, const char *column) {
+    const json_t *rows = read_csv(name);
+    const size_t place = column_place(name, json_array_get(rows, 0), column);
+    const char **cells = kept_memory(json_array_size(rows) * sizeof *cells);
+    for (size_t line = 1; line < json_array_size(rows); line++)
+        cells[line - 1] = json_string_value(json_array_get(json_array_get(rows, line), place));
+    return cells;
 }
 
 double csv_number(const char *name, const char *column, int row) {

@@ -22,6 +22,8 @@ __attribute__((format(printf, 1, 2))) outcome shell(const char *format, ...);
                       expected, ran.err);                                                          \
     } while (0)
 
+__attribute__((format(printf, 1, 2))) const char *formatted(const char *format, ...);
+
 /* Names are relative to the scratch folder, which these make the working one. */
 void write_text(const char *name, const char *text);
 const char *read_text(const char *name);
@@ -31,6 +33,12 @@ bool file_exists(const char *name);
 const char *csv_text(const char *name, const char *column, int row);
 double csv_number(const char *name, const char *column, int row);
 int csv_rows(const char *name);
+
+/* Every row's cell, for a long table. */
+const char *const *csv_column(const char *name, const char *column);
+
+/* Zeroed, and freed when the test ends. */
+void *kept_memory(size_t size);
 
 /* Whether the programs were built with ASan, which cannot start under a cap on address space. */
 bool is_sanitized(void);
