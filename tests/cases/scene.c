@@ -156,6 +156,17 @@ static const struct {
                 {"floor(2.7)", 2},
                 {"1/2", 0.5},
                 {"L >= 10", 1},
+                {"ceil(2.2)", 3},
+                {"rint(2.6)", 3},
+                {"'pow(2, 5)'", 32},
+                {"'hypot(5, 12)'", 13},
+                {"'mod(17, 5)'", 2},
+                {"'min(7, L)'", 7},
+                {"'atan2(1, -1)'", 0.75 * M_PI},
+                {"log2(8) + log10(100) + ln(1)", 5},
+                {"abs(-3) + sign(-2)", 2},
+                {"1 + (L > 3 && L < 5) + 2*(L > 3 || L < 5)", 3},
+                {"12 / 3 / 2 - 1 - 0.5", 0.5},
                 {"7 # a comment\n ", 7}};
 
 TEST_EACH(formulas_mean_what_they_say, LENGTH(FORMULAS)) {
@@ -195,6 +206,88 @@ TEST(settings_reach_parameters_keys_and_items) {
     ck_assert_int_eq(opened->problem.body.cells[0], 6);
     ck_assert_str_eq(opened->problem.method.scheme->name, "nodal");
     ck_assert_str_eq(opened->title, "A: b");
+    scene_free(opened);
+}
+
+static scene *open_changed(const char *from, const char *to) {
+    write_changed(from, to);
+    scene *opened = scene_open("s.yaml", NULL);
+    ck_assert_ptr_nonnull(opened);
+    return opened;
+}
+
+TEST(a_formula_sees_each_coordinate_under_its_own_name) {
+    write_text("s.yaml", "body: {map: [u, v, w], cells: [1, 1, 1]}\n"
+                         "material: {young: 1, poisson: 0}\n"
+                         "loads: [{body_force: [u + 10*v + 100*w, x + 10*y + 100*z, t]}]\n");
+    scene *opened = scene_open("s.yaml", NULL);
+    ck_assert_ptr_nonnull(opened);
+    const flexy_field *load = &opened->problem.loads[0].value;
+    double value[3];
+    load->function(&(flexy_point){{1, 2, 3}, {4, 5, 6}, 7}, load->context, value);
+    ck_assert(value[0] == 321 && value[1] == 654 && value[2] == 7 && load->timed);
+    scene_free(opened);
+}
+
+TEST(what_a_scene_leaves_out_takes_the_documented_default) {
+    scene *opened = open_changed("method: {degree: 2}\n", "");
+    const flexy_problem *problem = &opened->problem;
+    ck_assert_str_eq(problem->method.scheme->name, "variational");
+    ck_assert_str_eq(problem->method.alignment->name, "local");
+    ck_assert_str_eq(problem->method.rotation->name, "polar");
+    ck_assert_str_eq(problem->material.law->name, "hooke");
+    ck_assert_str_eq(opened->dynamics.integrator->name, "rk45");
+    ck_assert(problem->method.degree == 2 && problem->method.sweeps == 1);
+    ck_assert(problem->method.delta == 0.1 && !problem->body.plane_stress);
+    ck_assert(problem->material.density == 1 && problem->material.damping == 0);
+    ck_assert(opened->statics.steps == 1 && opened->mode_count == 6);
+    ck_assert(opened->dynamics.frames == 100 && opened->dynamics.tolerance == 1e-6);
+    scene_free(opened);
+}
+
+TEST(the_options_of_a_method_reach_the_library) {
+    scene *opened = open_changed(
+        "degree: 2", "degree: 5, alignment: window, delta: 0.37, rotation: curl, sweeps: 3");
+    const flexy_method *method = &opened->problem.method;
+    ck_assert_str_eq(method->alignment->name, "window");
+    ck_assert_str_eq(method->rotation->name, "curl");
+    ck_assert(method->degree == 5 && method->delta == 0.37 && method->sweeps == 3);
+    scene_free(opened);
+}
+
+static const struct {
+    const char *text;
+    flexy_method switches;
+} SWITCHES[] = {{"interior: navier", {.interior = FLEXY_NAVIER}},
+                {"interior: simplified", {.interior = FLEXY_SIMPLIFIED}},
+                {"differences: central", {.differences = FLEXY_CENTRAL}},
+                {"differences: forward", {.differences = FLEXY_FORWARD}},
+                {"boundary: mixed", {.boundary = FLEXY_MIXED}},
+                {"boundary: plain", {.boundary = FLEXY_PLAIN}},
+                {"second_derivative: covariant", {.second_derivative = FLEXY_COVARIANT}},
+                {"second_derivative: partial", {.second_derivative = FLEXY_PARTIAL}},
+                {"second_derivative: printed", {.second_derivative = FLEXY_PRINTED}}};
+
+TEST_EACH(a_switch_turns_itself_and_no_other, LENGTH(SWITCHES)) {
+    const char *scheme = _i % 2 ? "nodal" : "original";
+    scene *opened =
+        open_changed("degree: 2", formatted("scheme: %s, %s", scheme, SWITCHES[_i].text));
+    const flexy_method *found = &opened->problem.method, *wanted = &SWITCHES[_i].switches;
+    ck_assert_str_eq(found->scheme->name, scheme);
+    ck_assert(found->interior == wanted->interior && found->differences == wanted->differences);
+    ck_assert(found->boundary == wanted->boundary);
+    ck_assert(found->second_derivative == wanted->second_derivative);
+    scene_free(opened);
+}
+
+TEST_EACH(the_options_of_a_motion_reach_the_library, 2) {
+    scene *opened =
+        open_changed("type: static",
+                     formatted("type: dynamic, end: 2.5, frames: 7, tolerance: 3e-4, control: %s",
+                               _i ? "original" : "standard"));
+    const flexy_dynamic_options *how = &opened->dynamics;
+    ck_assert(how->end == 2.5 && how->frames == 7 && how->tolerance == 3e-4 && how->step == 0);
+    ck_assert_int_eq(how->control, _i ? FLEXY_CONTROL_ORIGINAL : FLEXY_CONTROL_STANDARD);
     scene_free(opened);
 }
 

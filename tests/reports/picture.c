@@ -31,6 +31,39 @@ TEST(a_linear_field_fills_equal_bands) {
     json_decref(panel);
 }
 
+/* On a box of 1.7 x 0.6, the field y + 0.2 is under the level c on an area of 1.7 (c - 0.2). */
+TEST(each_band_covers_the_values_that_its_colour_stands_for) {
+    double x[3 * 4 * 3] = {0}, value[4 * 3];
+    for (size_t p = 0; p < 4 * 3UL; p++) {
+        x[3 * p] = (double[]){0, 0.2, 0.9, 1.7}[p % 4];
+        x[3 * p + 1] = (double[]){0, 0.45, 0.6}[p / 4];
+        value[p] = x[3 * p + 1] + 0.2;
+    }
+    json_t *panel = json_pack("{s[]}", "series");
+    picture_contours(panel, &(block){2, {4, 3, 1}, 1, .x = x}, value, "y");
+    ASSERT_NEAR(number_at(json_object_get(panel, "bar"), "high"), 0.8, 1e-8);
+    for (size_t band = 0; band < BANDS; band++) {
+        const json_t *series = json_array_get(json_object_get(panel, "series"), band);
+        const double middle = 0.8 * number_at(series, "level"), half = 0.4 / BANDS;
+        ASSERT_NEAR(middle, (double)(2 * band + 1) * half, 1e-12);
+        ASSERT_NEAR(filled_area(series),
+                    1.7 * (fmax(middle + half, 0.2) - fmax(middle - half, 0.2)), 1e-7);
+    }
+    json_decref(panel);
+}
+
+TEST(the_view_is_a_rotation_from_plus_x_minus_y_and_above_with_z_upward) {
+    const spot x = project(3, (double[]){1, 0, 0}), y = project(3, (double[]){0, 1, 0}),
+               z = project(3, (double[]){0, 0, 1});
+    ASSERT_NEAR(hypot(hypot(x.x, x.y), x.nearness), 1, 1e-15);
+    ASSERT_NEAR(hypot(hypot(y.x, y.y), y.nearness), 1, 1e-15);
+    ASSERT_NEAR(x.x * y.x + x.y * y.y + x.nearness * y.nearness, 0, 1e-15);
+    ASSERT_NEAR(x.y * y.nearness - x.nearness * y.y, z.x, 1e-15);
+    ASSERT_NEAR(x.nearness * y.x - x.x * y.nearness, z.y, 1e-15);
+    ASSERT_NEAR(x.x * y.y - x.y * y.x, z.nearness, 1e-15);
+    ck_assert(z.x == 0 && z.y > 0 && x.nearness > 0 && y.nearness < 0 && z.nearness > 0);
+}
+
 TEST_EACH(a_cube_of_either_hand_shows_its_three_near_faces, 2) {
     double x[8][3];
     for (int corner = 0; corner < 8; corner++)

@@ -1,0 +1,114 @@
+/* A figure's axes, its layout, and the points that gnuplot takes from its data. */
+#include "reports/layout.h"
+#include "reports/script.h"
+#include "tests/support/written.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The number that a reader takes a label for: 0.25, −3, 1/8, 10^{−2} or 1.5×10^{6}. */
+static double label_value(const char *label) {
+    char plain[64] = "", *to = plain;
+    for (; *label != '\''; label++) {
+        const bool is_minus = strncmp(label, "−", strlen("−")) == 0;
+        *to++ = (char)(is_minus ? '-' : *label);
+        label += is_minus ? strlen("−") - 1 : 0;
+    }
+    const char *power = strstr(plain, "10^{"), *slash = strchr(plain, '/');
+    return (power == plain ? 1 : strtod(plain, NULL)) / (slash ? strtod(slash + 1, NULL) : 1) *
+           (power ? pow(10, strtod(power + 4, NULL)) : 1);
+}
+
+TEST_EACH(every_label_of_an_axis_reads_as_its_place, 3) {
+    const axis_scale scale = (axis_scale)_i;
+    for (int trial = 0; trial < 100; trial++) {
+        const double unit = scale == LINEAR ? pow(10, random_between(-9, 9)) : 1;
+        const double low = unit * random_between(-4, 2), high = low + unit * random_between(2, 7);
+        FILE *out = begin_writing();
+        ticks_write(out, "x", scale, (range){low, high}, random_between(3, 9));
+        const char *text = end_writing(out);
+        char *end;
+        const double from = strtod(strchr(text, '[') + 1, &end), to = strtod(end + 1, NULL);
+        ASSERT_NEAR(scale == LINEAR ? from : log10(from), low, 1e-12 * unit);
+        ASSERT_NEAR(scale == LINEAR ? to : log10(to), high, 1e-12 * unit);
+        ck_assert((strstr(text, "set logscale x") == NULL) == (scale == LINEAR));
+        int labels = 0;
+        for (const char *label = strchr(text, '\''); label; label = strchr(end, '\'')) {
+            const double at = strtod(strchr(label + 1, '\'') + 1, &end);
+            if (label[1] == '\'')
+                continue;
+            ASSERT_NEAR(label_value(label + 1), at, 1e-11 * fabs(at));
+            ck_assert(at >= from && at <= to);
+            labels++;
+        }
+        ck_assert_msg(labels >= 2 && labels <= 10, "%s", text);
+    }
+}
+
+static const double POINTS[][2] = {{0.5, 30}, {2, 7},  {3, -4},  {-1, 0.25}, {6, 11},
+                                   {8, 900},  {16, 0}, {32, 20}, {64, 0.5}};
+
+/* Series of 3 and 2 points on linear axes, then one of 4 on logarithmic ones. */
+static json_t *two_panels(json_t *result) {
+    json_t *figure = figure_new(result, "f", "", 2), *panel = NULL, *series = NULL;
+    for (int p = 0; p < LENGTH(POINTS); p++) {
+        if (p == 0 || p == 5)
+            panel = figure_plot(figure, NULL, (axis){"across", p ? LOG2 : LINEAR},
+                                (axis){"upward", p ? LOG10 : LINEAR});
+        if (p == 0 || p == 3 || p == 5)
+            series = panel_series(panel, pen_in_turn(formatted("from %d", p), (size_t)p), MARKERS);
+        series_point(series, POINTS[p][0], POINTS[p][1]);
+    }
+    return figure;
+}
+
+/* Under `set table`, gnuplot lists each curve's points, and marks with i those that are in view. */
+TEST(gnuplot_takes_each_series_from_its_own_rows_and_has_it_in_view) {
+    json_t *result = result_new("r", "", ""), *figure = two_panels(result);
+    FILE *out = begin_writing();
+    figure_write_csv(out, figure);
+    write_text("f.csv", end_writing(out));
+    out = begin_writing();
+    figure_write_script(out, figure, &DEFAULT_STYLE);
+    const char *script = end_writing(out);
+    ck_assert_int_eq(undrawn_points(figure), 1);
+    json_decref(result);
+    ck_assert_str_eq(
+        shell("sed \"s/'pdf svg png'/'svg'/; /multiplot/d; /set key at/,/^  unset output/d\" "
+              "written | gnuplot -e \"set table 'points'\" /dev/stdin && "
+              "awk '/^# Curve [1-9]/ {printf \"|\"} $3 == \"i\" {printf \" %%g,%%g\", "
+              "$1, $2}' points")
+            .out,
+        "| 0.5,30 2,7 3,-4| -1,0.25 6,11| 8,900 32,20 64,0.5");
+    for (const char *line = script; (line = strstr(line, "set label \"")); line++)
+        ck_assert((strstr(line, "\"upward") == line + 10) ==
+                  (strncmp(strchr(line, '\n') - 12, "rotate by 90", 12) == 0));
+}
+
+static void add_box(json_t *figure, double x, double y, double width, double height) {
+    json_t *series = panel_series(figure_shape(figure, NULL, "x", "y"), (pen){0}, LINE);
+    series_point(series, x, y);
+    series_point(series, x + width, y + height);
+}
+
+TEST_EACH(shapes_share_one_range_with_equal_scales_and_keep_apart, 6) {
+    seed_random(_i);
+    json_t *result = result_new("r", "", ""), *figure = figure_new(result, "f", "", 2);
+    const double width = pow(10, random_between(-1, 1)), height = pow(10, random_between(-1, 1));
+    for (int p = 0; p < 3; p++)
+        add_box(figure, 2 + p * width, -3 - p * height, width, height);
+    layout page = layout_new(figure, &DEFAULT_STYLE);
+    frame box[3];
+    for (size_t p = 0; p < 3; p++) {
+        const frame b = box[p] = layout_frame(&page, p);
+        ASSERT_NEAR((b.x.high - b.x.low) / (b.right - b.left),
+                    (b.y.high - b.y.low) / (b.top - b.bottom), 1e-12);
+        ck_assert(b.x.low < 2 && b.x.high > 2 + 3 * width);
+        ck_assert(b.y.low < -3 - 2 * height && b.y.high > -3 + height);
+        ck_assert(0 < b.left && b.left < b.right && b.right < page.width);
+        ck_assert(0 < b.bottom && b.bottom < b.top && b.top < page.height);
+    }
+    ck_assert(box[0].right < box[1].left && box[2].top < box[0].bottom);
+    layout_free(&page);
+    json_decref(result);
+}
