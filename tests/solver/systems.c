@@ -1,4 +1,5 @@
-/* The band and sparse solvers, judged by the residual under the assembled matrix. */
+/* The band and sparse solvers, judged by the residual under the assembled matrix, or against a
+ * solution that was chosen beforehand. */
 #include "math/array.h"
 #include "solve/newton.h"
 #include "tests/support/sample.h"
@@ -78,6 +79,44 @@ TEST_EACH(wide_grids_are_solved_as_sparse, 3) {
     problem.method.degree = _i == 1 ? 4 : 1;
     problem.body.periodic[1] = _i == 2;
     check_solver(problem, true);
+}
+
+/* Any values in the tangent's pattern will do; these are far from symmetric. A shift over the
+ * largest sum of a row makes the determinant positive, and one row's sign then turns it. */
+TEST_EACH(an_unsymmetric_system_is_solved_and_not_its_transpose, 8) {
+    const bool is_sparse = _i % 2, is_turned = _i / 2 % 2;
+    flexy_problem problem = warped_problem(2 + _i / 4);
+    problem.method.degree = 1;
+    problem.material.density = 2.3;
+    sample body = held_block(problem);
+    fx_newton newton = {0};
+    assemble(&body, &newton);
+    fx_system *system = &newton.system;
+    if (is_sparse) { /* a grid that took this solver by itself would be large and slow */
+        fx_number_for_sparse(&system->equations);
+        system->sparse = fx_sparse_new(&system->equations);
+    }
+    const fx_matrix *K = &body.state->scratch.tangent;
+    const size_t dim = (size_t)body.dim, last = body.nodes - 1;
+    for (size_t entry = 0; entry < K->start[body.nodes] * dim * dim; entry++)
+        K->value[entry] = random_between(-1, 1);
+    const double shift = 1e5;
+    for (size_t block = K->start[last]; is_turned && block < K->start[last + 1]; block++)
+        if ((size_t)system->equations.neighbour[block] == last * dim)
+            K->value[block * dim * dim] -= 2 * shift * flexy_node_mass(body.model, last);
+
+    double *exact = sample_noise(&body, 1), *b = sample_vector(&body);
+    for (size_t dof = 0; dof < body.dofs; dof++) {
+        exact[dof] = system->held[dof] ? 0 : exact[dof];
+        b[dof] = shift * flexy_node_mass(body.model, dof / dim) * exact[dof];
+    }
+    fx_matrix_apply(K, 1, exact, b);
+    ck_assert(fx_system_factor(system, K, shift, false));
+    ck_assert(system->indefinite == is_turned);
+    fx_system_solve(system, b, b);
+    ASSERT_BELOW(largest_gap(body.dofs, b, exact), 1e-12);
+    fx_newton_free(&newton);
+    sample_free(&body);
 }
 
 TEST(a_body_that_is_held_everywhere_has_no_equations) {
