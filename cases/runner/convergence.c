@@ -5,12 +5,11 @@
 #include <math.h>
 #include <stdbool.h>
 
-/* An order nearer to zero than this is no trend at all. */
-static const double STALLED_ORDER = 0.25, SAFETY_FACTOR = 1.25, WILDEST_ORDER = 60;
+static const double WILDEST_ORDER = 60;
 
 const char *behaviour_name(behaviour kind) {
-    static const char *const names[] = {"monotone", "oscillating", "diverging", "stalled",
-                                        "round-off"};
+    static const char *const names[] = {"monotone", "oscillating", "diverging",
+                                        "stalled",  "round-off",   "undetermined"};
     return names[kind];
 }
 
@@ -48,6 +47,7 @@ convergence converge_to_zero(size_t levels, const double *h, const double *error
 
 typedef struct {
     double log_coarse_ratio, log_fine_ratio, log_change_ratio;
+    bool swings;
 } triple;
 
 /* log |exp(x) - 1|, less log |x|, which neither overflows nor is singular at 0. */
@@ -55,10 +55,13 @@ static double log_growth(double x) {
     return x == 0 ? 0 : fmax(x, 0) + log(-expm1(-fabs(x)) / fabs(x));
 }
 
-/* Zero at the p for which value = limit + C h^p passes through all three levels. */
+/* Zero at the p for which value = limit + C h^p passes through all three levels; or, if they
+ * swing, the same with C of alternating sign. */
 static double mismatch(double p, void *context) {
     const triple *three = context;
     const double a = three->log_coarse_ratio, b = three->log_fine_ratio;
+    if (three->swings)
+        return log1p(exp(p * a)) - log1p(exp(-p * b)) - three->log_change_ratio;
     return log(a / b) + log_growth(p * a) - log_growth(-p * b) - three->log_change_ratio;
 }
 
@@ -77,6 +80,11 @@ static double triple_order(triple three) {
     const double order = gsl_root_fsolver_root(solver);
     gsl_root_fsolver_free(solver);
     return order;
+}
+
+double swing_order(const double *h, const double *value) {
+    return triple_order((triple){log(h[0] / h[1]), log(h[1] / h[2]),
+                                 log(fabs((value[1] - value[0]) / (value[2] - value[1]))), true});
 }
 
 convergence converge_to_limit(size_t levels, const double *h, const double *value,

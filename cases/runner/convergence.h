@@ -4,7 +4,13 @@
 
 #include <stddef.h>
 
-typedef enum { MONOTONE, OSCILLATING, DIVERGING, STALLED, ROUND_OFF } behaviour;
+typedef enum { MONOTONE, OSCILLATING, DIVERGING, STALLED, ROUND_OFF, UNDETERMINED } behaviour;
+
+/* An order nearer to zero than this is no trend at all. */
+static const double STALLED_ORDER = 0.25;
+
+/* Roache's, for three levels in the asymptotic range. */
+static const double SAFETY_FACTOR = 1.25;
 
 /* What cannot be said is NaN. */
 typedef struct {
@@ -21,6 +27,10 @@ convergence converge_to_zero(size_t levels, const double *h, const double *error
  * It takes three levels or more, whose ratios may be uneven. */
 convergence converge_to_limit(size_t levels, const double *h, const double *value,
                               double round_off);
+
+/* The order of values that swing about their limit, from the three levels at `h` and `value`, by
+ * the formula of Celik et al. (2008). It is negative where the swings grow. */
+double swing_order(const double *h, const double *value);
 
 const char *behaviour_name(behaviour kind);
 

@@ -56,18 +56,21 @@ static void tabulate_runs(json_t *result, const json_t *survey, json_t *columns)
 }
 
 /* One variant's ladder for one column, over the runs from `first` up to `end` that succeeded. */
-static trend ladder_of(const json_t *runs, size_t first, size_t end, const char *column, double *h,
-                       double *value) {
-    trend one = {.h = h, .value = value};
-    double noise = 0;
-    for (size_t r = first; r < end && one.levels < MOST_LEVELS; r++) {
+static refinement ladder_of(const json_t *runs, size_t first, size_t end, const char *column,
+                            double *h, double *value) {
+    const json_t *formal =
+        json_object_get(json_object_get(json_array_get(runs, first), "formal"), column);
+    refinement one = {.h = h,
+                      .value = value,
+                      .formal = {number_value(json_array_get(formal, 0)),
+                                 number_value(json_array_get(formal, 1))}};
+    for (size_t r = first; r < end && one.count < MOST_LEVELS; r++) {
         const json_t *entry = json_array_get(runs, r);
-        h[one.levels] = number_at(entry, "h");
-        value[one.levels] = number_at(json_object_get(entry, "values"), column);
-        noise = fmax(noise, number_at(json_object_get(entry, "noise"), column));
-        one.levels += isnan(value[one.levels]) ? 0 : 1;
+        h[one.count] = number_at(entry, "h");
+        value[one.count] = number_at(json_object_get(entry, "values"), column);
+        one.noise = fmax(one.noise, number_at(json_object_get(entry, "noise"), column));
+        one.count += isnan(value[one.count]) ? 0 : 1;
     }
-    one.found = converge_to_limit(one.levels, h, value, noise);
     return one;
 }
 
@@ -84,26 +87,28 @@ static void tabulate_orders(json_t *result, const json_t *survey, json_t *column
         const char *name;
         json_object_foreach(columns, name, shows) {
             double h[MOST_LEVELS], value[MOST_LEVELS];
-            const trend one = ladder_of(runs, first, end, name, h, value);
-            if (one.levels < FEWEST_LEVELS)
+            const refinement one = ladder_of(runs, first, end, name, h, value);
+            if (one.count < FEWEST_LEVELS)
                 continue;
-            trend_row(table, json_object_get(entry, "settings"), name, one.found);
-            if (one.found.behaviour == ROUND_OFF || survey_variant(survey, entry) >= MARKS)
+            const estimate judged = estimate_of(&one);
+            trend_row(table, json_object_get(entry, "settings"), name, &judged);
+            if (judged.found.behaviour == ROUND_OFF || one.count == 2 ||
+                survey_variant(survey, entry) >= MARKS)
                 continue;
             if (!json_object_get(panels, name) && json_object_size(panels) < MOST_PANELS)
                 json_object_set(
                     panels, name,
                     figure_plot(figure, name, (axis){"h", LOG2}, (axis){"|Change|", LOG10}));
             variant_label label;
-            trend_curve(json_object_get(panels, name), &one, survey_pen(survey, entry, &label),
+            trend_curve(json_object_get(panels, name), &one, &judged,
+                        survey_pen(survey, entry, &label),
                         survey_size(survey) <= 2 * (size_t)survey_levels(survey));
         }
     }
     if (survey_levels(survey) > 1 && json_array_size(runs) == survey_size(survey) &&
         json_array_size(json_object_get(table, "rows")) == 0)
-        result_finding(
-            result,
-            "There is no order: that takes a probe or a frequency, and three levels that succeed.");
+        result_finding(result, "There is no error band: that takes a probe or a frequency, and two "
+                               "levels that succeed.");
     json_decref(panels);
 }
 

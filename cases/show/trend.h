@@ -2,26 +2,17 @@
 #ifndef CASES_TREND_H
 #define CASES_TREND_H
 
-#include "cases/runner/convergence.h"
+#include "cases/runner/estimate.h"
 #include "reports/figure.h"
-
-enum { FEWEST_LEVELS = 3 };
-
-/* From the coarsest level to the finest. */
-typedef struct {
-    size_t levels;
-    const double *h, *value;
-    bool is_error;
-    convergence found;
-} trend;
 
 /* `keys` is an array of the names of the columns that come first, or NULL. */
 json_t *trend_table(json_t *result, const json_t *keys);
 
 /* `settings` is an array of their texts. */
-void trend_row(json_t *table, const json_t *settings, const char *quantity, convergence found);
+void trend_row(json_t *table, const json_t *settings, const char *quantity, const estimate *of);
 
 /* An error, or a value's change from the level before, against h; for a log-log panel. */
-void trend_curve(json_t *panel, const trend *one, pen with, bool with_slope);
+void trend_curve(json_t *panel, const refinement *levels, const estimate *of, pen with,
+                 bool with_slope);
 
 #endif

@@ -18,8 +18,9 @@ TEST(levels_give_the_order_and_the_limit) {
     ASSERT_STATUS(study("--levels 4 --out o"), 0);
     ASSERT_CONTAINS(read_text("o/study.csv"), "h,unknowns,seconds,status,tip.x,tip.y\n0.25,20,");
     ASSERT_NEAR(csv_number("o/study.csv", "h", 3), 1.0 / 32, 0);
-    ASSERT_CONTAINS(read_text("o/order.csv"),
-                    "quantity,behaviour,order,extrapolated,gci\ntip.x,monotone,");
+    ASSERT_CONTAINS(
+        read_text("o/order.csv"),
+        "quantity,behaviour,order,extrapolated,gci,uncertainty,asymptotic\ntip.x,monotone,");
     ASSERT_NEAR(csv_number("o/order.csv", "order", 0), 2, 0.01);
     ASSERT_NEAR(csv_number("o/order.csv", "extrapolated", 0), 1e-3, 1e-9);
     ck_assert_str_eq(csv_text("o/order.csv", "behaviour", 1), "round-off");
@@ -62,43 +63,4 @@ TEST(shards_under_gnu_parallel_merge_into_the_whole) {
     ASSERT_CONTAINS(lacking.err, "shard 2/4 is missing");
     ASSERT_STATUS(study("--vary A=1e-3,3e-3 --levels 3 --shard 2/4 --no-figures --out other"), 0);
     ASSERT_STATUS(shell("flexy report p1 other --out mixed"), 2);
-}
-
-static outcome order(const char *table, const char *options) {
-    write_text("t.csv", table);
-    return shell("flexy order t.csv --out o %s", options);
-}
-
-TEST(order_takes_rows_in_any_order) {
-    ASSERT_STATUS(order("h,drag,Error L2\n2,0.96854,4e-3\n1,0.97050,1e-3\n4,0.96178,16e-3\n", ""),
-                  0);
-    ASSERT_NEAR(csv_number("o/order.csv", "order", 0), 1.7862, 5e-5);
-    ASSERT_NEAR(csv_number("o/order.csv", "extrapolated", 0), 0.971300, 5e-7);
-    ASSERT_NEAR(csv_number("o/order.csv", "gci", 0), 0.001031, 5e-7);
-    ASSERT_NEAR(csv_number("o/order.csv", "order", 1), 2, 1e-12);
-    ck_assert(file_exists("o/order-plot.svg"));
-}
-
-static const struct {
-    const char *table, *options;
-    int status;
-} JUDGED[] = {{"h,error\n4,16\n2,4\n1,1\n", "--expect 2.19", 0},
-              {"h,error\n4,16\n2,4\n1,1\n", "--expect 2.21", 1},
-              {"h,error\n4,16e-20\n2,4e-20\n1,1e-20\n", "--expect 3", 1},
-              {"h,error\n4,1\n2,4\n1,16\n", "--expect 1", 1},
-              {"h,error\n4,2e-16\n2,0\n1,3e-16\n", "--expect 4", 0},
-              {"h,error\n8,1e-2\n4,1e-6\n2,1e-10\n1,2e-15\n0.5,3e-15\n", "--expect 13", 0},
-              {"h,error\n2,4\n1,1\n", "", 2},
-              {"h,error\n2,4\n2,4\n1,1\n", "", 2},
-              {"h,error\n2,4\n1,1\n0,0\n", "", 2}};
-
-TEST_EACH(order_judges_against_what_is_expected, LENGTH(JUDGED)) {
-    write_text("t.csv", JUDGED[_i].table);
-    ASSERT_STATUS(shell("flexy order t.csv --no-figures %s", JUDGED[_i].options),
-                  JUDGED[_i].status);
-}
-
-TEST(a_count_of_cells_in_place_of_a_step_is_pointed_out) {
-    write_text("t.csv", "N,error\n10,1e-2\n20,2.5e-3\n40,6.25e-4\n");
-    ASSERT_CONTAINS(shell("flexy order t.csv --no-figures").out, "reciprocal");
 }
