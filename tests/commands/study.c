@@ -16,7 +16,7 @@ static outcome study(const char *options) {
 
 TEST(levels_give_the_order_and_the_limit) {
     ASSERT_STATUS(study("--levels 4 --out o"), 0);
-    ASSERT_CONTAINS(read_text("o/study.csv"), "h,unknowns,seconds,status,tip.x,tip.y\n0.25,20,");
+    ASSERT_CONTAINS(read_text("o/study.csv"), "h,unknowns,seconds,status,tip.x,tip.y,warnings\n0.25,20,");
     ASSERT_NEAR(csv_number("o/study.csv", "h", 3), 1.0 / 32, 0);
     ASSERT_CONTAINS(
         read_text("o/order.csv"),
