@@ -121,8 +121,8 @@ static const double BLOCK[3] = {2, 1, 0.5};
 TEST_EACH(every_shape_of_grid_agrees, 36) {
     seed_random(_i);
     const int dim = 2 + _i % 2, most = _i < 12 ? 2 : dim == 2 ? 30 : 9;
-    flexy_problem problem = block_problem(dim, BLOCK, 1 + random_below(most),
-                                          1 + random_below(most), 1 + random_below(most));
+    flexy_problem problem = rippled_problem(dim, BLOCK, 1 + random_below(most),
+                                            1 + random_below(most), 1 + random_below(most));
     problem.method = problem_of(dim, _i / 2 % 3 ? FLEXY_MAX_DEGREE - 1 + _i / 2 % 3 : 0).method;
     for (int a = 0; a < dim; a++)
         problem.body.periodic[a] = problem.body.cells[a] > 1 && random_below(3) == 0;
@@ -131,7 +131,7 @@ TEST_EACH(every_shape_of_grid_agrees, 36) {
 
 /* Rows of hexahedra are read and written in whole vectors; some batches here straddle two rows. */
 TEST(rows_of_hexahedra_agree) {
-    flexy_problem problem = block_problem(3, BLOCK, 9, 9, 10);
+    flexy_problem problem = rippled_problem(3, BLOCK, 9, 9, 10);
     problem.method.degree = 1;
     problem.material.damping = 0.3;
     hold_to_oracle(&problem, turned, 1e-11);
@@ -199,8 +199,8 @@ TEST_EACH(rotations_agree_with_the_svd_whatever_shares_their_lanes, 2) {
 }
 
 TEST_EACH(results_do_not_depend_on_the_number_of_threads, 3) {
-    flexy_problem problem = _i == 0 ? block_problem(3, BLOCK, 17, 23, 19)
-                                    : block_problem(2, BLOCK, 230, _i == 1 ? 25 : 220, 1);
+    flexy_problem problem = _i == 0 ? rippled_problem(3, BLOCK, 17, 23, 19)
+                                    : rippled_problem(2, BLOCK, 230, _i == 1 ? 25 : 220, 1);
     problem.method = problem_of(2, _i < 2 ? _i : FLEXY_MAX_DEGREE).method;
     sample body = sample_new(&problem);
     ck_assert(body.model->medium.points.count >= FX_THREADED_POINTS);

@@ -60,7 +60,7 @@ static void check_solver(flexy_problem problem, bool is_sparse) {
 TEST_EACH(narrow_grids_are_solved_on_a_band_by_every_path, 24) {
     seed_random(_i);
     flexy_problem problem =
-        block_problem(2 + _i % 2, BLOCK, 2 + random_below(3), 2 + random_below(2), 1);
+        rippled_problem(2 + _i % 2, BLOCK, 2 + random_below(3), 2 + random_below(2), 1);
     problem.method.degree = 1 + random_below(_i % 2 ? 2 : FLEXY_MAX_DEGREE);
     problem.body.periodic[1] = _i % 3 == 0;
     if (_i % 4 == 0)
@@ -74,7 +74,7 @@ TEST_EACH(narrow_grids_are_solved_on_a_band_by_every_path, 24) {
 TEST_EACH(wide_grids_are_solved_as_sparse, 3) {
     static const char *const scheme[] = {"variational", "variational", "nodal"};
     flexy_problem problem =
-        _i == 1 ? block_problem(3, BLOCK, 3, 3, 3) : block_problem(2, BLOCK, 110, 110, 1);
+        _i == 1 ? rippled_problem(3, BLOCK, 3, 3, 3) : rippled_problem(2, BLOCK, 110, 110, 1);
     problem.method.scheme = flexy_scheme_named(scheme[_i]);
     problem.method.degree = _i == 1 ? 4 : 1;
     problem.body.periodic[1] = _i == 2;
@@ -115,6 +115,26 @@ TEST_EACH(an_unsymmetric_system_is_solved_and_not_its_transpose, 8) {
     ck_assert(system->indefinite == is_turned);
     fx_system_solve(system, b, b);
     ASSERT_BELOW(largest_gap(body.dofs, b, exact), 1e-12);
+    fx_newton_free(&newton);
+    sample_free(&body);
+}
+
+/* The identity, with two of its rows exchanged: no pivot is negative, but the determinant is. */
+TEST(an_exchange_of_rows_turns_the_determinant) {
+    flexy_problem problem = warped_problem(2);
+    sample body = sample_new(&problem);
+    fx_newton newton = {0};
+    assemble(&body, &newton);
+    const fx_matrix *K = &body.state->scratch.tangent;
+    for (size_t node = 0; node < body.nodes; node++) {
+        for (size_t block = K->start[node]; block < K->start[node + 1]; block++) {
+            const bool is_own = (size_t)newton.system.equations.neighbour[block] == 2 * node;
+            for (size_t e = 0; e < 4; e++)
+                K->value[4 * block + e] = is_own && (e % 3 == 0) == (node != 5);
+        }
+    }
+    ck_assert(fx_system_factor(&newton.system, K, 0, false));
+    ck_assert(newton.system.indefinite);
     fx_newton_free(&newton);
     sample_free(&body);
 }

@@ -22,6 +22,26 @@ flexy_problem block_problem(int dim, const double size[3], int nx, int ny, int n
     return problem;
 }
 
+static void rippled_map(const flexy_point *point, const void *size, double X[3]) {
+    for (int i = 0; i < 3; i++) {
+        const double own = 2 * FX_PI * point->box[i], next = 2 * FX_PI * point->box[(i + 1) % 3];
+        X[i] = (point->box[i] + 0.03 * sin(own + i + 1) + 0.02 * sin(next + 0.5)) *
+               ((const double *)size)[i];
+    }
+}
+
+static void rippled_density(const flexy_point *point, const void *context, double factor[3]) {
+    (void)context;
+    factor[0] = 2.3 + sin(2 * FX_PI * (point->box[0] - point->box[1]) + 1);
+}
+
+flexy_problem rippled_problem(int dim, const double size[3], int nx, int ny, int nz) {
+    flexy_problem problem = block_problem(dim, size, nx, ny, nz);
+    problem.body.map.function = rippled_map;
+    problem.material.density_factor.function = rippled_density;
+    return problem;
+}
+
 static void warped_map(const flexy_point *point, const void *context, double X[3]) {
     (void)context;
     const double u = point->box[0], v = point->box[1], w = point->box[2];

@@ -23,6 +23,10 @@ typedef struct {
 /* The box [0, size[0]] x [0, size[1]] x [0, size[2]]. `size` must outlive the model. */
 flexy_problem block_problem(int dim, const double size[3], int nx, int ny, int nz);
 
+/* About that box, but with no two cells alike, and a density that varies. Any axis may be periodic.
+ */
+flexy_problem rippled_problem(int dim, const double size[3], int nx, int ny, int nz);
+
 /* A curved, skewed, unevenly spaced body of about unit size, on 3 x 2 (x 2) cells. */
 flexy_problem warped_problem(int dim);
 
