@@ -1,4 +1,5 @@
 #include "reports/picture.h"
+#include "reports/layout.h"
 #include "reports/skin.h"
 #include "tests/support/test.h"
 
@@ -6,18 +7,20 @@
 
 static double filled_area(const json_t *series) {
     const json_t *points = json_object_get(series, "points");
-    double area = 0;
+    double area = 0, total = 0;
     for (size_t p = 0, first = 0; p < json_array_size(points); p++) {
         const json_t *from = json_array_get(points, p), *to = json_array_get(points, p + 1);
         if (isnan(number_value(json_array_get(from, 0)))) {
             first = p + 1;
+            total += fabs(area) / 2;
+            area = 0;
             continue;
         }
         to = isnan(number_value(json_array_get(to, 0))) ? json_array_get(points, first) : to;
         area += number_value(json_array_get(from, 0)) * number_value(json_array_get(to, 1)) -
                 number_value(json_array_get(from, 1)) * number_value(json_array_get(to, 0));
     }
-    return area / 2;
+    return total;
 }
 
 TEST(a_linear_field_fills_equal_bands) {
@@ -62,6 +65,34 @@ TEST(the_view_is_a_rotation_from_plus_x_minus_y_and_above_with_z_upward) {
     ASSERT_NEAR(x.nearness * y.x - x.x * y.nearness, z.y, 1e-15);
     ASSERT_NEAR(x.x * y.y - x.y * y.x, z.nearness, 1e-15);
     ck_assert(z.x == 0 && z.y > 0 && x.nearness > 0 && y.nearness < 0 && z.nearness > 0);
+}
+
+/* Each axis has four edges, and each tile of a face that is seen is drawn once. */
+TEST(a_box_is_drawn_with_its_twelve_edges_and_its_three_near_faces) {
+    const double size[3] = {1.7, 0.6, 1.1};
+    const size_t shape[3] = {5, 3, 7};
+    double x[5 * 3 * 7][3], length = 0, area = 0;
+    for (size_t p = 0; p < LENGTH(x); p++)
+        for (size_t a = 0, rest = p; a < 3; rest /= shape[a++])
+            x[p][a] = size[a] * pow((double)(rest % shape[a]) / (double)(shape[a] - 1), 1.5);
+    for (int a = 0; a < 3; a++) {
+        const spot along = project(3, (double[]){a == 0, a == 1, a == 2});
+        length += 4 * size[a] * hypot(along.x, along.y);
+        area += size[(a + 1) % 3] * size[(a + 2) % 3] * fabs(along.nearness);
+    }
+    const block box = {3, {5, 3, 7}, 2, .x = (double *)x};
+    json_t *panel = json_pack("{s[]}", "series");
+    picture_edges(panel, &box, (pen){0}, MESH);
+    picture_cells(panel, &box, (pen){0});
+    const json_t *edges = json_array_get(json_object_get(panel, "series"), 0);
+    for (size_t p = 1; p < point_count(edges); p++) {
+        double from[2], to[2];
+        if (placed_point(panel, edges, p - 1, from) && placed_point(panel, edges, p, to))
+            length -= hypot(to[0] - from[0], to[1] - from[1]);
+    }
+    ASSERT_NEAR(length, 0, 1e-13);
+    ASSERT_NEAR(filled_area(json_array_get(json_object_get(panel, "series"), 1)), area, 1e-13);
+    json_decref(panel);
 }
 
 TEST_EACH(a_cube_of_either_hand_shows_its_three_near_faces, 2) {

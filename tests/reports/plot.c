@@ -85,6 +85,29 @@ TEST(gnuplot_takes_each_series_from_its_own_rows_and_has_it_in_view) {
                   (strncmp(strchr(line, '\n') - 12, "rotate by 90", 12) == 0));
 }
 
+TEST_EACH(a_slope_triangle_has_the_slope_that_it_states, 4) {
+    const double power = _i % 2 ? 2.5 : -1.5;
+    json_t *result = result_new("r", "", ""), *figure = figure_new(result, "f", "", 1);
+    json_t *series = panel_series(figure_plot(figure, NULL, (axis){"h", LOG2}, (axis){"e", LOG10}),
+                                  (pen){0}, LINE);
+    for (int level = 0; level < 3; level++)
+        series_point(series, pow(0.4, level), 3 * pow(0.4, power * level));
+    series_slope(series, fabs(power), _i / 2);
+    FILE *out = begin_writing();
+    figure_write_script(out, figure, &DEFAULT_STYLE);
+    const char *script = end_writing(out);
+    json_decref(result);
+    ASSERT_CONTAINS(script, formatted("set label '%g'", fabs(power)));
+    double corner[6];
+    char *at = strstr(script, "polygon from");
+    for (int k = 0; k < 6; k++)
+        corner[k] = strtod(at + strcspn(at, "0123456789"), &at);
+    ASSERT_NEAR(log(corner[5] / corner[1]) / log(corner[4] / corner[0]), power, 1e-3);
+    ck_assert(corner[3] == corner[1] && corner[2] == corner[4]);
+    for (int k = 0; k < 6; k += 2)
+        ck_assert((corner[k + 1] > 3 * pow(corner[k], power)) == _i / 2);
+}
+
 static void add_box(json_t *figure, double x, double y, double width, double height) {
     json_t *series = panel_series(figure_shape(figure, NULL, "x", "y"), (pen){0}, LINE);
     series_point(series, x, y);

@@ -58,6 +58,22 @@ TEST(stills_and_animation_show_the_body_where_it_is_at_even_times) {
     }
 }
 
+TEST(a_floor_is_drawn_at_its_height) {
+    solve_scene(FALL, "--set 'loads=[{floor: {height: -0.7}}]' --set analysis.end=0.1");
+    const curve_points drawn = figure_curve("o/film.csv", 1, "");
+    const double beyond = 0.08 * hypot(1.7, 1.2);
+    assert_extent(drawn, (double[]){0.3 - beyond, -0.7, 2 + beyond, 1.1}, 1e-12);
+}
+
+TEST(a_study_outlines_each_last_shape_under_its_setting) {
+    flexy_on("parameters: {pull: 1}\nbody: {map: [1.7*u, 0.6*v], cells: [2, 1]}\n"
+             "material: {young: 5, poisson: 0}\nsupports: [{at: {u: 0}}]\n"
+             "loads: [{at: {u: 1}, traction: [pull, 0]}]\n",
+             "study", "--vary pull=0.5,2");
+    assert_extent(figure_curve("o/shapes.csv", 1, "pull = 0.5"), (double[]){0, 0, 1.87, 0.6}, 1e-9);
+    assert_extent(figure_curve("o/shapes.csv", 1, "pull = 2"), (double[]){0, 0, 2.38, 0.6}, 1e-9);
+}
+
 /* The colour bar of the figure `shape`. */
 static double top_of_bar(void) {
     json_t *result = json_loads(read_text("o/case.json"), 0, NULL);

@@ -9,10 +9,10 @@ typedef struct {
     size_t shape[3], points, cells;
 } lattice;
 
-static lattice write_frames(uneven_body body) {
+static lattice write_frames(uneven_body body, const char *options) {
     flexy_on(formatted("%s%sanalysis: {type: dynamic, end: 1e-6, step: 1e-6, frames: 1}\n",
                        uneven_scene(body), uneven_start(body, true)),
-             "run", "");
+             "run", options);
     lattice grid = {body, {1, 1, 1}, 1, 1};
     for (int a = 0; a < body.dim; a++) {
         grid.shape[a] += (size_t)UNEVEN_CELLS[a] * UNEVEN_DEGREE;
@@ -58,7 +58,7 @@ static const struct {
               {"rotation", 9, exact_rotation}};
 
 TEST_EACH(every_field_is_exact_at_every_point, UNEVEN_BODIES) {
-    const lattice grid = write_frames(UNEVEN[_i]);
+    const lattice grid = write_frames(UNEVEN[_i], "");
     for (int f = 0; f < LENGTH(FIELDS); f++) {
         const size_t width = (size_t)FIELDS[f].width;
         const number_list found = frame_array(0, FIELDS[f].name, FIELDS[f].width);
@@ -72,6 +72,30 @@ TEST_EACH(every_field_is_exact_at_every_point, UNEVEN_BODIES) {
                                  FIELDS[f].name, node, found.each[width * node + c], exact.of[c]);
         }
     }
+}
+
+static components weighted_gradient(const uneven_point *p) {
+    components sum;
+    for (int c = 0; c < 9; c++)
+        sum.of[c] = p->density * p->F.m[c / 3][c % 3];
+    return sum;
+}
+
+TEST_EACH(under_global_alignment_each_point_has_the_rotation_of_the_mean_by_mass, 2) {
+    const lattice grid =
+        write_frames(UNEVEN[_i], "--set material.law=hooke --set method.alignment=global");
+    const box_place all = {{ANY, ANY, ANY}};
+    uneven_point mean = {.body = grid.body};
+    const components sum = uneven_integral(grid.body, all, weighted_gradient);
+    const double mass = uneven_integral(grid.body, all, uneven_density).of[0];
+    for (int c = 0; c < 9; c++)
+        mean.F.m[c / 3][c % 3] = sum.of[c] / mass;
+    const components exact = exact_rotation(&mean);
+    const number_list found = frame_array(0, "rotation", 9);
+    double gap = 0;
+    for (size_t c = 0; c < found.count; c++)
+        gap += fabs(found.each[c] - exact.of[c % 9]);
+    ASSERT_BELOW(gap / (double)grid.points, 1e-9);
 }
 
 /* In VTK's quadrilateral and hexahedron, the corners at the far ends of each corner's edges, in an
@@ -99,7 +123,7 @@ static bool is_sound_corner(const lattice *grid, const double *cell, int corner)
 }
 
 TEST_EACH(the_cells_fill_the_body_once_and_none_is_crossed_or_inside_out, UNEVEN_BODIES) {
-    const lattice grid = write_frames(UNEVEN[_i]);
+    const lattice grid = write_frames(UNEVEN[_i], "");
     const int corners = 1 << grid.body.dim, type = grid.body.dim == 2 ? 9 : 12;
     ASSERT_CONTAINS(
         read_text("o/frames/frame-00000.vtu"),

@@ -141,6 +141,18 @@ TEST(a_block_comes_to_rest_just_under_the_floors_height) {
     ASSERT_NEAR(probe_cell("base.y", -1), 0.8 - 2.3 * 1.4 * 0.6 * 0.6 / (10 * 50), 1e-9);
 }
 
+TEST(a_floor_may_rise_and_lies_across_z_in_3d) {
+    solve_scene("body: {map: [1.7*u, 1.1*v, 0.9 + 0.6*w], cells: [1, 1, 1]}\n"
+                "material: {young: 50, poisson: 0, density: 2.3}\nmethod: {degree: 1}\n"
+                "supports: [{at: {u: 0}, fix: [x, y]}]\nanalysis: {steps: 2}\n"
+                "loads: [{gravity: [0, 0, -1.4]}, {floor: {height: 0.9 + 0.2*t}}]\n"
+                "probes: {base: {at: {w: 0}, quantity: position}}\n",
+                "");
+    for (int row = 1; row <= 2; row++)
+        ASSERT_NEAR(probe_cell("base.z", row),
+                    0.9 + (0.2 - 2.3 * 1.4 * 0.6 * 0.6 / (10 * 50)) * row / 2, 1e-9);
+}
+
 static const char *const SECOND_ORDER[] = {"rk45", "midpoint"};
 
 TEST_EACH(a_load_that_grows_in_time_gives_its_impulse, LENGTH(SECOND_ORDER)) {

@@ -57,6 +57,27 @@ TEST_EACH(each_law_stores_its_own_energy, 2 * LENGTH(LAWS)) {
                 volume_in(dim) * stored_energy(law, dim, axes.stretch, 7.5), 1e-12);
 }
 
+/* The principal stresses are stretch x dW/d(stretch) / J, along the columns of U. */
+TEST_EACH(each_laws_stress_follows_from_its_energy, LENGTH(LAWS)) {
+    deform(3, formatted("young: 13, poisson: 0.3, law: %s", LAWS[_i]), "");
+    const principal_axes axes = principal_axes_of(3, F);
+    matrix stress = {{{0}}};
+    for (int k = 0; k < 2 * 3; k++) {
+        const int a = k / 2;
+        const double step = k % 2 ? 1e-5 : -1e-5;
+        principal_axes moved = axes;
+        moved.stretch[a] += step;
+        const double share =
+            axes.stretch[a] * stored_energy(_i, 3, moved.stretch, 7.5) / (2 * step);
+        for (int c = 0; c < 9; c++)
+            stress.m[c / 3][c % 3] += share * axes.U.m[c / 3][a] * axes.U.m[c % 3][a];
+    }
+    for (int i = 0; i < 3; i++)
+        for (int j = i; j < 3; j++)
+            ASSERT_NEAR(probe_cell(formatted("s.%c%c", "xyz"[i], "xyz"[j]), 0),
+                        stress.m[i][j] / matrix_determinant(F), 1e-8);
+}
+
 TEST_EACH(the_plane_state_sets_lambda, 2) {
     deform(2, "young: 13, poisson: 0.3",
            _i ? "--set body.plane=stress" : "--set body.plane=strain");

@@ -88,6 +88,25 @@ TEST_EACH(the_whole_bodys_probes_are_integrals_over_its_mass, UNEVEN_BODIES) {
     ASSERT_NEAR(probe_cell("e.elastic", 0), energy.of[1], 1e-9);
 }
 
+static const char *const OTHER_SCHEMES[] = {"nodal", "simplex", "springs"};
+
+/* These have only the nodes' own values, so they are right to the square of the spacing.
+ * `original` is not, since it takes its volumes from forward differences. */
+TEST_EACH(the_other_schemes_weigh_their_nodes_alike, LENGTH(OTHER_SCHEMES)) {
+    const uneven_body body = UNEVEN[2 * (_i % 2)];
+    solve_scene(
+        formatted("%s%s%sprobes: {p: {quantity: momentum}, d: {at: {v: 1}, quantity: position}}\n",
+                  uneven_scene(body), uneven_start(body, true), INSTANT),
+        formatted("--set method.scheme=%s --set material.law=hooke --set 'body.cells=[40, 30]'",
+                  OTHER_SCHEMES[_i]));
+    const components moments = uneven_integral(body, (box_place){{ANY, ANY, ANY}}, mass_moments);
+    const components top = uneven_mean(body, (box_place){{ANY, 1, ANY}}, uneven_position);
+    for (int i = 0; i < 2; i++) {
+        ASSERT_NEAR(probe_axis("p", i, 0), moments.of[3 + i], 5e-3);
+        ASSERT_NEAR(probe_axis("d", i, 0), top.of[i], 1e-3);
+    }
+}
+
 static const char *const HEADERS[] = {
     "time,s.xx,s.yy,s.xy,l.z,d.x,d.y,e.kinetic,e.elastic",
     "time,s.xx,s.yy,s.zz,s.yz,s.xz,s.xy,l.x,l.y,l.z,d.x,d.y,d.z,e.kinetic,e.elastic"};

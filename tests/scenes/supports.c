@@ -114,3 +114,16 @@ TEST_EACH(a_periodic_layer_shears_uniformly, 3) {
         ASSERT_NEAR(probe_axis("r", i, -1), -1.7 * 1.1 * traction[i], 1e-9);
     }
 }
+
+TEST_EACH(modes_are_taken_about_the_state_to_which_a_support_has_moved, 3) {
+    const char *move[3] = {"0", "0", "0"};
+    move[_i] = "-0.03";
+    solve_scene(
+        formatted("%ssupports: [{at: {u: 0}, move: %s}]\nanalysis: {type: modes, count: 1}\n"
+                  "probes: {d: {at: {u: 1}, quantity: displacement}}\n",
+                  uneven_scene(UNEVEN[1]), vector_text(3, move[0], move[1], move[2])),
+        COARSE);
+    ck_assert_int_eq(csv_rows("o/probes.csv"), 1);
+    for (int i = 0; i < 3; i++)
+        ASSERT_NEAR(probe_axis("d", i, 0), i == _i ? -0.03 : 0, 1e-10);
+}
