@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <math.h>
 #include <muParserDLL.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     muParserHandle_t parser[3]; /* NULL for a constant */
     double constant[3];
     flexy_point *point;
+    int uses;
 } compiled;
 
 void algebra_free(algebra *known) {
@@ -20,19 +22,33 @@ void algebra_free(algebra *known) {
         mupRelease(known->parsers[--known->formula_count]);
 }
 
-static muParserHandle_t parser_for(const char *text, flexy_point *point) {
+/* muparser lacks the first two, and its own forms of the rest lose digits. */
+static const struct {
+    const char *name;
+    double (*function)(double);
+} FROM_LIBM[] = {{"floor", floor}, {"ceil", ceil}, {"asinh", asinh}, {"acosh", acosh},
+                 {"atanh", atanh}, {"log2", log2}, {"log10", log10}};
+
+static muParserHandle_t parser_for(document *owner, const rewritten *formula, flexy_point *point) {
     muParserHandle_t parser = mupCreate(muBASETYPE_FLOAT);
     for (int i = 0; i < VARIABLES; i++)
         mupDefineVar(parser, VARIABLE_NAMES[i],
                      i < 3   ? &point->box[i]
                      : i < 6 ? &point->rest[i - 3]
                              : &point->time);
-    mupDefineFun1(parser, "floor", floor, true);
-    mupDefineFun1(parser, "ceil", ceil, true);
+    double *numbers = document_take(owner, (size_t)formula->number_count, sizeof *numbers);
+    for (int n = 0; n < formula->number_count; n++) {
+        char name[16];
+        snprintf(name, sizeof name, NUMBER_NAME, n);
+        numbers[n] = formula->numbers[n];
+        mupDefineVar(parser, name, &numbers[n]);
+    }
+    for (size_t f = 0; f < sizeof FROM_LIBM / sizeof *FROM_LIBM; f++)
+        mupDefineFun1(parser, FROM_LIBM[f].name, FROM_LIBM[f].function, true);
     mupDefineFun2(parser, "pow", pow, true);
     mupDefineFun2(parser, "hypot", hypot, true);
     mupDefineFun2(parser, "mod", fmod, true);
-    mupSetExpr(parser, text);
+    mupSetExpr(parser, formula->text);
     return parser;
 }
 
@@ -55,6 +71,18 @@ static bool first_value(muParserHandle_t parser, const datum *v, double *number)
     return true;
 }
 
+/* With or without a sign. It then needs no parser. */
+static bool is_plain_number(const rewritten *formula, double *number) {
+    const char *sign = formula->text + strspn(formula->text, " ");
+    const char *name = sign + (*sign == '-' || *sign == '+');
+    int index, length = 0;
+    if (sscanf(name, " " NUMBER_NAME " %n", &index, &length) != 1 || /* NOLINT(cert-err34-c) */
+        name[length])
+        return false;
+    *number = *sign == '-' ? -formula->numbers[0] : formula->numbers[0];
+    return true;
+}
+
 static bool compile(algebra *known, const datum *v, int sees, compiled *into, int i, int *uses) {
     if (v->kind != SCALAR || !*v->text)
         return fault(v->at, "a number or a formula belongs here%s",
@@ -65,12 +93,10 @@ static bool compile(algebra *known, const datum *v, int sees, compiled *into, in
     rewritten formula;
     if (!rewrite(known, v, sees, &formula))
         return false;
-    char *end;
-    into->constant[i] = strtod(formula.text, &end);
-    if (*end || end == formula.text) { /* more than a number */
+    if (!is_plain_number(&formula, &into->constant[i])) {
         if (known->formula_count == MOST_FORMULAS)
             return fault(v->at, "there are more formulas than the limit of %d", MOST_FORMULAS);
-        muParserHandle_t parser = parser_for(formula.text, into->point);
+        muParserHandle_t parser = parser_for(known->owner, &formula, into->point);
         known->parsers[known->formula_count++] = parser;
         if (!first_value(parser, v, &into->constant[i]))
             return false;
@@ -139,10 +165,15 @@ bool read_components(algebra *known, const datum *const components[3], int sees,
     for (int i = 0; i < 3; i++)
         if (components[i] && !compile(known, components[i], sees, formulas, i, &uses))
             return false;
+    formulas->uses = uses;
     *field = (flexy_field){
         .function = uses ? evaluate : NULL, .context = formulas, .timed = uses & SEES_TIME};
     memcpy(field->constant, formulas->constant, sizeof field->constant);
     return true;
+}
+
+bool varies_in_space(const flexy_field *field) {
+    return field->function && ((const compiled *)field->context)->uses & (SEES_BOX | SEES_REST);
 }
 
 bool read_scalar(algebra *known, const datum *v, int sees, flexy_field *field) {

@@ -37,6 +37,9 @@ bool read_components(algebra *known, const datum *const components[3], int sees,
 bool read_scalar(algebra *known, const datum *v, int sees, flexy_field *field);
 bool read_vector(algebra *known, const datum *v, int sees, flexy_field *field);
 
+/* Of a field that those have read. */
+bool varies_in_space(const flexy_field *field);
+
 /* Fails unless it is a list of `least` to `most` items, and says what splits one by mistake. */
 bool require_length(const datum *v, size_t least, size_t most);
 

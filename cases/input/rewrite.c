@@ -63,9 +63,10 @@ static void append(rewritten *formula, const char *text, size_t length) {
 }
 
 static bool put_number(rewritten *formula, double number) {
-    char text[40];
-    append(formula, text,
-           (size_t)snprintf(text, sizeof text, signbit(number) ? " (%.17g)" : " %.17g", number));
+    char name[16];
+    append(formula, name,
+           (size_t)snprintf(name, sizeof name, " " NUMBER_NAME, formula->number_count));
+    formula->numbers[formula->number_count++] = number;
     return true;
 }
 
@@ -148,7 +149,7 @@ static bool put_numeral(const datum *v, const char *at, size_t length, rewritten
 }
 
 static bool put_symbol(const datum *v, const char *at, rewritten *formula) {
-    if (*at == '=' && at[1] != '=' && (at == v->text || !strchr("<>=!", at[-1])))
+    if (*at == '=')
         return fault(v->at, "'%.60s' has a lone '=': compare with ==", v->text);
     if (at[0] == '*' && at[1] == '*')
         return fault(v->at, "'%.60s' has '**': write a power with ^", v->text);
@@ -158,10 +159,40 @@ static bool put_symbol(const datum *v, const char *at, rewritten *formula) {
     return true;
 }
 
+/* For each open parenthesis: where the right side of its last comparison starts, or 0 if the
+ * operand in hand follows none. */
+typedef struct {
+    size_t start[LONGEST_FORMULA + 1];
+    int depth;
+} comparisons;
+
+static size_t comparison_length(const char *at) {
+    return !strchr("<>=!", *at) ? 0 : at[1] == '=' ? 2 : *at == '<' || *at == '>';
+}
+
+/* Writes `a < x < b` as `a < x && x < b`. */
+static void put_comparison(const char *at, size_t length, comparisons *open, rewritten *formula) {
+    const size_t start = open->start[open->depth], end = formula->length;
+    if (start > 0) {
+        append(formula, "&&", 2);
+        append(formula, formula->text + (start < sizeof formula->text ? start : 0), end - start);
+    }
+    append(formula, at, length);
+    open->start[open->depth] = formula->length;
+}
+
+static void track_symbol(char symbol, comparisons *open) {
+    open->depth += (symbol == '(') - (symbol == ')' && open->depth > 0);
+    if (strchr("(&|?:,", symbol))
+        open->start[open->depth] = 0;
+}
+
 bool rewrite(const algebra *known, const datum *v, int sees, rewritten *formula) {
     formula->text[0] = '\0';
     formula->length = 0;
-    formula->uses = 0;
+    formula->uses = formula->number_count = 0;
+    comparisons open;
+    open.start[open.depth = 0] = 0;
     bool good = true;
     for (const char *at = v->text; good && *at;) {
         char meant, name[LONGEST_FORMULA + 1];
@@ -177,8 +208,11 @@ bool rewrite(const algebra *known, const datum *v, int sees, rewritten *formula)
             good =
                 is_call ? put_function(v, name, formula) : put_name(known, v, name, sees, formula);
             length += is_call ? gap : 0;
+        } else if ((length = comparison_length(at)) > 0) {
+            put_comparison(at, length, &open, formula);
         } else {
             good = put_symbol(v, at, formula);
+            track_symbol(*at, &open);
             length = 1;
         }
         at += length;

@@ -1,5 +1,9 @@
-/* Checks a formula's words, and puts each parameter's value in its place. muparser alone would
- * take `u=3` for an assignment, and could neither name a unit nor suggest the nearest name. */
+/* Checks a formula's words, and writes it again so that muparser reads it as it is meant. Alone,
+ * muparser would take `u=3` for an assignment and `a < x < b` for `(a < x) < b`, and could neither
+ * name a unit nor suggest the nearest name.
+ *
+ * Each number and parameter becomes a variable. muparser's optimiser, which its C interface cannot
+ * turn off, regroups arithmetic on constants and truncates the operands of && and ||. */
 #ifndef CASES_REWRITE_H
 #define CASES_REWRITE_H
 
@@ -12,7 +16,11 @@ typedef struct {
     char text[4 * LONGEST_FORMULA];
     size_t length;
     int uses;
+    int number_count;
+    double numbers[LONGEST_FORMULA]; /* the values of the variables that NUMBER_NAME names */
 } rewritten;
+
+#define NUMBER_NAME "n%d"
 
 bool rewrite(const algebra *known, const datum *v, int sees, rewritten *formula);
 

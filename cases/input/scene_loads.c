@@ -113,10 +113,28 @@ static bool read_follow(const datum *follow, flexy_load *load) {
     return fault(follow->at, "'follow' must be true or false");
 }
 
+/* By the number of directions that the load is spread along. */
+static const int USUAL_RESOLUTION[] = {1, 10000, 250, 40},
+                 MOST_RESOLUTION[] = {1, 10000000, 5000, 300};
+
+static bool read_resolution(scene *s, const datum *v, flexy_load *load) {
+    const bool *pinned = load->place.pinned;
+    const int pins = load->kind == FLEXY_WIND ? 1 : pinned[0] + pinned[1] + pinned[2];
+    const int directions = s->problem.body.dim - pins;
+    int resolution = USUAL_RESOLUTION[directions];
+    if (!read_whole(s->algebra, v, &resolution))
+        return false;
+    if (resolution < 1 || resolution > MOST_RESOLUTION[directions])
+        return fault(v->at, "the resolution of this load must be from 1 to %d, not %d",
+                     MOST_RESOLUTION[directions], resolution);
+    load->resolution = varies_in_space(&load->value) ? resolution : 0;
+    return true;
+}
+
 static bool read_load(scene *s, const datum *block, flexy_load *load) {
     if (!require_keys(block, "a load",
                       KEYS("at", "gravity", "body_force", "force", "traction", "pressure", "follow",
-                           "wind", "floor")))
+                           "wind", "floor", "resolution")))
         return false;
     const load_word *word = kind_of_load(block);
     if (!word || (word->needs_place && !required(block, "this load", "at")))
@@ -126,10 +144,13 @@ static bool read_load(scene *s, const datum *block, flexy_load *load) {
     if (!read_place(s, member(block, "at"), &load->place) ||
         !read_follow(member(block, "follow"), load))
         return false;
-    if (word->kind == FLEXY_PRESSURE)
-        return read_scalar(s->algebra, v, SEES_ALL, &load->value);
+    const datum *resolution = member(block, "resolution");
     if (word->kind != FLEXY_FLOOR)
-        return read_vector(s->algebra, v, SEES_ALL, &load->value);
+        return (word->kind == FLEXY_PRESSURE ? read_scalar : read_vector)(s->algebra, v, SEES_ALL,
+                                                                          &load->value) &&
+               read_resolution(s, resolution, load);
+    if (resolution)
+        return fault(resolution->key_at, "a floor acts at the nodes, and takes no 'resolution'");
     const datum *const parts[3] = {member(v, "height"), member(v, "friction")};
     return require_keys(v, "floor", KEYS("height", "friction")) &&
            read_components(s->algebra, parts, SEES_ALL, &load->value);

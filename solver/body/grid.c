@@ -178,6 +178,11 @@ static bool has_volume(const fx_grid *grid, fx_index sample, tensor basis) {
            (tensor_det(basis) * grid->handedness > 0 || !fx_sample_is_stalled(grid, sample));
 }
 
+double fx_sample_volume(const fx_grid *grid, fx_index sample) {
+    const tensor G = fx_sample_basis(grid, sample);
+    return has_volume(grid, sample, G) ? fabs(tensor_det(G)) * fx_sample_weight(grid, sample) : 0;
+}
+
 static flexy_status find_volumes(fx_grid *grid, flexy_error *error) {
     double signed_volume = 0, volume = 0;
     FX_EACH_INDEX(sample, FX_ORIGIN, grid->sample_shape) {
@@ -197,21 +202,6 @@ static flexy_status find_volumes(fx_grid *grid, flexy_error *error) {
     }
     if (volume == 0)
         return FX_INVALID(error, "body.map", "the map flattens the body to nothing at every node");
-    return FLEXY_OK;
-}
-
-static flexy_status find_masses(fx_grid *grid, const flexy_material *material, flexy_error *error) {
-    for (size_t node = 0; node < grid->nodes; node++) {
-        const flexy_point point = fx_grid_point(grid, node, 0);
-        const double density =
-            material->density * fx_field_at(&material->density_factor, &point).v[0];
-        if (!(density > 0 && isfinite(density)))
-            return FX_INVALID(error, "material.density",
-                              "the density must be positive and finite, but is %g at %s", density,
-                              fx_name_box(grid->dim, point.box).text);
-        grid->mass[node] = density * grid->volume[node];
-        grid->total_mass += grid->mass[node];
-    }
     return FLEXY_OK;
 }
 
@@ -239,6 +229,5 @@ flexy_status fx_grid_build(fx_grid *grid, fx_pool *pool, const flexy_problem *pr
         if (grid->axis[a].periodic)
             FX_TRY(find_period(grid, a, error));
     grid->spacing = find_spacing(grid);
-    FX_TRY(find_volumes(grid, error));
-    return find_masses(grid, &problem->material, error);
+    return find_volumes(grid, error);
 }

@@ -56,6 +56,7 @@ typedef struct {
     int extra_reach; /* how many nodes past its own cells a node's force depends on */
 } fx_grid;
 
+/* All but its masses: see mass.h. */
 flexy_status fx_grid_build(fx_grid *grid, fx_pool *pool, const flexy_problem *problem, bool split,
                            fx_slopes slopes, flexy_error *error);
 
@@ -109,6 +110,9 @@ double fx_weight_along(const fx_grid *grid, const bool pinned[3], fx_index sampl
 
 /* The share of the box that a sample stands for. */
 double fx_sample_weight(const fx_grid *grid, fx_index sample);
+
+/* And its share of the rest volume. */
+double fx_sample_volume(const fx_grid *grid, fx_index sample);
 
 /* Column a is the derivative of a nodal vector along box axis a. */
 tensor fx_sample_slopes(const fx_grid *grid, fx_index sample, const double *field);

@@ -54,6 +54,14 @@ size_t fx_span_samples(const fx_span *span) {
     return count;
 }
 
+size_t fx_span_sample(const fx_span *span, fx_index sample) {
+    size_t number = 0;
+    for (int a = 2; a >= 0; a--)
+        number = number * (size_t)(span->sample_high.i[a] - span->sample_low.i[a]) +
+                 (size_t)(sample.i[a] - span->sample_low.i[a]);
+    return number;
+}
+
 flexy_status fx_place_require_surface(const fx_grid *grid, const flexy_place *place,
                                       const char *what, const char *subject, flexy_error *error) {
     const int a = fx_face_axis(place);

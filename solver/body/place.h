@@ -21,6 +21,9 @@ flexy_status fx_place_span(const fx_grid *grid, const flexy_place *place, const 
 
 size_t fx_span_samples(const fx_span *span);
 
+/* A sample's number among those, with the first axis fastest. */
+size_t fx_span_sample(const fx_span *span, fx_index sample);
+
 /* Fails unless it is one of the body's outer faces. `what` is the load that needs one. */
 flexy_status fx_place_require_surface(const fx_grid *grid, const flexy_place *place,
                                       const char *what, const char *subject, flexy_error *error);

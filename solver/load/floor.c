@@ -1,6 +1,6 @@
 /* A rigid floor across the last axis: a spring under each node, in proportion to its volume. Inner
  * nodes have one too, so that a body which collapses does not sink through its own base. */
-#include "load/patch.h"
+#include "load/live.h"
 
 typedef struct {
     fx_index at;
@@ -16,7 +16,7 @@ static inline double visit_springs(const fx_live_loads *loads, fx_pose pose, spr
     const fx_grid *grid = loads->grid;
     double deepest = -INFINITY;
     for (size_t p = 0; p < loads->floor_count; p++) {
-        const struct fx_patch *floor = &loads->floors[p];
+        const fx_patch *floor = &loads->floors[p];
         FX_EACH_INDEX(at, floor->span.low, floor->span.high) {
             const size_t node = fx_index_flat(at, grid->shape);
             const double height = fx_patch_value(grid, floor, pose.clock, node).v[0];

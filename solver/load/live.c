@@ -1,5 +1,5 @@
+#include "load/live.h"
 #include "base/fail.h"
-#include "load/patch.h"
 #include "math/array.h"
 
 #include <stdio.h>
@@ -8,7 +8,7 @@
  * shorten an explicit step for little gain. */
 static const double PENALTY = 20;
 
-static flexy_status check_values(const fx_grid *grid, const struct fx_patch *patch, size_t number,
+static flexy_status check_values(const fx_grid *grid, const fx_patch *patch, size_t number,
                                  flexy_error *error) {
     char subject[sizeof error->subject];
     snprintf(subject, sizeof subject, "loads.%zu", number);
@@ -32,7 +32,7 @@ static flexy_status add_load(fx_live_loads *loads, const flexy_load *load, size_
     const fx_grid *grid = loads->grid;
     char subject[sizeof error->subject];
     snprintf(subject, sizeof subject, "loads.%zu.at", number);
-    struct fx_patch patch = {.load = load, .place = load->place};
+    fx_patch patch = {.load = load, .place = load->place};
     FX_TRY(fx_place_span(grid, &load->place, subject, &patch.span, error));
     if (load->kind == FLEXY_FOLLOWING_PRESSURE || fx_place_pins(&load->place) > 0) {
         const char *what = load->kind == FLEXY_WIND    ? "wind"
@@ -60,8 +60,8 @@ static flexy_status add_load(fx_live_loads *loads, const flexy_load *load, size_
 flexy_status fx_live_loads_build(fx_live_loads *loads, fx_pool *pool, const fx_grid *grid,
                                  const flexy_problem *problem, double modulus, flexy_error *error) {
     *loads = (fx_live_loads){.grid = grid,
-                             .faces = FX_TAKE(pool, 6 * problem->load_count, struct fx_patch),
-                             .floors = FX_TAKE(pool, problem->load_count, struct fx_patch),
+                             .faces = FX_TAKE(pool, 6 * problem->load_count, fx_patch),
+                             .floors = FX_TAKE(pool, problem->load_count, fx_patch),
                              .penalty = PENALTY * modulus / (grid->spacing * grid->spacing)};
     if (!loads->faces || !loads->floors)
         return FX_NO_MEMORY(error, "the loads");

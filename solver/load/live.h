@@ -3,21 +3,15 @@
 #define FX_LIVE_H
 
 #include "body/matrix.h"
-#include "load/clock.h"
+#include "load/patch.h"
 
 typedef struct {
     const fx_grid *grid;
-    struct fx_patch *faces, *floors;
+    fx_patch *faces, *floors;
     size_t face_count, floor_count;
     double penalty; /* the floor's stiffness, per volume of a node */
     bool follows;   /* some pressure or wind turns with the surface */
 } fx_live_loads;
-
-/* The body at one instant. */
-typedef struct {
-    fx_clock clock;
-    const double *u, *v;
-} fx_pose;
 
 static inline bool fx_load_is_live(const flexy_load *load) {
     return load->kind == FLEXY_FOLLOWING_PRESSURE || load->kind == FLEXY_WIND ||

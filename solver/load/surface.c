@@ -1,7 +1,8 @@
 /* Loads per current area, lumped at the samples of the outer faces. With a the outward area:
  * pressure is -p a; wind (6.89) is (a.W) a/|a| where a.W < 0; and friction (6.88) is -alpha times
  * the sliding velocity, on the area that faces the floor. */
-#include "load/patch.h"
+#include "load/integrals.h"
+#include "load/live.h"
 
 typedef struct {
     flexy_load_kind kind;
@@ -13,23 +14,39 @@ typedef struct {
     vector area, value, sliding;
 } site;
 
+/* An integrated load takes the value that gives its integral on the rest shape. A shape function's
+ * negative part can reverse that, and with it the side that a wind blows on, which this returns. */
+static double find_value(const fx_grid *grid, const fx_patch *face, fx_pose pose, fx_index sample,
+                         site *s) {
+    fx_integrals *integrals = &pose.integrals[face->number];
+    if (!fx_integrals_update(integrals, grid, face, pose.clock.time)) {
+        s->value = fx_patch_value(grid, face, pose.clock, s->node);
+        return 1;
+    }
+    const size_t own = fx_span_sample(&face->span, sample);
+    const double area = s->weight * fx_place_measure(&face->place, fx_sample_basis(grid, sample));
+    const double ramp = fx_clock_ramp(pose.clock, &face->load->value);
+    s->value = vector_scale(area > 0 ? ramp / area : 0, fx_integrals_at(integrals, own));
+    return copysign(1, integrals->sample[own].v[3]);
+}
+
 /* False where the load does not act. */
-static bool find_site(const fx_grid *grid, const struct fx_patch *face, fx_pose pose,
-                      fx_index sample, site *s) {
+static bool find_site(const fx_grid *grid, const fx_patch *face, fx_pose pose, fx_index sample,
+                      site *s) {
     *s = (site){.kind = face->load->kind, .up = grid->dim - 1, .at = fx_sample_node(grid, sample)};
     s->node = fx_grid_node(grid, s->at);
-    s->value = fx_patch_value(grid, face, pose.clock, s->node);
+    s->weight = fx_place_weight(grid, &face->place, sample);
+    const double side = find_value(grid, face, pose, sample, s);
     if (s->kind == FLEXY_FLOOR &&
         (s->value.v[1] == 0 || fx_depth_under(grid, pose, s->node, s->value.v[0]) < 0))
         return false;
-    s->weight = fx_place_weight(grid, &face->place, sample);
     s->basis = tensor_add(fx_sample_basis(grid, sample), fx_sample_slopes(grid, sample, pose.u));
     s->area = vector_scale(s->weight, fx_face_area(grid, &face->place, s->basis));
     s->sliding = vector_at(pose.v, grid->dim, s->node);
     s->sliding.v[s->up] = 0;
     if (s->kind == FLEXY_FLOOR)
         return s->area.v[s->up] < 0;
-    return s->kind != FLEXY_WIND || !(vector_dot(s->area, s->value) >= 0);
+    return s->kind != FLEXY_WIND || !(side * vector_dot(s->area, s->value) >= 0);
 }
 
 static vector site_force(const site *s) {
@@ -55,7 +72,7 @@ static vector site_variation(const site *s, vector da) {
 
 void fx_surface_add(const fx_live_loads *loads, fx_pose pose, double *f) {
     for (size_t p = 0; p < loads->face_count; p++) {
-        const struct fx_patch *face = &loads->faces[p];
+        const fx_patch *face = &loads->faces[p];
         FX_EACH_INDEX(sample, face->span.sample_low, face->span.sample_high) {
             site s;
             if (find_site(loads->grid, face, pose, sample, &s))
@@ -65,7 +82,7 @@ void fx_surface_add(const fx_live_loads *loads, fx_pose pose, double *f) {
 }
 
 /* The columns for the nodes whose motion changes the basis along one axis of the face. */
-static void add_columns(const fx_grid *grid, const struct fx_patch *face, const site *s, int axis,
+static void add_columns(const fx_grid *grid, const fx_patch *face, const site *s, int axis,
                         const fx_sample *stencil, double share, const fx_row *row) {
     for (int k = 0; k < grid->dim; k++) {
         tensor varied = s->basis; /* the area is linear in each column */
@@ -84,7 +101,7 @@ void fx_surface_tangent(const fx_live_loads *loads, fx_pose pose, double by_disp
                         double by_velocity, fx_matrix *K) {
     const fx_grid *grid = loads->grid;
     for (size_t p = 0; p < loads->face_count; p++) {
-        const struct fx_patch *face = &loads->faces[p];
+        const fx_patch *face = &loads->faces[p];
         FX_EACH_INDEX(sample, face->span.sample_low, face->span.sample_high) {
             site s;
             if (!find_site(grid, face, pose, sample, &s))

@@ -60,7 +60,7 @@ void flexy_internal_force(flexy_state *state, double *force) {
 }
 
 static void add_loads(const flexy_state *state, double *f) {
-    fx_dead_loads_add(&state->model->dead_loads, state->clock, f);
+    fx_dead_loads_add(&state->model->dead_loads, fx_state_pose(state), f);
     fx_surface_add(&state->model->live_loads, fx_state_pose(state), f);
     fx_floor_add(&state->model->live_loads, fx_state_pose(state), f);
 }

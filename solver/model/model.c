@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/fail.h"
+#include "body/mass.h"
 #include "law/material.h"
 #include "model/guest.h"
 #include "scheme/routine.h"
@@ -20,6 +21,24 @@ static fx_slopes slopes_of(const flexy_method *method) {
 static void *keep(fx_pool *pool, const void *items, size_t count, size_t size) {
     void *copy = fx_pool_take(pool, count, size);
     return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+static flexy_status list_patches(flexy_model *model, flexy_error *error) {
+    const fx_dead_loads *dead = &model->dead_loads;
+    const fx_live_loads *live = &model->live_loads;
+    model->patches =
+        FX_TAKE(&model->pool, dead->timed_count + live->face_count + live->floor_count, fx_patch *);
+    if (!model->patches)
+        return FX_NO_MEMORY(error, "the loads");
+    for (size_t p = 0; p < dead->timed_count; p++)
+        model->patches[model->patch_count++] = &dead->timed[p].patch;
+    for (size_t p = 0; p < live->face_count; p++)
+        model->patches[model->patch_count++] = &live->faces[p];
+    for (size_t p = 0; p < live->floor_count; p++)
+        model->patches[model->patch_count++] = &live->floors[p];
+    for (size_t p = 0; p < model->patch_count; p++)
+        model->patches[p]->number = p;
+    return FLEXY_OK;
 }
 
 static flexy_status build(flexy_model *model, flexy_error *error) {
@@ -44,12 +63,14 @@ static flexy_status build(flexy_model *model, flexy_error *error) {
     const fx_grid *grid = &medium->grid;
     FX_TRY(fx_grid_build(&medium->grid, pool, problem, problem->method.scheme == &fx_simplex,
                          slopes_of(&problem->method), error));
+    FX_TRY(fx_find_masses(&medium->grid, &problem->material, error));
     FX_TRY(fx_guests_start(model, error));
     medium->grid.extra_reach = medium->method.scheme->kernels->extra_reach;
     FX_TRY(fx_supports_build(&model->supports, pool, grid, problem, error));
     FX_TRY(fx_dead_loads_build(&model->dead_loads, pool, grid, problem, error));
     FX_TRY(fx_live_loads_build(&model->live_loads, pool, grid, problem,
                                medium->moduli.lambda + 2 * medium->moduli.mu, error));
+    FX_TRY(list_patches(model, error));
     model->inertia = keep(pool, grid->mass, grid->nodes, sizeof(double));
     if (!model->inertia)
         return FX_NO_MEMORY(error, "the model");

@@ -14,6 +14,8 @@ struct flexy_model {
     fx_supports supports;
     fx_dead_loads dead_loads;
     fx_live_loads live_loads;
+    fx_patch **patches; /* of all loads but the steady dead ones */
+    size_t patch_count;
     double *inertia; /* each node's mass, with that of its periodic images */
     /* What methods of the user's own bring with them: see guest.h. */
     struct fx_guests *guests;

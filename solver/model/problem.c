@@ -141,6 +141,9 @@ flexy_status fx_problem_settle(flexy_problem *problem, flexy_error *error) {
         return FX_INVALID(error, "supports", "supports are counted, but not given");
     if (problem->load_count > 0 && !problem->loads)
         return FX_INVALID(error, "loads", "loads are counted, but not given");
+    for (size_t l = 0; l < problem->load_count; l++)
+        if (problem->loads[l].resolution < 0)
+            return FX_INVALID(error, "loads", "a load's resolution cannot be negative");
     FX_TRY(settle_method(&problem->method, error));
     FX_TRY(check_body(&problem->body, problem->method.degree, error));
     FX_TRY(check_material(&problem->material, error));

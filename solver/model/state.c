@@ -25,6 +25,9 @@ static flexy_status allocate(flexy_state *state, flexy_error *error) {
     scratch->now.R = FX_TAKE(pool, points, tensor);
     if (medium->damping > 0)
         scratch->now.rate = FX_TAKE(pool, points, tensor);
+    state->integrals = FX_TAKE(pool, state->model->patch_count, fx_integrals);
+    for (size_t p = 0; state->integrals && p < state->model->patch_count; p++)
+        state->integrals[p] = fx_integrals_make(pool, &medium->grid, state->model->patches[p]);
     return pool->failed ? FX_NO_MEMORY(error, "the state") : FLEXY_OK;
 }
 

@@ -3,6 +3,7 @@
 #define FX_STATE_H
 
 #include "audit/record.h"
+#include "load/integrals.h"
 #include "model/model.h"
 #include "wide/path.h"
 
@@ -31,6 +32,7 @@ struct flexy_state {
     flexy_work work;
     fx_record audit;
     fx_scratch scratch;
+    fx_integrals *integrals; /* for each of the model's patches */
 };
 
 static inline const fx_grid *fx_state_grid(const flexy_state *state) {
@@ -38,7 +40,7 @@ static inline const fx_grid *fx_state_grid(const flexy_state *state) {
 }
 
 static inline fx_pose fx_state_pose(const flexy_state *state) {
-    return (fx_pose){state->clock, state->u, state->v};
+    return (fx_pose){state->clock, state->u, state->v, state->integrals};
 }
 
 double fx_young_factor(const flexy_state *state);

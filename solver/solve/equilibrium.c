@@ -13,7 +13,7 @@ enum { MOST_ITERATIONS = 30, MOST_SWINGS = 400, MOST_SWEEPS = 100 };
 static double total_load(const flexy_state *state, double *f) {
     const fx_grid *grid = fx_state_grid(state);
     memset(f, 0, grid->dofs * sizeof *f);
-    fx_dead_loads_add(&state->model->dead_loads, state->clock, f);
+    fx_dead_loads_add(&state->model->dead_loads, fx_state_pose(state), f);
     fx_surface_add(&state->model->live_loads, fx_state_pose(state), f);
     double total = 0;
     for (size_t node = 0; node < grid->nodes; node++)

@@ -121,7 +121,7 @@ static bool is_loaded_from_the_start(const loading *run) {
     const size_t dofs = model->medium.grid.dofs;
     memset(run->settled, 0, dofs * sizeof(double));
     fx_supports_displace(&model->supports, run->state->clock, run->settled);
-    fx_dead_loads_add(&model->dead_loads, run->state->clock, run->settled);
+    fx_dead_loads_add(&model->dead_loads, fx_state_pose(run->state), run->settled);
     fx_surface_add(&model->live_loads, fx_state_pose(run->state), run->settled);
     return array_largest(dofs, run->settled) != 0;
 }

@@ -51,7 +51,11 @@ typedef struct {
     flexy_load_kind kind;
     flexy_place place;
     flexy_field value;
-    void *reserved[2];
+    /* For a value with jumps or peaks in space: it is integrated over the cells, and sampled so
+     * that nothing wider than 1/resolution of the place is missed. 0 lumps its values at the nodes,
+     * and integrates only a load on a face or an edge that is seen to jump. */
+    int resolution;
+    void *reserved[1];
 } flexy_load;
 
 typedef struct {
