@@ -2,6 +2,7 @@
 
 #include "file.h"
 #include "gnuplot.h"
+#include "owner.h"
 #include "page.h"
 #include "script.h"
 #include "summary.h"
@@ -11,19 +12,51 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static void remove_each(const char *folder, const json_t *items, const char *const *suffixes) {
-    for (size_t i = 0; i < json_array_size(items); i++)
-        for (const char *const *suffix = suffixes; *suffix; suffix++)
-            unlink(path_in(folder, text_at(json_array_get(items, i), "name"), *suffix).text);
+static bool spares_inputs(const char *folder, json_t *names, const json_t *run) {
+    const char *input, *name;
+    const json_t *unused;
+    json_object_foreach(json_object_get(run, "inputs"), input, unused) {
+        json_object_foreach(names, name, unused) {
+            struct stat read, written;
+            if (stat(input, &read) == 0 && stat(path_in(folder, name, "").text, &written) == 0 &&
+                read.st_dev == written.st_dev && read.st_ino == written.st_ino)
+                return complain("the results would replace %s, which is the input: write "
+                                "elsewhere with --out",
+                                input);
+        }
+    }
+    return true;
 }
 
-/* Only the files that the result itself names, so never one of the user's. */
-static void remove_drawn(const char *folder, const json_t *result) {
-    remove_each(folder, json_object_get(result, "tables"), (const char *[]){".csv", ".tex", NULL});
-    remove_each(folder, json_object_get(result, "figures"),
-                (const char *[]){".csv", ".gp", ".pdf", ".svg", ".png", ".gif", NULL});
+folder_state store_claim(const store *shelf, const json_t *run, json_t *names) {
+    folder_state state = lock_folder(shelf->folder);
+    json_t *stored = stored_result(shelf->folder), *replaced = drawn_file_names(stored);
+    add_file_names(names, "run.json", ONE_FILE);
+    add_file_names(names, "index.html", ONE_FILE);
+    json_object_update(replaced, names);
+    if (state == FOLDER_READY &&
+        !(spares_inputs(shelf->folder, json_object_get(names, "case.json") ? replaced : names,
+                        run) &&
+          may_replace(shelf->folder, names, stored)))
+        state = FOLDER_REFUSED;
+    json_decref(replaced);
+    json_decref(stored);
+    json_decref(names);
+    return state;
+}
+
+json_t *summary_file_names(bool has_checks, bool has_claims) {
+    json_t *names = json_object();
+    if (has_checks) {
+        add_file_names(names, "checks.csv", ONE_FILE);
+        add_file_names(names, "junit.xml", ONE_FILE);
+    }
+    if (has_claims)
+        add_file_names(names, "claims.csv", ONE_FILE);
+    return names;
 }
 
 static bool write_script(const store *shelf, const char *folder, const json_t *figure) {
@@ -51,26 +84,32 @@ static path folder_of(const store *shelf, const json_t *result) {
 }
 
 void store_clear(const store *shelf) {
-    const path file = path_in(shelf->folder, "case", ".json");
-    json_t *old = json_load_file(file.text, 0, NULL);
-    if (!result_fault(old) && flag_at(old, "flat")) {
-        remove_drawn(shelf->folder, old);
-        remove_each(shelf->folder, json_object_get(old, "files"), (const char *[]){"", NULL});
-        unlink(file.text);
-    }
+    json_t *old = stored_result(shelf->folder);
+    if (flag_at(old, "flat"))
+        remove_own_files(shelf->folder, all_file_names(old), old);
     json_decref(old);
+}
+
+/* The old files go once the new case.json is whole, and before it takes the place of the one that
+ * names them. */
+static bool replace_result(const char *folder, const json_t *old, const json_t *result) {
+    draft file;
+    if (!draft_open(&file, path_in(folder, "case", ".json")))
+        return false;
+    write_json(file.stream, result);
+    if (fflush(file.stream) == 0 && !ferror(file.stream))
+        remove_own_files(folder, drawn_file_names(old), old);
+    return draft_publish(&file);
 }
 
 bool store_keep(const store *shelf, const json_t *result) {
     const path folder = folder_of(shelf, result);
-    const path file = path_in(folder.text, "case", ".json");
     if (!make_folder(folder.text))
         return false;
-    json_t *old = json_load_file(file.text, 0, NULL);
-    const bool unchanged = json_equal(old, result);
-    const bool stored = unchanged || write_file(file, write_json, result);
-    if (stored && !unchanged && !result_fault(old))
-        remove_drawn(folder.text, old);
+    json_t *old = stored_result(folder.text), *names = all_file_names(result);
+    const bool stored = may_replace(folder.text, names, old) &&
+                        (json_equal(old, result) || replace_result(folder.text, old, result));
+    json_decref(names);
     json_decref(old);
     return stored;
 }
@@ -144,17 +183,28 @@ bool store_load(const char *folder, json_t *results) {
     return whole;
 }
 
+static bool may_summarise(const store *shelf, const char *name) {
+    return is_own_file(shelf->folder, name, NULL) ||
+           refuse_to_replace(path_in(shelf->folder, name, "").text);
+}
+
+static bool write_summary(const store *shelf, const char *name, json_writer *writer,
+                          const json_t *subject) {
+    return may_summarise(shelf, name) &&
+           write_file(path_in(shelf->folder, name, ""), writer, subject);
+}
+
 bool store_summarise(const store *shelf, const json_t *run, const json_t *results) {
-    bool whole = write_file(path_in(shelf->folder, "run", ".json"), write_json, run);
+    bool whole = write_summary(shelf, "run.json", write_json, run);
     if (tally_total(result_tally(results)) > 0) {
-        whole &= write_file(path_in(shelf->folder, "checks", ".csv"), summary_write_csv, results);
-        whole &= write_file(path_in(shelf->folder, "junit", ".xml"), summary_write_junit, results);
+        whole &= write_summary(shelf, "checks.csv", summary_write_csv, results);
+        whole &= write_summary(shelf, "junit.xml", summary_write_junit, results);
     }
     if (json_array_size(shelf->claims) > 0)
-        whole &= write_file(path_in(shelf->folder, "claims", ".csv"), summary_write_claims,
-                            shelf->claims);
+        whole &= write_summary(shelf, "claims.csv", summary_write_claims, shelf->claims);
     draft index;
-    if (!draft_open(&index, path_in(shelf->folder, "index", ".html")))
+    if (!may_summarise(shelf, "index.html") ||
+        !draft_open(&index, path_in(shelf->folder, "index", ".html")))
         return false;
     page_write(index.stream, shelf->folder, run, results, shelf->claims);
     return draft_publish(&index) && whole;

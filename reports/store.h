@@ -1,7 +1,9 @@
-/* A folder of results. Each call explains its own failures, and does as much as it can. */
+/* A folder of results. Each call explains its own failures, and does as much as it can. None
+ * replaces or removes a file that Flexy did not write. */
 #ifndef REPORTS_STORE_H
 #define REPORTS_STORE_H
 
+#include "lock.h"
 #include "result.h"
 #include "style.h"
 
@@ -11,6 +13,13 @@ typedef struct {
     const figure_style *style; /* NULL for the default */
     const json_t *claims;      /* for the summaries; may be NULL */
 } store;
+
+/* Call it before any work. It locks the folder, and refuses it if writing run.json, index.html or
+ * one of a set of files, which it takes, would lose a user's file or an input of the run. */
+folder_state store_claim(const store *shelf, const json_t *run, json_t *names);
+
+/* Such a set, of the other summaries. */
+json_t *summary_file_names(bool has_checks, bool has_claims);
 
 /* Replaces the result of that name, with its tables and figures. */
 bool store_save(store *shelf, const json_t *result);

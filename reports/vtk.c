@@ -1,8 +1,10 @@
 #include "vtk.h"
 
+#include "owner.h"
 #include "text.h"
 
-#include <stdlib.h>
+#include <dirent.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,18 +16,24 @@ static path frame_path(const char *folder, long number) {
     return path_in(folder, name, ".vtu");
 }
 
-void vtk_clear(const char *folder) {
-    const path index = path_in(folder, "frames", ".pvd");
-    FILE *in = fopen(index.text, "r");
-    if (!in)
-        return;
-    for (char line[256]; fgets(line, sizeof line, in);) {
-        const char *name = strstr(line, FRAME_PREFIX);
-        if (name &&
-            unlink(frame_path(folder, strtol(name + strlen(FRAME_PREFIX), NULL, 10)).text) == 0)
-            unlink(index.text);
+json_t *vtk_frame_names(const char *folder) {
+    json_t *names = json_object();
+    DIR *frames = opendir(path_in(folder, "frames", "").text);
+    for (const struct dirent *entry; frames && (entry = readdir(frames));) {
+        const size_t digits =
+            strspn(entry->d_name + strcspn(entry->d_name, "0123456789"), "0123456789");
+        if (digits >= 5 && fnmatch("frame-[0-9]*[0-9].vtu", entry->d_name, 0) == 0)
+            add_file_names(names, path_in("frames", entry->d_name, "").text, ONE_FILE);
     }
-    fclose(in);
+    if (frames)
+        closedir(frames);
+    return names;
+}
+
+void vtk_clear(const char *folder) {
+    json_t *names = vtk_frame_names(folder);
+    add_file_names(names, "frames.pvd", ONE_FILE);
+    remove_own_files(folder, names, NULL);
 }
 
 bool vtk_open(vtk_series *frames, const char *folder) {

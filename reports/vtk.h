@@ -17,7 +17,10 @@ typedef struct {
     int count;
 } vtk_series;
 
-/* Removes the frames that an earlier index in the folder names, and that index. */
+/* The set of the folder's files that are named as frames are: see owner.h. */
+json_t *vtk_frame_names(const char *folder);
+
+/* Removes Flexy's own among them, and their index. */
 void vtk_clear(const char *folder);
 
 /* Each explains its failure. The fields end with one that has no name. */

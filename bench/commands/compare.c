@@ -137,7 +137,8 @@ static exit_status run_sides(comparison *self, selection *wanted, operand kind, 
     return whole ? ALL_WELL : UNFINISHED;
 }
 
-static exit_status gather(comparison *self, selection *wanted, const char *folder, json_t *chosen) {
+static exit_status gather(const invocation *call, comparison *self, selection *wanted,
+                          const char *folder, json_t *chosen) {
     static const char *const kinds[] = {"a result file", "a program", "a plug-in"};
     const operand old = operand_of(self->labels[OLD]), new = operand_of(self->labels[NEW]);
     if (old == UNREADABLE || new == UNREADABLE)
@@ -147,9 +148,12 @@ static exit_status gather(comparison *self, selection *wanted, const char *folde
                  self->labels[OLD], kinds[old], self->labels[NEW], kinds[new]);
         return BAD_INPUT;
     }
-    if (old == RESULT_FILE)
-        return read_files(self, wanted, chosen);
-    return make_folder(folder) ? run_sides(self, wanted, old, chosen) : UNFINISHED;
+    if (old == RESULT_FILE) {
+        const exit_status status = read_files(self, wanted, chosen);
+        return status == ALL_WELL ? claim_folder(call, folder) : status;
+    }
+    const exit_status status = claim_folder(call, folder);
+    return status == ALL_WELL ? run_sides(self, wanted, old, chosen) : status;
 }
 
 static exit_status conclude(const invocation *call, const comparison *self, const char *folder) {
@@ -189,7 +193,7 @@ static exit_status compare(const invocation *call) {
     }
     comparison self = {{call->argv[optind], call->argv[optind + 1]}, .threshold = percent / 100};
     json_t *chosen = json_object();
-    exit_status status = gather(&self, &wanted, folder, chosen);
+    exit_status status = gather(call, &self, &wanted, folder, chosen);
     if (status == ALL_WELL)
         status = conclude(call, &self, folder);
     comparison_free(&self);

@@ -107,8 +107,11 @@ static exit_status gate(const invocation *call) {
     }
     const char *file = call->argv[optind];
     json_t *context = NULL, *baseline = NULL;
-    if (renews ? !prepare_file(file) : !records_read(file, &context, &baseline))
-        return renews ? UNFINISHED : BAD_INPUT;
+    const exit_status ready = renews                                    ? prepare_file(file)
+                              : records_read(file, &context, &baseline) ? ALL_WELL
+                                                                        : BAD_INPUT;
+    if (ready != ALL_WELL)
+        return ready;
     exit_status status = explain_faults(baseline) == ALL_WELL ? UNFINISHED : BAD_INPUT;
     json_t *workloads = status == BAD_INPUT ? NULL : side_workloads(&(side){0});
     if (workloads) {

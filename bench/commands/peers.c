@@ -24,8 +24,9 @@ static exit_status peers(const invocation *call) {
         complain("peers takes only --out DIR, and --only with kernels, cantilever or throughput");
         return BAD_INPUT;
     }
-    if (!make_folder(folder))
-        return UNFINISHED;
+    const exit_status claimed = claim_folder(call, folder);
+    if (claimed != ALL_WELL)
+        return claimed;
     flexy_set_threads(1);
     json_t *results = json_array();
     if (is_wanted(only, "kernels"))

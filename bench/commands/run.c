@@ -120,7 +120,9 @@ static exit_status run(const invocation *call) {
     selection_apply(&wanted, workloads, chosen);
     exit_status status = BAD_INPUT;
     if (workloads && selection_is_useful(&wanted, chosen))
-        status = prepare_file(file) && selection_find_valgrind(&wanted)
+        status = prepare_file(file);
+    if (status == ALL_WELL)
+        status = selection_find_valgrind(&wanted)
                      ? measure(call, &wanted, chosen, repetitions, file)
                      : UNFINISHED;
     json_decref(chosen);

@@ -4,7 +4,7 @@
 #include "bench/peers/peers.h"
 #include "bench/peers/solvers.h"
 #include "reports/figure.h"
-#include "reports/file.h"
+#include "reports/owner.h"
 #include "reports/progress.h"
 #include "reports/table.h"
 
@@ -189,7 +189,10 @@ static void compete(json_t *result, entrant entrants[2]) {
         result_error(result, "CalculiX could not be started as `ccx`; Debian's is calculix-ccx");
         return;
     }
-    if (!make_folder(entrants[1].folder)) {
+    const path deck = path_in(entrants[1].folder, "beam", ".inp");
+    if (!make_folder(entrants[1].folder) ||
+        !(is_absent_or_marked(deck.text, "*NODE\n1,0.000000000000e+00,") ||
+          refuse_to_replace(deck.text))) {
         result_error(result, "CalculiX has no folder to work in");
         return;
     }

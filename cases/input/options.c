@@ -72,6 +72,11 @@ void catch_interrupts(void) {
                                      .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    /* A closing terminal sends two, and under nohup it is ignored. */
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
+                  NULL);
 }
 
 bool was_interrupted(void) {

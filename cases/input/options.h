@@ -2,6 +2,8 @@
 #ifndef CASES_OPTIONS_H
 #define CASES_OPTIONS_H
 
+#include "reports/lock.h"
+
 #include <getopt.h>
 #include <jansson.h>
 #include <signal.h>
@@ -12,6 +14,10 @@ typedef enum { ALL_WELL, CHECK_FAILED, BAD_INPUT, UNFINISHED } exit_status;
 
 static inline exit_status worse(exit_status a, exit_status b) {
     return a > b ? a : b;
+}
+
+static inline exit_status status_of_folder(folder_state state) {
+    return state == FOLDER_READY ? ALL_WELL : state == FOLDER_REFUSED ? BAD_INPUT : UNFINISHED;
 }
 
 typedef struct {
@@ -48,7 +54,7 @@ bool read_count(const char *option, const char *text, int least, int most, int *
 bool read_number(const char *option, const char *text, double least, double most, double *number);
 bool read_folder(const char *text, const char **folder);
 
-/* Whether Ctrl-C or a termination signal has arrived since catch_interrupts(). */
+/* Whether Ctrl-C, a termination signal or a hang-up has arrived since catch_interrupts(). */
 void catch_interrupts(void);
 bool was_interrupted(void);
 const volatile sig_atomic_t *interrupt_flag(void);

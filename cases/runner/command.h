@@ -52,7 +52,10 @@ path shard_folder(const char *usual, shard part);
 /* Keeps the scene's text in run.json. */
 void note_scene(const invocation *call, const scene *read);
 
-/* Stores a command's one result flat in its folder, with the page, and prints it and the path. */
+/* Stores a command's one result flat in its folder, with the page. */
+bool store_alone(const invocation *call, store *shelf, json_t *result);
+
+/* The same, and prints it and the path. */
 bool present_alone(const invocation *call, store *shelf, json_t *result);
 
 #endif

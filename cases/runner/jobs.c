@@ -52,6 +52,8 @@ static void take_interrupt(int signal_number) {
 static _Noreturn void be_child(const job_list *jobs, size_t job, int channel) {
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
+    if (signal(SIGHUP, SIG_DFL) == SIG_IGN)
+        signal(SIGHUP, SIG_IGN);
     if (jobs->winds_down)
         signal(SIGUSR1, take_interrupt);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* or a plug-in that hangs would outlive its watch */

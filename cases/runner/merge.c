@@ -1,5 +1,6 @@
 #include "cases/runner/merge.h"
 
+#include "cases/runner/journal.h"
 #include "cases/show/survey.h"
 #include "reports/file.h"
 #include "reports/store.h"
@@ -59,6 +60,7 @@ bool merge_folder(json_t *results, const char *folder) {
             complain("%s in %s is from another build: commit %s, against %s",
                      text_at(result, "name"), folder, text_at(run_of(result), "commit"),
                      text_at(first, "commit"));
+        journal_read(path_in(folder, result_folder(result), "").text, result);
         good = good && merge_result(results, result, folder);
     }
     json_decref(first);

@@ -3,6 +3,7 @@
 #include "cases/runner/command.h"
 #include "cases/runner/trial.h"
 #include "cases/show/trend.h"
+#include "reports/owner.h"
 #include "reports/table.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -218,6 +219,16 @@ static bool read_options(const invocation *call, store *shelf, column_options *g
     return call->argc - optind == 1 || complain("order takes one table");
 }
 
+static exit_status present(const invocation *call, store *shelf, json_t *result) {
+    result_prune(result);
+    json_t *names = all_file_names(result);
+    json_object_update_new(names, summary_file_names(tally_total(result_tally(result)) > 0, false));
+    const exit_status status = status_of_folder(store_claim(shelf, call->run, names));
+    return status != ALL_WELL                   ? status
+           : present_alone(call, shelf, result) ? status_of(result_tally(result))
+                                                : UNFINISHED;
+}
+
 static exit_status order(const invocation *call) {
     store shelf = {.folder = "flexy-out/order", .draws = true};
     column_options given = {0};
@@ -232,7 +243,7 @@ static exit_status order(const invocation *call) {
     if (data_scan(&asked.table, file) && columns_assign(&asked.table, &given, &asked.roles) &&
         sort_rows(&asked) && judge(&asked, result)) {
         provenance_note_input(call->run, file, asked.table.text);
-        status = present_alone(call, &shelf, result) ? status_of(result_tally(result)) : UNFINISHED;
+        status = present(call, &shelf, result);
     }
     json_decref(result);
     data_free(&asked.table);

@@ -2,7 +2,10 @@
 #include "cases/runner/claims.h"
 #include "cases/runner/command.h"
 #include "cases/runner/merge.h"
+#include "reports/owner.h"
 #include "reports/summary.h"
+
+#include <unistd.h>
 
 typedef struct {
     store shelf;
@@ -26,6 +29,10 @@ static bool read_options(const invocation *call, request *asked) {
         return complain("report takes one folder of results, or several to merge");
     if (!asked->shelf.folder)
         asked->shelf.folder = call->argc - optind == 1 ? call->argv[optind] : "flexy-out/report";
+    /* Before it is read, or a run that ended meanwhile would be overwritten. */
+    if (access(asked->shelf.folder, W_OK) == 0 &&
+        lock_folder(asked->shelf.folder) == FOLDER_REFUSED)
+        return false;
     for (int i = optind; i < call->argc; i++)
         if (!merge_folder(asked->results, call->argv[i]))
             return false;
@@ -45,19 +52,36 @@ static json_t *redrawn_run(const invocation *call, const json_t *results) {
     return run;
 }
 
+static exit_status claim_folder(const invocation *call, const request *asked) {
+    json_t *claims = claims_gather(asked->results), *result;
+    json_t *names = summary_file_names(tally_total(result_tally(asked->results)) > 0,
+                                       json_array_size(claims) > 0);
+    json_decref(claims);
+    size_t r;
+    json_array_foreach(asked->results, r, result) {
+        if (flag_at(result, "flat"))
+            json_object_update_new(names, all_file_names(result));
+    }
+    return status_of_folder(store_claim(&asked->shelf, call->run, names));
+}
+
 /* What is stored stays as it was measured; overlays go into a copy, which is drawn. */
 static exit_status redraw(const invocation *call, request *asked, json_t *drawn) {
     for (size_t o = 0; o < json_array_size(asked->overlays); o++)
         if (!add_overlay(drawn, text_in(asked->overlays, o)))
             return BAD_INPUT;
-    if (!make_folder(asked->shelf.folder))
-        return UNFINISHED;
+    const exit_status claimed = claim_folder(call, asked);
+    if (claimed != ALL_WELL)
+        return claimed;
     bool whole = true;
     for (size_t r = 0; r < json_array_size(drawn); r++) {
         whole &= store_keep(&asked->shelf, json_array_get(asked->results, r)) &&
                  store_draw(&asked->shelf, json_array_get(drawn, r));
         whole &= !(number_at(json_array_get(drawn, r), "failed_runs") > 0) ||
                  complain("the study %s has runs that failed",
+                          text_at(json_array_get(drawn, r), "name"));
+        whole &= !flag_at(json_array_get(drawn, r), "unfinished") ||
+                 complain("the run of %s did not reach its end",
                           text_at(json_array_get(drawn, r), "name"));
     }
     json_t *run = redrawn_run(call, drawn), *claims = claims_gather(drawn);

@@ -5,6 +5,7 @@
 #include "cases/show/audit.h"
 #include "cases/show/outcome.h"
 #include "cases/show/recorder.h"
+#include "reports/owner.h"
 #include "reports/progress.h"
 #include "reports/table.h"
 
@@ -21,7 +22,8 @@ typedef struct {
     size_t setting_count;
     recorder files;
     json_t *film;
-    bool written; /* all that was to be */
+    bool has_begun; /* to write */
+    bool written;   /* all that was to be */
 } request;
 
 static bool read_options(const invocation *call, request *asked) {
@@ -45,10 +47,37 @@ static bool read_options(const invocation *call, request *asked) {
            complain("run takes one scene: a file, or a name from `flexy list`");
 }
 
+static json_t *result_of(const request *asked) {
+    const scene *of = asked->chosen;
+    json_t *result = result_new(of->name, of->title, scene_setup(of).text);
+    result_describe(result, of->description);
+    result_file(result, "probes.csv", "the probes at every reported time");
+    if (asked->writes_frames)
+        result_file(result, "frames.pvd", "the frames, for ParaView");
+    return result;
+}
+
+/* The last run's files go only when this one has something to put in their place. A result is
+ * stored at once, which names the new files in case the run is killed. */
+static bool begin_writing(request *asked, const simulation *run) {
+    if (asked->has_begun)
+        return true;
+    asked->has_begun = true;
+    store_clear(&asked->shelf);
+    json_t *result = result_of(asked);
+    remove_own_files(asked->shelf.folder, all_file_names(result), NULL);
+    vtk_clear(asked->shelf.folder);
+    json_object_set_new(result, "unfinished", json_true());
+    result_finding(result, "The run is still going on, or was killed.");
+    const bool stored = store_alone(asked->call, &asked->shelf, result);
+    json_decref(result);
+    return stored && recorder_open(&asked->files, asked->shelf.folder, run, asked->writes_frames);
+}
+
 static bool watch(simulation *run, void *context) {
     request *asked = context;
     film_record(asked->film, run);
-    asked->written = recorder_add(&asked->files, run);
+    asked->written = begin_writing(asked, run) && recorder_add(&asked->files, run);
     return asked->written;
 }
 
@@ -68,8 +97,7 @@ static void tabulate(json_t *result, const simulation *run) {
 static exit_status conclude(const invocation *call, request *asked, const simulation *run,
                             flexy_status status) {
     const scene *of = run->scene;
-    json_t *result = result_new(of->name, of->title, scene_setup(of).text);
-    result_describe(result, of->description);
+    json_t *result = result_of(asked);
     if (status != FLEXY_OK && asked->written) {
         simulation_complain(run, status);
         const char *note = guard_take_note();
@@ -83,9 +111,6 @@ static exit_status conclude(const invocation *call, request *asked, const simula
     tabulate(result, run);
     audit_note_run(result, "", run->state, of->problem.body.dim);
     outcome_draw(result, "", run, asked->film);
-    result_file(result, "probes.csv", "the probes at every reported time");
-    if (asked->writes_frames)
-        result_file(result, "frames.pvd", "the frames, for ParaView");
     const bool stored = present_alone(call, &asked->shelf, result);
     const bool is_trusted = !(asked->is_strict && audit_has_warnings(result));
     json_decref(result);
@@ -94,22 +119,45 @@ static exit_status conclude(const invocation *call, request *asked, const simula
                                                                           : UNFINISHED;
 }
 
+/* All that the run may come to write. */
+static json_t *planned_files(const request *asked) {
+    json_t *result = result_of(asked), *names = all_file_names(result);
+    json_decref(result);
+    const analysis_type type = asked->chosen->type;
+    static const char *const tables[] = {"last", "warnings", "balances"};
+    for (size_t t = 0; t < sizeof tables / sizeof *tables; t++)
+        add_file_names(names, tables[t], TABLE_FILES);
+    add_file_names(names, type == MODES ? "shapes" : "shape", FIGURE_FILES);
+    add_file_names(names, type == MODES ? "modes" : "probes-plot",
+                   type == MODES ? TABLE_FILES : FIGURE_FILES);
+    if (type == DYNAMIC) {
+        add_file_names(names, "film", FIGURE_FILES);
+        add_file_names(names, "motion", ANIMATION_FILES);
+    }
+    if (asked->writes_frames)
+        json_object_update_new(names, vtk_frame_names(asked->shelf.folder));
+    return names;
+}
+
 static exit_status carry_out(const invocation *call, request *asked, simulation *run) {
     asked->usual = path_in("flexy-out/run", run->scene->name, "");
     asked->shelf.folder = asked->shelf.folder ? asked->shelf.folder : asked->usual.text;
-    if (!make_folder(asked->shelf.folder))
-        return UNFINISHED;
-    vtk_clear(asked->shelf.folder);
-    store_clear(&asked->shelf);
     note_scene(call, run->scene);
+    const exit_status claimed =
+        status_of_folder(store_claim(&asked->shelf, call->run, planned_files(asked)));
+    if (claimed != ALL_WELL)
+        return claimed;
     catch_interrupts();
-    if (!recorder_open(&asked->files, asked->shelf.folder, run, asked->writes_frames))
-        return UNFINISHED;
     asked->film = film_new(run->scene, run->scene->type == DYNAMIC ? WITH_FRAMES : ROWS_ONLY,
                            (pen){NULL, BLUE});
     run->shows_progress = true;
     const flexy_status status = simulation_run(run, watch, asked);
     progress_clear();
+    if (status == FLEXY_INVALID && !asked->has_begun) {
+        simulation_complain(run, status);
+        return BAD_INPUT;
+    }
+    asked->written &= begin_writing(asked, run);
     asked->written &= recorder_close(&asked->files);
     return conclude(call, asked, run, status);
 }

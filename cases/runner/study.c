@@ -1,17 +1,22 @@
 #include "cases/runner/command.h"
 #include "cases/runner/guard.h"
 #include "cases/runner/jobs.h"
+#include "cases/runner/journal.h"
 #include "cases/runner/plugins.h"
 #include "cases/runner/sweep.h"
 #include "cases/show/audit.h"
 #include "cases/show/outcome.h"
 #include "cases/show/survey.h"
+#include "reports/owner.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { MOST_LEVELS = 20, USUAL_LEVELS = 3 };
 
 typedef struct {
+    const invocation *call;
     sweep plan;
     plugin_request plugins;
     store shelf;
@@ -19,8 +24,11 @@ typedef struct {
     shard part;
     int parallel;
     bool is_strict;
-    json_t *pending; /* an entry for each run of this part */
+    json_t *pending; /* an entry for each run of this part that is still to be made */
     json_t *result;
+    char *text; /* the scene as it was first read */
+    stream journal;
+    bool has_begun, is_recording;
 } study;
 
 static bool read_options(const invocation *call, study *s) {
@@ -63,6 +71,7 @@ static void begin_result(const invocation *call, study *s, const scene *first) {
     s->result = result_new(first->name, first->title,
                            TEXT("The first run: %.480s", scene_setup(first).text));
     note_scene(call, first);
+    s->text = strdup(first->text);
     result_describe(s->result, first->description);
     json_object_set_new(s->result, "survey",
                         survey_new(s->plan.keys, s->plan.variants, s->plan.levels));
@@ -108,10 +117,10 @@ static json_t *make_run(void *context, size_t job) {
     const study *s = context;
     json_t *entry = json_incref(json_array_get(s->pending, job));
     scene *one = sweep_scene(&s->plan, (size_t)number_at(entry, "index"));
-    if (one)
+    if (one && s->text && strcmp(one->text, s->text) == 0)
         survey_measure(json_object_get(s->result, "survey"), entry, one);
     else
-        survey_fail(entry, "the scene can no longer be read");
+        survey_fail(entry, "the scene's file has changed since the study began");
     const char *note = guard_take_note();
     if (note && json_object_get(entry, "cause"))
         survey_fail(entry, TEXT("%s; then %s", note, text_at(entry, "cause")));
@@ -119,8 +128,19 @@ static json_t *make_run(void *context, size_t job) {
     return entry;
 }
 
+/* Stores the result as it stands, undrawn, and opens the journal that continues it. What the folder
+ * held stays until then, when there is a run to put in its place. */
+static bool begin_journal(study *s) {
+    json_t *begun = json_deep_copy(s->result);
+    result_finding(begun, "The study is still going on, or was killed: `flexy report` shows the "
+                          "runs that have ended.");
+    const bool stored = store_alone(s->call, &s->shelf, begun);
+    json_decref(begun);
+    return stored && journal_open(&s->journal, s->shelf.folder, s->result);
+}
+
 static void run_done(void *context, size_t job, json_t *entry, const char *cause) {
-    const study *s = context;
+    study *s = context;
     if (!entry) {
         entry = json_incref(json_array_get(s->pending, job));
         survey_fail(entry, cause);
@@ -128,32 +148,74 @@ static void run_done(void *context, size_t job, json_t *entry, const char *cause
     if (json_object_get(entry, "cause"))
         complain("%s failed: %s", run_name(context, job), text_at(entry, "cause"));
     survey_add(json_object_get(s->result, "survey"), entry);
+    s->is_recording =
+        s->has_begun ? s->is_recording && journal_add(&s->journal, entry) : begin_journal(s);
+    s->has_begun = true;
     json_decref(entry);
+}
+
+/* Takes over the runs that succeeded, if the folder holds this same study unfinished. */
+static void resume(study *s) {
+    json_t *stored = stored_result(s->shelf.folder), *done = json_object(), *entry;
+    journal_read(s->shelf.folder, stored);
+    const json_t *runs = json_object_get(json_object_get(stored, "survey"), "runs");
+    const bool is_same = is_same_study(stored, s->result) && !flag_at(stored, "mixed");
+    if (runs && !is_same)
+        complain("%s holds part of a study with another scene, settings, plug-in or build, which "
+                 "this one replaces",
+                 s->shelf.folder);
+    size_t r;
+    json_array_foreach(is_same ? runs : NULL, r, entry) {
+        if (json_object_get(entry, "cause"))
+            continue;
+        survey_add(json_object_get(s->result, "survey"), entry);
+        json_object_set_new(done, TEXT("%.0f", number_at(entry, "index")), json_true());
+    }
+    const size_t all = json_array_size(s->pending);
+    for (size_t job = all; job-- > 0;)
+        if (json_object_get(done,
+                            TEXT("%.0f", number_at(json_array_get(s->pending, job), "index"))))
+            json_array_remove(s->pending, job);
+    if (json_array_size(s->pending) < all)
+        complain("going on from %zu of %zu runs, which are stored in %s",
+                 all - json_array_size(s->pending), all, s->shelf.folder);
+    json_decref(done);
+    json_decref(stored);
 }
 
 static exit_status carry_out(const invocation *call, study *s) {
     s->usual = shard_folder(TEXT("study/%s", text_at(s->result, "name")), s->part);
     s->shelf.folder = s->shelf.folder ? s->shelf.folder : s->usual.text;
-    if (!make_folder(s->shelf.folder))
-        return UNFINISHED;
+    json_t *names = survey_file_names(json_object_get(s->result, "survey"));
+    add_file_names(names, JOURNAL_NAME, ONE_FILE);
+    const exit_status claimed = status_of_folder(store_claim(&s->shelf, call->run, names));
+    if (claimed != ALL_WELL)
+        return claimed;
     if (s->part.count > 0)
         json_object_set_new(call->run, "shard",
                             json_pack("{si si}", "index", s->part.index, "count", s->part.count));
+    json_object_set(s->result, "run", call->run);
+    resume(s);
     catch_interrupts();
     jobs_run(
         &(job_list){json_array_size(s->pending), s->parallel, s, run_name, make_run, run_done});
+    stream_close(&s->journal);
     if (was_interrupted())
-        complain("interrupted; the runs that were finished are kept");
+        complain("interrupted; the runs that were finished are kept, and the same command goes on "
+                 "from them");
+    if (was_interrupted() && !s->has_begun)
+        return UNFINISHED;
     const size_t failed = survey_present(s->result);
     const bool is_trusted = !(s->is_strict && audit_has_warnings(s->result));
-    return present_alone(call, &s->shelf, s->result) && failed == 0 && is_trusted &&
-                   !was_interrupted()
-               ? ALL_WELL
-               : UNFINISHED;
+    const bool stored = present_alone(call, &s->shelf, s->result);
+    if (stored)
+        unlink(path_in(s->shelf.folder, JOURNAL_NAME, "").text);
+    return stored && failed == 0 && is_trusted && !was_interrupted() ? ALL_WELL : UNFINISHED;
 }
 
 static exit_status run_study(const invocation *call) {
-    study s = {.plan = {.set = calloc((size_t)call->argc, sizeof(char *)),
+    study s = {.call = call,
+               .plan = {.set = calloc((size_t)call->argc, sizeof(char *)),
                         .keys = json_array(),
                         .choices = json_array(),
                         .variants = 1},
@@ -172,6 +234,7 @@ static exit_status run_study(const invocation *call) {
     json_decref(s.plan.keys);
     json_decref(s.plan.choices);
     free(s.plan.set);
+    free(s.text);
     return status;
 }
 

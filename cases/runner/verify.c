@@ -223,8 +223,9 @@ static exit_status verify(const invocation *call) {
         run.status = json_array_size(run.plugins.crashes) > 0 ? UNFINISHED : BAD_INPUT;
     const path usual = shard_folder("verify", run.part);
     run.shelf.folder = run.shelf.folder ? run.shelf.folder : usual.text;
-    if (run.status == ALL_WELL && !make_folder(run.shelf.folder))
-        run.status = UNFINISHED;
+    if (run.status == ALL_WELL)
+        run.status =
+            status_of_folder(store_claim(&run.shelf, call->run, summary_file_names(true, true)));
     if (run.status == ALL_WELL) {
         catch_interrupts();
         jobs_run(&(job_list){json_array_size(run.results), run.parallel, &run, case_name, run_case,

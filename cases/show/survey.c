@@ -80,6 +80,26 @@ phrase survey_run_name(const json_t *survey, const json_t *entry) {
     return phrase_of("%s%sh = %.4g", label.text, *label.text ? ", " : "", number_at(entry, "h"));
 }
 
+/* What theory gives for a smooth solution with elements of degree k: k + 1 for a displacement and k
+ * for its gradient, at any point; up to 2k and k + 1 at special ones; and 2k for what is an
+ * integral of the energy. A fixed time step, which is refined too, may hold them lower. */
+static json_t *formal_orders(const scene *of, flexy_quantity quantity) {
+    const flexy_method *method = &of->problem.method;
+    const int k = method->scheme->order - 1 + (method->scheme->has_degree ? method->degree : 0);
+    const int in_time =
+        of->type == DYNAMIC && of->dynamics.step > 0 ? of->dynamics.integrator->order : 0;
+    if (method->scheme->order == 0 || k < 1)
+        return json_null();
+    const bool is_gradient = quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN;
+    const double cap = in_time > 0 ? (double)in_time : INFINITY;
+    return json_pack("[ff]",
+                     fmin(is_gradient                ? k
+                          : quantity == FLEXY_ENERGY ? 2 * k
+                                                     : k + 1,
+                          cap),
+                     fmin(is_gradient ? k + 1 : 2 * k, cap));
+}
+
 json_t *survey_entry(size_t index, const json_t *settings, const scene *of) {
     const flexy_problem *problem = &of->problem;
     double unknowns = problem->body.dim;
@@ -87,14 +107,21 @@ json_t *survey_entry(size_t index, const json_t *settings, const scene *of) {
         unknowns *= (double)problem->body.cells[a] *
                         (problem->method.scheme->has_degree ? problem->method.degree : 1) +
                     1;
-    json_t *values = json_object();
-    for (size_t c = 0; c < of->column_count; c++)
-        json_object_set_new(values, of->columns[c].name, number_new(NAN));
-    for (int mode = 1; of->type == MODES && mode <= of->mode_count; mode++)
-        json_object_set_new(values, TEXT("frequency.%d", mode), number_new(NAN));
-    return json_pack("{sI sO sf sf so s{} sb}", "index", (json_int_t)index, "settings", settings,
+    json_t *values = json_object(), *formal = json_object();
+    for (const probe *p = of->probes; p < of->probes + of->probe_count; p++) {
+        for (size_t c = p->first_column; c < p->first_column + p->columns; c++) {
+            json_object_set_new(values, of->columns[c].name, number_new(NAN));
+            json_object_set_new(formal, of->columns[c].name, formal_orders(of, p->quantity));
+        }
+    }
+    for (int mode = 1; of->type == MODES && mode <= of->mode_count; mode++) {
+        const phrase name = phrase_of("frequency.%d", mode);
+        json_object_set_new(values, name.text, number_new(NAN));
+        json_object_set_new(formal, name.text, formal_orders(of, FLEXY_ENERGY));
+    }
+    return json_pack("{sI sO sf sf so so s{} sb}", "index", (json_int_t)index, "settings", settings,
                      "h", 1.0 / problem->body.cells[0], "unknowns", unknowns, "values", values,
-                     "noise", "moves", of->type == DYNAMIC);
+                     "formal", formal, "noise", "moves", of->type == DYNAMIC);
 }
 
 void survey_fail(json_t *entry, const char *cause) {

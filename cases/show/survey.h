@@ -27,6 +27,9 @@ size_t survey_size(const json_t *survey);
  * if it is whole. Returns how many runs failed. */
 size_t survey_present(json_t *result);
 
+/* The set of the files that it may come to write: see reports/owner.h. */
+json_t *survey_file_names(const json_t *survey);
+
 /* For the above: how one variant is named and drawn, and the figures. */
 typedef struct {
     char text[256];

@@ -3,6 +3,7 @@
 #include "cases/show/audit.h"
 #include "cases/show/survey.h"
 #include "cases/show/trend.h"
+#include "reports/owner.h"
 #include "reports/table.h"
 
 #include <math.h>
@@ -127,6 +128,23 @@ static size_t note_troubles(json_t *result, const json_t *survey) {
                            text_at(entry, "cause"));
     }
     return failed;
+}
+
+json_t *survey_file_names(const json_t *survey) {
+    json_t *names = all_file_names(NULL);
+    add_file_names(names, "study", TABLE_FILES);
+    add_file_names(names, "warnings", TABLE_FILES);
+    add_file_names(names, "study-plot", FIGURE_FILES);
+    if (survey_levels(survey) > 1) {
+        add_file_names(names, "order", TABLE_FILES);
+        add_file_names(names, "order-plot", FIGURE_FILES);
+    }
+    if (survey_size(survey) > (size_t)survey_levels(survey)) {
+        add_file_names(names, "shapes", FIGURE_FILES);
+        add_file_names(names, "film", FIGURE_FILES);
+        add_file_names(names, "motion", ANIMATION_FILES);
+    }
+    return names;
 }
 
 size_t survey_present(json_t *result) {

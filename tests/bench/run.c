@@ -78,6 +78,7 @@ static const struct {
     {"flexy-bench run --repetitions 0", "--repetitions takes", 2},
     {"flexy-bench run force", "takes only options", 2},
     {"flexy-bench run --out .", "not a plain file", 3},
+    {"echo mine >notes; flexy-bench run --out notes", "not one of Flexy's result files", 2},
     {"FLEXY_PATH=abacus flexy-bench run", "FLEXY_PATH", 2},
     {"flexy-bench compare a", "OLD and NEW", 2},
     {"flexy-bench compare a b --threshold 5%", "--threshold takes", 2},

@@ -25,6 +25,15 @@ TEST_EACH(its_results_open_whole, LENGTH(RELEASES)) {
               file_exists("results/scene/shape.svg"));
 }
 
+TEST_EACH(its_folders_are_known_as_flexys_own, LENGTH(RELEASES)) {
+    fetch(_i);
+    ASSERT_STATUS(shell("cp expected/checks.csv expected/claims.csv results && cp "
+                        "expected/shape.csv results/scene && "
+                        "flexy verify scene.yaml --no-figures --out results"),
+                  0);
+    ASSERT_STATUS(shell("flexy study scene.yaml --no-figures --out part-1"), 0);
+}
+
 TEST_EACH(its_shards_merge, LENGTH(RELEASES)) {
     fetch(_i);
     ASSERT_STATUS(shell("flexy report part-1 part-2 --no-figures --out whole"), 0);
