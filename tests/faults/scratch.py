@@ -10,6 +10,7 @@ import pathlib
 import queue
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -103,7 +104,9 @@ class Copy:
             environment = dict(os.environ, TMPDIR=name, OMP_NUM_THREADS="1", CK_RUN_SUITE=catcher.suite,
                                CK_RUN_CASE=catcher.name, **({"REACHED": name} if notes_reach else {}))
             limits = ["timeout", "--kill-after=5", f"{60 + 30 * catcher.seconds:.0f}", "prlimit", "--core=0",
-                      f"--cpu={math.ceil(1 + 3 * catcher.seconds)}", f"--as={8 << 30}", f"--fsize={1 << 30}"]
+                      f"--as={8 << 30}", f"--fsize={1 << 30}"]
+            if not catcher.suite.startswith("tests/bench/"):  # the limit makes the CPU clock too coarse for those
+                limits.append(f"--cpu={math.ceil(1 + 3 * catcher.seconds)}")
             command = (["build/flexy-tests"] if catcher.suite else
                        ["build/flexy", "verify", catcher.name, "--quick", "--out", f"{name}/out"])
             with subprocess.Popen(limits + command, cwd=self.root, env=environment, stdin=subprocess.DEVNULL,
@@ -125,6 +128,7 @@ class Copies:
 
     def __init__(self, folder: pathlib.Path, jobs: int) -> None:
         self.clean, self.jobs = folder / "clean", jobs
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed, as on Ctrl-C
         shutil.copytree(SOURCE, self.clean, ignore=shutil.ignore_patterns(".git", "build", "out", "flexy-out"))
         (self.clean / "solver/reached.c").write_text(NOTE_REACHED, encoding="utf-8")
         if errors := Copy(self.clean, self.clean).make(jobs):

@@ -93,7 +93,7 @@ static const char *const OTHER_SCHEMES[] = {"nodal", "simplex", "springs"};
 /* These have only the nodes' own values, so they are right to the square of the spacing.
  * `original` is not, since it takes its volumes from forward differences. */
 TEST_EACH(the_other_schemes_weigh_their_nodes_alike, LENGTH(OTHER_SCHEMES)) {
-    const uneven_body body = UNEVEN[2 * (_i % 2)];
+    const uneven_body body = {2, _i % 2 ? -1 : 1};
     solve_scene(
         formatted("%s%s%sprobes: {p: {quantity: momentum}, d: {at: {v: 1}, quantity: position}}\n",
                   uneven_scene(body), uneven_start(body, true), INSTANT),

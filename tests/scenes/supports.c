@@ -5,7 +5,7 @@
 static const char COARSE[] = "--set method.degree=1 --set material.law=hooke";
 
 TEST_EACH(the_reaction_balances_the_loads_at_each_step, UNEVEN_BODIES) {
-    const int dim = UNEVEN[_i].dim;
+    const int dim = 2 + _i % 2;
     solve_scene(formatted("%ssupports: [{at: {u: 0}}]\n"
                           "loads: [{at: {u: 1}, force: %s}, {at: {u: 0, v: 1}, force: %s}]\n"
                           "analysis: {steps: 3}\n"
