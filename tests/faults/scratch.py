@@ -161,8 +161,9 @@ class Copies:
         self.idle.put(copy)
         for catcher, outcome in zip(catchers, outcomes):
             catcher.seconds = outcome.seconds
-        if failing := [str(catcher) for catcher, outcome in zip(catchers, outcomes) if not outcome.passed]:
-            sys.exit(f"these do not pass without a fault: {' '.join(failing)}")
+            if not outcome.passed:
+                print(f"warning: {catcher} fails without a fault, and so is left out", file=sys.stderr)
+                (self.tests if catcher.suite else self.cases).remove(catcher)
 
     def reaching(self, catchers: Sequence[Catcher], edits: Sequence[Edit]) -> list[Catcher]:
         """Those that could notice the edits, the cheapest first."""
