@@ -30,7 +30,7 @@ static const char HEAD[] =
     ".pass{color:#00704f}.fail,.error{color:#b84000;font-weight:bold}.skipped{color:#666}\n"
     ".confirmed{color:#00704f}.refuted{color:#b84000}.limited{color:#8a6100}.untested,small{color:#"
     "666}\n"
-    ".claims td{padding:.35rem .6rem}.claims td[rowspan]{width:27%}\n"
+    ".claims td{padding:.35rem .6rem}.claims td[rowspan]{width:38%}\n"
     "summary{cursor:pointer;font-weight:bold;margin-bottom:.5rem}\n"
     "</style>\n</head>\n<body>\n<h1>Flexy report</h1>\n";
 
@@ -56,10 +56,14 @@ static void put_overview(FILE *out, const json_t *run, const json_t *results) {
     fprintf(out, "<p class=\"%s\">%d checks passed, %d failed and %d were skipped.",
             verdict_name(overall(total)), total.count[PASS], total.count[FAIL],
             total.count[SKIPPED]);
+    if (total.behaviour > 0)
+        fprintf(out, " Of those passed, %d test a figure and %d behaviour only.",
+                total.count[PASS] - total.behaviour, total.behaviour);
     if (total.count[ERROR])
         fprintf(out, " Cases that could not be finished: %d.", total.count[ERROR]);
     fputs("</p>\n<table>\n<tr><th>Case</th><th>Verdict</th><th class=\"n\">Passed</th>"
-          "<th class=\"n\">Failed</th><th class=\"n\">Skipped</th><th>Question</th></tr>\n",
+          "<th class=\"n\">Failed</th><th class=\"n\">Skipped</th>"
+          "<th class=\"n\">Passed on behaviour only</th><th>Question</th></tr>\n",
           out);
     size_t r;
     const json_t *result;
@@ -69,13 +73,15 @@ static void put_overview(FILE *out, const json_t *run, const json_t *results) {
         fprintf(out, "<tr><td style=\"white-space:nowrap\"><a href=\"#%s\">%s</a></td>", name,
                 name);
         put_verdict(out, overall(own));
-        fprintf(out, "%s</td><td class=\"n\">%d</td><td class=\"n\">%d</td><td class=\"n\">%d</td>",
-                !result_same_build(run, result) ? " (another build)" : "", own.count[PASS],
-                own.count[FAIL], own.count[SKIPPED]);
+        fputs(result_same_build(run, result) ? "</td>" : " (another build)</td>", out);
+        const int counts[] = {own.count[PASS], own.count[FAIL], own.count[SKIPPED], own.behaviour};
+        for (size_t k = 0; k < sizeof counts / sizeof *counts; k++)
+            fprintf(out, "<td class=\"n\">%d</td>", counts[k]);
         put_element(out, "<td>", text_at(result, "question"), "</td></tr>\n");
     }
-    fputs("</table>\n<p class=\"note\">A method that is known to be wrong passes by being wrong in "
-          "the way that theory predicts; each case's findings say which. All checks: "
+    fputs("</table>\n<p class=\"note\">A method that is known to be wrong passes by being wrong by "
+          "the amount that theory predicts. Where no theory gives the amount, the check is of "
+          "behaviour only: it shows that something happens, and vouches for no figure. All checks: "
           "<a href=\"checks.csv\">checks.csv</a>, <a href=\"junit.xml\">junit.xml</a>.</p>\n",
           out);
 }
@@ -94,7 +100,8 @@ static void put_evidence_links(FILE *out, const char *folder, const json_t *clai
 
 static void put_claims(FILE *out, const char *folder, const json_t *claims) {
     fputs("<h2 id=\"claims\">The thesis&#39;s claims</h2>\n<p class=\"note\">Each verdict follows "
-          "from checks, by the rule under it; <i>limited</i> means true within a measured range. "
+          "from measured values, by the rule under it; <i>limited</i> means true within a measured "
+          "range. "
           "Also as <a href=\"claims.csv\">claims.csv</a>.</p>\n<table class=\"claims\">\n"
           "<tr><th>Claim</th><th>Method</th><th>Verdict</th><th>Evidence</th></tr>\n",
           out);
@@ -108,7 +115,11 @@ static void put_claims(FILE *out, const char *folder, const json_t *claims) {
                 rows_left++;
             fprintf(out, "<td rowspan=\"%zu\">", rows_left);
             put_element(out, "<b>", name, "</b><br>");
-            put_element(out, "", text_at(claim, "says"), "</td>");
+            put_element(out, "", text_at(claim, "says"), "");
+            if (*text_at(claim, "caveat"))
+                put_element(out, "<br><small><b>Caveat.</b> ", text_at(claim, "caveat"),
+                            "</small>");
+            fputs("</td>", out);
         }
         put_element(out, "<td>", text_at(claim, "method"), "</td>");
         put_element(out, "<td class=\"", text_at(claim, "verdict"), "\">");
@@ -173,6 +184,8 @@ static void put_checks(FILE *out, const json_t *result) {
     json_array_foreach(checks, c, check) {
         put_element(out, "<tr><td>", text_at(check, "name"), "</td>");
         put_verdict(out, check_verdict(check));
+        if (is_behaviour_check(check))
+            fputs("<br><small>behaviour&nbsp;only</small>", out);
         static const char *const keys[] = {"value", "low", "high"};
         for (size_t k = 0; k < 3; k++) {
             fputs("</td><td class=\"n\">", out);

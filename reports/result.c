@@ -103,12 +103,30 @@ verdict check_verdict(const json_t *check) {
     return ERROR;
 }
 
+bool is_behaviour_check(const json_t *check) {
+    return strcmp(text_at(check, "kind"), "behaviour") == 0;
+}
+
 void result_check(json_t *result, const char *name, double value, double low, double high,
                   verdict outcome, const char *reason) {
     append_to(result, "checks",
-              json_pack("{so so so so ss so}", "name", text_new(name), "value", number_new(value),
-                        "low", number_new(low), "high", number_new(high), "verdict",
-                        verdict_name(outcome), "reason", text_new(reason)));
+              json_pack("{so so so so ss so ss}", "name", text_new(name), "value",
+                        number_new(value), "low", number_new(low), "high", number_new(high),
+                        "verdict", verdict_name(outcome), "reason", text_new(reason), "kind",
+                        "quantitative"));
+}
+
+void result_mark_behaviour(json_t *result) {
+    const json_t *checks = json_object_get(result, "checks");
+    json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "kind",
+                        json_string("behaviour"));
+}
+
+void result_measure(json_t *result, const char *name, double value) {
+    if (!json_object_get(result, "measures"))
+        json_object_set_new(result, "measures", json_array());
+    append_to(result, "measures",
+              json_pack("{so so}", "name", text_new(name), "value", number_new(value)));
 }
 
 void result_error(json_t *result, const char *cause) {
@@ -121,8 +139,11 @@ tally result_tally(const json_t *results) {
     for (size_t r = 0; r < (many ? json_array_size(results) : 1); r++) {
         const json_t *checks =
             json_object_get(many ? json_array_get(results, r) : results, "checks");
-        for (size_t c = 0; c < json_array_size(checks); c++)
-            total.count[check_verdict(json_array_get(checks, c))]++;
+        for (size_t c = 0; c < json_array_size(checks); c++) {
+            const json_t *check = json_array_get(checks, c);
+            total.count[check_verdict(check)]++;
+            total.behaviour += check_verdict(check) == PASS && is_behaviour_check(check);
+        }
     }
     return total;
 }

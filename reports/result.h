@@ -12,6 +12,7 @@ typedef enum { PASS, FAIL, ERROR, SKIPPED, VERDICTS } verdict;
 
 typedef struct {
     int count[VERDICTS];
+    int behaviour; /* those that passed, and test behaviour only */
 } tally;
 
 json_t *result_new(const char *name, const char *question, const char *setup);
@@ -27,6 +28,13 @@ __attribute__((format(printf, 2, 3))) void result_finding(json_t *result, const 
 
 void result_check(json_t *result, const char *name, double value, double low, double high,
                   verdict outcome, const char *reason);
+
+/* Marks the last check as one of behaviour only: it says that something happens, not by how much.
+ */
+void result_mark_behaviour(json_t *result);
+
+/* A value that a verdict on a claim may rest on, and that no theory bounds. */
+void result_measure(json_t *result, const char *name, double value);
 
 /* Records why the case could not be finished, as a check with the verdict `error`. */
 void result_error(json_t *result, const char *cause);
@@ -46,6 +54,7 @@ const char *result_fault(const json_t *result);
 
 const char *verdict_name(verdict outcome);
 verdict check_verdict(const json_t *check);
+bool is_behaviour_check(const json_t *check);
 
 /* Of one result, or of an array of them. */
 tally result_tally(const json_t *results);

@@ -6,10 +6,25 @@
 #include <math.h>
 #include <string.h>
 
+/* Results of release 0.1.0 lack the last column of each file, and are written as they were. */
+static bool any_has(const json_t *items, const char *key) {
+    size_t i;
+    const json_t *item;
+    json_array_foreach(items, i, item) {
+        if (json_object_get(item, key))
+            return true;
+    }
+    return false;
+}
+
 void summary_write_csv(FILE *out, const json_t *results) {
-    fputs("case,check,value,low,high,verdict,reason\n", out);
     size_t r, c;
     const json_t *result, *check;
+    bool has_kind = false;
+    json_array_foreach(results, r, result) {
+        has_kind |= any_has(json_object_get(result, "checks"), "kind");
+    }
+    fprintf(out, "case,check,value,low,high,verdict,reason%s\n", has_kind ? ",kind" : "");
     json_array_foreach(results, r, result) {
         json_array_foreach(json_object_get(result, "checks"), c, check) {
             fprintf(out, "%s,", text_at(result, "name"));
@@ -22,20 +37,26 @@ void summary_write_csv(FILE *out, const json_t *results) {
             }
             fprintf(out, ",%s,", verdict_name(check_verdict(check)));
             put_csv(out, text_at(check, "reason"));
+            if (has_kind) {
+                fputc(',', out);
+                put_csv(out, text_at(check, "kind"));
+            }
             fputc('\n', out);
         }
     }
 }
 
 void summary_write_claims(FILE *out, const json_t *claims) {
-    static const char *const keys[] = {"claim", "method", "verdict", "case", "evidence"};
-    fputs("claim,method,verdict,case,evidence\n", out);
+    static const char *const keys[] = {"claim", "method", "verdict", "case", "evidence", "caveat"};
+    const size_t columns = any_has(claims, "caveat") ? 6 : 5;
+    for (size_t k = 0; k < columns; k++)
+        fprintf(out, "%s%c", keys[k], k + 1 < columns ? ',' : '\n');
     size_t c;
     const json_t *claim;
     json_array_foreach(claims, c, claim) {
-        for (size_t k = 0; k < 5; k++) {
+        for (size_t k = 0; k < columns; k++) {
             put_csv(out, text_at(claim, keys[k]));
-            fputc(k < 4 ? ',' : '\n', out);
+            fputc(k + 1 < columns ? ',' : '\n', out);
         }
     }
 }
@@ -51,30 +72,42 @@ static void put_miss(FILE *out, const json_t *check) {
 
 static void put_counts(FILE *out, tally total) {
     const int *n = total.count;
-    fprintf(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\">\n",
-            tally_total(total), n[FAIL], n[ERROR], n[SKIPPED]);
+    fprintf(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\"", tally_total(total), n[FAIL],
+            n[ERROR]);
+}
+
+/* Jenkins shows the message of what did not pass, and GitLab only its text. */
+static void put_testcase(FILE *out, const char *suite, const json_t *check) {
+    static const char *const elements[VERDICTS] = {NULL, "failure", "error", "skipped"};
+    const char *element = elements[check_verdict(check)];
+    fprintf(out, "    <testcase classname=\"%s\" name=\"", suite);
+    put_markup(out, text_at(check, "name"));
+    if (!element) {
+        fputs("\"/>\n", out);
+        return;
+    }
+    fprintf(out, "\"><%s message=\"", element);
+    put_miss(out, check);
+    put_markup(out, text_at(check, "reason"));
+    fputs("\">", out);
+    put_miss(out, check);
+    put_markup(out, text_at(check, "reason"));
+    fprintf(out, "</%s></testcase>\n", element);
 }
 
 void summary_write_junit(FILE *out, const json_t *results) {
-    static const char *const elements[VERDICTS] = {NULL, "failure", "error", "skipped"};
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"flexy\"", out);
     put_counts(out, result_tally(results));
+    fputs(">\n", out); /* Jenkins's schema, junit-10.xsd, allows `skipped` on a suite only */
     size_t r, c;
     const json_t *result, *check;
     json_array_foreach(results, r, result) {
         fprintf(out, "  <testsuite name=\"%s\"", text_at(result, "name"));
-        put_counts(out, result_tally(result));
+        const tally own = result_tally(result);
+        put_counts(out, own);
+        fprintf(out, " skipped=\"%d\">\n", own.count[SKIPPED]);
         json_array_foreach(json_object_get(result, "checks"), c, check) {
-            fprintf(out, "    <testcase classname=\"%s\" name=\"", text_at(result, "name"));
-            put_markup(out, text_at(check, "name"));
-            if (check_verdict(check) == PASS) {
-                fputs("\"/>\n", out);
-                continue;
-            }
-            fprintf(out, "\"><%s message=\"", elements[check_verdict(check)]);
-            put_miss(out, check);
-            put_markup(out, text_at(check, "reason"));
-            fputs("\"/></testcase>\n", out);
+            put_testcase(out, text_at(result, "name"), check);
         }
         fputs("  </testsuite>\n", out);
     }
@@ -148,6 +181,10 @@ void summary_print_claims(FILE *out, const json_t *results) {
 }
 
 void summary_print_tally(FILE *out, tally total) {
-    fprintf(out, "%d passed, %d failed, %d skipped\n", total.count[PASS],
+    fprintf(out, "%d passed, %d failed, %d skipped", total.count[PASS],
             total.count[FAIL] + total.count[ERROR], total.count[SKIPPED]);
+    if (total.behaviour > 0)
+        fprintf(out, "; of those passed, %d test a figure and %d behaviour only",
+                total.count[PASS] - total.behaviour, total.behaviour);
+    fputc('\n', out);
 }

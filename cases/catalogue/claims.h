@@ -4,16 +4,17 @@
 
 #include <stddef.h>
 
-/* What one check must show: that its measured value lies between two bounds. A check passes when
- * a method does what theory predicts, and the thesis may have predicted otherwise; so a rule has
- * bounds of its own. The name may be a shell pattern, which every check that matches must meet. */
+/* What a check, or a measure without one, must show: that its value lies between two bounds. A
+ * check passes when a method does what theory predicts, and the thesis may have predicted
+ * otherwise; so a rule has bounds of its own. The name may be a shell pattern, which every check
+ * that matches must meet. */
 typedef struct {
     const char *check;
     const char *measures; /* what the value is, for the evidence */
     double low, high;
 } condition;
 
-enum { MOST_CONDITIONS = 3 };
+enum { MOST_CONDITIONS = 4 };
 
 /* `confirmed` if all conditions hold. Otherwise `limited` if there are conditions in `at_least`
  * and they all hold, and else `refuted`. `untested` if any check was not made. */
@@ -29,6 +30,7 @@ typedef struct {
     const char *name, *says;
     const char *case_name, *table, *figure;
     ruling rulings[MOST_RULINGS];
+    const char *caveat; /* what the verdicts do not say; or NULL */
 } claim;
 
 /* Ends with one that has no name. */

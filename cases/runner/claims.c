@@ -17,18 +17,20 @@ typedef struct {
 static void hear(hearing *h, const json_t *result, const condition *wanted) {
     double least = INFINITY, most = -INFINITY;
     size_t c, made = 0;
-    const json_t *check;
-    json_array_foreach(json_object_get(result, "checks"), c, check) {
-        if (fnmatch(wanted->check, text_at(check, "name"), 0) != 0 ||
-            check_verdict(check) == SKIPPED)
-            continue;
-        const double value = number_at(check, "value");
-        made++;
-        h->any_failed |= check_verdict(check) != PASS;
-        h->all_made &= !isnan(value);
-        h->all_hold &= value >= wanted->low && value <= wanted->high;
-        least = fmin(least, value);
-        most = fmax(most, value);
+    const json_t *item;
+    for (int is_check = 0; is_check <= 1; is_check++) {
+        json_array_foreach(json_object_get(result, is_check ? "checks" : "measures"), c, item) {
+            const verdict outcome = is_check ? check_verdict(item) : PASS;
+            if (fnmatch(wanted->check, text_at(item, "name"), 0) != 0 || outcome == SKIPPED)
+                continue;
+            const double value = number_at(item, "value");
+            made++;
+            h->any_failed |= outcome != PASS;
+            h->all_made &= isfinite(value); /* a run that was stopped has measured nothing */
+            h->all_hold &= value >= wanted->low && value <= wanted->high;
+            least = fmin(least, value);
+            most = fmax(most, value);
+        }
     }
     h->all_made &= made > 0;
     const bool is_noise = least >= 0 && most < 1e-6; /* of which only the size says anything */
@@ -61,12 +63,13 @@ static json_t *verdict_new(const claim *one, const ruling *on, const json_t *res
     if (h.any_failed)
         snprintf(h.evidence + used, sizeof h.evidence - used,
                  "; but a check that this rests on has failed");
-    return json_pack("{ss ss ss ss ss ss ss ss ss}", "claim", one->name, "says", one->says,
+    return json_pack("{ss ss ss ss ss ss ss ss ss ss*}", "claim", one->name, "says", one->says,
                      "method", on->method, "verdict", found, "case", one->case_name, "evidence",
                      h.all_made ? h.evidence
                      : result   ? "its checks were not all made"
                                 : "the case has not been run",
-                     "rule", on->rule, "table", one->table, "figure", one->figure);
+                     "rule", on->rule, "table", one->table, "figure", one->figure, "caveat",
+                     result ? (one->caveat ? one->caveat : "") : NULL);
 }
 
 static void add_verdicts(json_t *verdicts, const claim *one, const json_t *result) {

@@ -49,14 +49,25 @@ void check_below(trial *t, const char *name, double value, double most, const ch
     check_within(t, name, value, -INFINITY, most, reason);
 }
 
+void check_behaviour(trial *t, const char *name, double value, double low, double high,
+                     const char *reason) {
+    check_within(t, name, value, low, high, reason);
+    result_mark_behaviour(t->result);
+}
+
 void check_above(trial *t, const char *name, double value, double least, const char *reason) {
-    check_within(t, name, value, least, INFINITY, reason);
+    check_behaviour(t, name, value, least, INFINITY, reason);
 }
 
 void check_near(trial *t, const char *name, double value, double expected, double relative,
                 const char *reason) {
     const double margin = relative * fabs(expected);
     check_within(t, name, value, expected - margin, expected + margin, reason);
+}
+
+void trial_measure(trial *t, const char *name, double value) {
+    if (!t->skipping)
+        result_measure(t->result, name, value);
 }
 
 phrase phrase_of(const char *format, ...) {

@@ -43,9 +43,17 @@ __attribute__((returns_nonnull)) void *trial_allocate(trial *t, size_t count, si
 void check_within(trial *t, const char *name, double value, double low, double high,
                   const char *reason);
 void check_below(trial *t, const char *name, double value, double most, const char *reason);
-void check_above(trial *t, const char *name, double value, double least, const char *reason);
 void check_near(trial *t, const char *name, double value, double expected, double relative,
                 const char *reason);
+
+/* Checks of behaviour only, for where theory says that something happens but not by how much. The
+ * report counts them apart. Since any large value passes check_above, it is always one. */
+void check_behaviour(trial *t, const char *name, double value, double low, double high,
+                     const char *reason);
+void check_above(trial *t, const char *name, double value, double least, const char *reason);
+
+/* Records a value for the verdict on a claim, without checking it. Nothing in a skipped part. */
+void trial_measure(trial *t, const char *name, double value);
 
 /* Left out when the part is skipped. */
 #define FINDING(t, ...) ((t)->skipping ? (void)0 : result_finding((t)->result, __VA_ARGS__))

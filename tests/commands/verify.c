@@ -34,6 +34,34 @@ TEST(a_failed_check_is_status_1) {
     ASSERT_CONTAINS(read_text("o/junit.xml"), "failures=\"2\"");
 }
 
+TEST(checks_of_behaviour_are_counted_apart) {
+    ASSERT_CONTAINS(shell("flexy-fixture verify passes behaves --no-figures --out o").out,
+                    "4 passed, 1 failed, 0 skipped; of those passed, 3 test a figure and 1 "
+                    "behaviour only\n");
+    ASSERT_CONTAINS(read_text("o/checks.csv"), "case,check,value,low,high,verdict,reason,kind\n");
+    ck_assert_str_eq(csv_text("o/checks.csv", "kind", -3), "quantitative");
+    ck_assert_str_eq(csv_text("o/checks.csv", "kind", -2), "behaviour");
+    ck_assert_str_eq(csv_text("o/checks.csv", "kind", -1), "behaviour");
+    ASSERT_CONTAINS(read_text("o/index.html"), "3 test a figure and 1 behaviour only");
+}
+
+TEST(a_check_of_release_0_1_has_no_kind_beside_new_ones) {
+    ASSERT_STATUS(shell("cp -r \"$SOURCE/tests/released/0.1.0/results\" o; "
+                        "flexy verify cook --no-figures --out o"),
+                  0);
+    ck_assert_str_eq(csv_text("o/checks.csv", "case", 0), "curved-rod");
+    ck_assert_str_eq(csv_text("o/checks.csv", "kind", 0), "");
+    ASSERT_STATUS(shell("grep '^cook,.*,quantitative$' o/checks.csv"), 0);
+}
+
+TEST(junit_suits_jenkins_and_gitlab) {
+    ASSERT_STATUS(shell("flexy-fixture verify passes behaves --quick --out o"), 1);
+    const char *xml = read_text("o/junit.xml");
+    ASSERT_CONTAINS(xml, "<testsuites name=\"flexy\" tests=\"5\" failures=\"1\" errors=\"0\">");
+    ASSERT_CONTAINS(xml, "name=\"passes\" tests=\"2\" failures=\"0\" errors=\"0\" skipped=\"1\">");
+    ASSERT_CONTAINS(xml, "\">2 is not in [0, 1]: it is &lt;less&gt; &amp; less</failure>");
+}
+
 static const char *const UNFINISHED[][2] = {
     {"crashes", "signal 9"}, {"diverges", "drift"}, {"checks-nothing", "checks nothing"}};
 
