@@ -39,3 +39,10 @@ elastica_point elastica_at(double load, double s) {
                        gsl_sf_ellint_E(clamp, k, GSL_PREC_DOUBLE);
     return (elastica_point){2 * k / root * (cos(clamp) - cosine), s - 2 * arc / root};
 }
+
+/* In a frame turned by a, the clamp has the slope -sin a, and the load across the beam adds a mean
+ * slope of (load/3) cos a. These cancel, and the tip then lies on the frame's axis. */
+elastica_point one_frame_tip(double load) {
+    const double a = atan(load / 3);
+    return (elastica_point){cos(a), sin(a)};
+}

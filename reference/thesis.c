@@ -6,6 +6,24 @@
 
 #define EACH(i) for (int i = 0; i < dim; i++)
 
+partials partials_of(box_field *field, int dim, const double box[3]) {
+    static const double step = 2e-3, offset[4] = {-2, -1, 1, 2}, weight[4] = {1, -8, 8, -1};
+    partials d = {{{0}}};
+    EACH(j) for (int p = 0; p < 4; p++) {
+        double once[3] = {box[0], box[1], box[2]}, value[3];
+        once[j] += step * offset[p];
+        field(dim, once, value);
+        EACH(c) d.first[j][c] += weight[p] * value[c] / (12 * step);
+        EACH(k) for (int q = 0; q < 4; q++) {
+            double twice[3] = {once[0], once[1], once[2]};
+            twice[k] += step * offset[q];
+            field(dim, twice, value);
+            EACH(c) d.second[j][k][c] += weight[p] * weight[q] * value[c] / pow(12 * step, 2);
+        }
+    }
+    return d;
+}
+
 /* The rest shape's geometry at one point. Rows of `basis` are G_i, and of `dual` G^i. */
 typedef struct {
     matrix basis, dual, inverse_metric;
@@ -29,9 +47,9 @@ static geometry geometry_of(int dim, const partials *rest) {
     return g;
 }
 
-/* U^i|j and U^i|jk. */
+/* U^i|j, U^i|jk, and the part of that which the extra Christoffel term makes. */
 typedef struct {
-    double first[3][3], second[3][3][3];
+    double first[3][3], second[3][3][3], extra[3][3][3];
 } covariant;
 
 /* The components (6.26) of a field in the aligned basis, whose duals are the rows of `turned`. */
@@ -47,11 +65,21 @@ static covariant resolved(int dim, const matrix *turned, const partials *field) 
 /* (6.30), with the signs of (5.44). The first derivative needs no term, by (5.43). */
 static void add_christoffel_terms(const thesis_scheme *scheme, const geometry *g, covariant *U) {
     const int dim = scheme->dim;
-    EACH(i) EACH(j) EACH(k) EACH(l) {
-        if (scheme->christoffel == BOTH_CHRISTOFFEL_TERMS)
-            U->second[i][j][k] += U->first[l][j] * g->christoffel[i][l][k];
-        if (scheme->christoffel != NO_CHRISTOFFEL_TERM)
-            U->second[i][j][k] -= U->first[i][l] * g->christoffel[l][j][k];
+    const matrix metric = matrix_product(g->basis, matrix_transposed(g->basis));
+    EACH(i) EACH(j) EACH(k) {
+        double *extra = &U->extra[i][j][k];
+        EACH(l) {
+            if (scheme->christoffel != NO_CHRISTOFFEL_TERM)
+                U->second[i][j][k] -= U->first[i][l] * g->christoffel[l][j][k];
+            if (scheme->christoffel == BOTH_CHRISTOFFEL_TERMS)
+                *extra += U->first[l][j] * g->christoffel[i][l][k];
+            if (scheme->christoffel == BOTH_TERMS_LOWERED)
+                EACH(m) EACH(s) {
+                    *extra -= g->inverse_metric.m[i][m] * metric.m[s][l] * U->first[l][j] *
+                              g->christoffel[s][m][k];
+                }
+        }
+        U->second[i][j][k] += *extra;
     }
 }
 
@@ -86,7 +114,10 @@ static double elastic_component(const thesis_scheme *scheme, lame_constants c, c
         matrix gradient = {{{0}}}, slope = {{{0}}};
         EACH(p) EACH(j) {
             gradient.m[p][j] = U->first[p][j];
-            slope.m[p][j] = at->side[k] && (scheme->plain || j == k) ? 0 : U->second[p][j][k];
+            if (!at->side[k] || (!scheme->plain && j != k))
+                slope.m[p][j] = U->second[p][j][k];
+            else if (!scheme->plain && scheme->extra_term_on_faces)
+                slope.m[p][j] = U->extra[p][j][k];
         }
         sum += stress(dim, c, g, &slope, i, k);
         if (at->side[k])
@@ -146,10 +177,9 @@ static partials differenced(int dim, const double *value, const difference along
                 d.second[j][k][c] = (v[a.ahead + b.ahead] - v[a.behind + b.ahead] -
                                      v[a.ahead + b.behind] + v[a.behind + b.behind]) /
                                     (a.span * b.span);
-            else if (!at->side[j]) /* on a face it is never used */
-                d.second[j][j][c] =
-                    (v[stride[j]] - 2 * v[0] + v[-stride[j]]) / pow(at->spacing[j], 2);
         }
+        v -= at->side[j] * stride[j]; /* a face takes its neighbour's */
+        d.second[j][j][c] = (v[stride[j]] - 2 * v[0] + v[-stride[j]]) / pow(at->spacing[j], 2);
     }
     return d;
 }

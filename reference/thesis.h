@@ -12,7 +12,8 @@
 typedef enum {
     ONE_CHRISTOFFEL_TERM, /* the last alone, which is right for components in the centre's basis */
     BOTH_CHRISTOFFEL_TERMS,
-    NO_CHRISTOFFEL_TERM
+    NO_CHRISTOFFEL_TERM,
+    BOTH_TERMS_LOWERED /* in covariant components, as (5.44) has them; (6.30) is contravariant */
 } christoffel_terms;
 
 /* All zero is the consistent scheme, locally aligned. */
@@ -25,6 +26,7 @@ typedef struct {
     bool forward;    /* (6.28) and (6.31) in place of central differences */
     bool plain;      /* (6.54): across a face, nothing but the jump in traction */
     christoffel_terms christoffel;
+    bool extra_term_on_faces; /* where U^i|jj is left out across a face, its extra term stays */
 } thesis_scheme;
 
 /* A vector field's partial derivatives along the box coordinates: [j] and [j][k]. */
@@ -32,12 +34,17 @@ typedef struct {
     double first[3][3], second[3][3][3];
 } partials;
 
-/* Per rest volume, inside a body at rest in time. It is the limit of thesis_nodal_force(), given
+/* By differences of fourth order, good to about 1e-9. */
+typedef void box_field(int dim, const double box[3], double value[3]);
+partials partials_of(box_field *field, int dim, const double box[3]);
+
+/* Per rest volume, inside an undamped body. It is the limit of thesis_nodal_force(), given
  * the exact derivatives of the rest and the current position. */
 void thesis_interior_force(const thesis_scheme *scheme, const partials *rest, const partials *now,
                            double force[3]);
 
-/* Nodes are numbered with the first index fastest, and evenly spaced in the unit box. */
+/* Nodes are numbered with the first index fastest, and evenly spaced in the unit box, with three or
+ * more along each axis. */
 typedef struct {
     int shape[3];
     const double *rest, *displacement, *velocity; /* dim values a node */
@@ -51,7 +58,7 @@ typedef struct {
 
 node_balance thesis_nodal_force(const thesis_scheme *scheme, const node_grid *grid, size_t node);
 
-/* Lame's ring as the scheme's continuous equations have it, unaligned and not simplified. */
+/* Lame's ring as the continuous equations have it, unaligned, not simplified and not lowered. */
 double thesis_ring_displacement(const pressed_ring *ring, christoffel_terms christoffel,
                                 double radius);
 

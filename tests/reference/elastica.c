@@ -1,4 +1,5 @@
 #include "reference/elastica.h"
+#include "reference/frozen.h"
 #include "tests/reference/differences.h"
 
 /* The load PL^2/EI, then the tip's retreat and deflection over the length. */
@@ -37,4 +38,24 @@ TEST(the_ends_of_its_range_meet_their_asymptotes_and_beyond_them_is_nan) {
     ASSERT_NEAR(elastica_at(1e-3, 1).deflection, 1e-3 / 3, 1e-9);
     ASSERT_NEAR(elastica_at(100, 1).along, sqrt(2.0 / 100), 1e-7);
     ck_assert(isnan(elastica_at(0, 1).along) && isnan(elastica_at(101, 1).deflection));
+}
+
+TEST_EACH(a_rod_that_loses_nothing_is_the_elastica, 3) {
+    const double load = (const double[]){0.1, 2, 5}[_i];
+    const elastica_point rod = frozen_elastica_tip(load, 0), exact = elastica_at(load, 1);
+    ASSERT_NEAR(rod.along, exact.along, 1e-9);
+    ASSERT_NEAR(rod.deflection, exact.deflection, 1e-9);
+}
+
+/* The lost term is of third order in the load. */
+TEST(a_frozen_rod_leaves_the_elastica_as_the_cube_of_the_load) {
+    const double gap = frozen_elastica_tip(0.1, 0.5).deflection - elastica_at(0.1, 1).deflection;
+    ASSERT_NEAR((frozen_elastica_tip(0.2, 0.5).deflection - elastica_at(0.2, 1).deflection) / gap,
+                8, 0.2);
+}
+
+TEST(in_one_frame_the_beam_is_linear_and_has_no_mean_slope) {
+    const elastica_point tip = one_frame_tip(2);
+    ASSERT_NEAR(hypot(tip.along, tip.deflection), 1, 1e-15);
+    ASSERT_NEAR(-tip.deflection + 2 * tip.along / 3, 0, 1e-15);
 }
