@@ -56,12 +56,13 @@ static void error_against_load(trial *t) {
         panel_series(panel, GLOBAL.pen, MARKED_LINE),
         panel_series(panel, pen_like(LOCAL.pen, "local, against the elastica", LOCAL.pen.mark),
                      MARKED_LINE)};
-    double error[3] = {0}, least_growth = INFINITY, most_share = 0, worst_local = 0;
+    double error[3] = {0}, least_growth = INFINITY, most_share = 0, worst_local = 0,
+           worst_global = 0;
     for (int k = 0; k < COUNT(LOADS); k++) {
         const double load = LOADS[k], before = error[1];
-        const reading local = tip_move(t, 2, &LOCAL, load);
+        const reading local = tip_move(t, 2, &LOCAL, load), global = tip_move(t, 2, &GLOBAL, load);
         error[0] = relative_gap(tip_move(t, 2, &CLASSICAL, load), local);
-        error[1] = relative_gap(tip_move(t, 2, &GLOBAL, load), local);
+        error[1] = relative_gap(global, local);
         error[2] = relative_gap(local, elastica_tip(load));
         table_row(table, "%.3g %.4f %.4f %.4f", load, error[0], error[1], error[2]);
         for (int s = 0; s < 3; s++)
@@ -72,15 +73,21 @@ static void error_against_load(trial *t) {
         check_near(t, TEXT("classical.%g", load), error[0],
                    relative_gap((reading){{0, -load / 3}}, elastica_tip(load)), 0.02,
                    "linear beam theory against the elastica, each good to about (H/L)²");
+        const elastica_point turned = one_frame_tip(load);
+        worst_global = larger(
+            worst_global, relative_gap(global, (reading){{turned.along - 1, -turned.deflection}}));
     }
     const char *reason = "shear and stretch each add up to about (H/L)² to the elastica";
     check_below(t, "local.elastica.2d", worst_local, 0.02, reason);
     check_below(t, "local.elastica.3d", relative_gap(tip_move(t, 3, &LOCAL, 2), elastica_tip(2)),
                 0.02, reason);
+    check_below(t, "global.predicted", worst_global, 0.02,
+                "linear beam theory in the mean frame puts the tip at L (cos a, sin a), where "
+                "tan a = PL²/3EI; shear and stretch each add up to about (H/L)²");
     check_above(t, "global.grows", least_growth, 0,
                 "the more the strip bends, the less one rotation fits it");
-    check_within(t, "global.share", most_share, 0.01, 1,
-                 "one rotation removes part of classical's error in bending, but not all");
+    check_behaviour(t, "global.share", most_share, 0.01, 1,
+                    "one rotation removes part of classical's error in bending, but not all");
 
     const double classical = load_at_one_percent(t, &CLASSICAL),
                  global = load_at_one_percent(t, &GLOBAL);

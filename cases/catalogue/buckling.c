@@ -165,8 +165,8 @@ static void stability(trial *t) {
         const rung at = {&DEGREE[3], dim, 1, &HALF_LOADED};
         check_below(t, TEXT("stable.%dd", dim), respond(t, at, 0.99, 0).unstable, 0,
                     "1% under Euler's load, the straight column is stable");
-        check_above(t, TEXT("unstable.%dd", dim), respond(t, at, 1.01, 0).unstable, 1,
-                    "1% over it, the solver must say that it is not");
+        check_within(t, TEXT("unstable.%dd", dim), respond(t, at, 1.01, 0).unstable, 1, 1,
+                     "1% over it, the solver must say that it is not");
     }
 }
 

@@ -1,6 +1,10 @@
 #include "cases/kit/kit.h"
+#include "cases/kit/transcribed.h"
+#include "flexy/internal.h"
 #include "reference/elastica.h"
 #include "reference/linear.h"
+
+#include <stdlib.h>
 
 static void exact_move(const flexy_point *point, const void *strip, double u[3]) {
     strip_displacement(strip, point->rest, u);
@@ -90,6 +94,27 @@ static double tip_over_beam_theory(trial *t, rung at) {
            bernoulli_deflection(&STRIP);
 }
 
+/* What the transcribed equations leave out of balance at the solver's answer, over the load. */
+static double transcribed_residual(trial *t, const variant *scheme) {
+    const box_shape shape = {{0, -STRIP.depth / 2}, {STRIP.length, STRIP.depth / 2}};
+    flexy_problem problem = box_problem(&shape, (cells){2, {20, 2}}, scheme);
+    variant_apply(&CLASSICAL, &problem);
+    const flexy_support wall[] = {{flexy_face(0, 0)}};
+    const flexy_load end[] = {{FLEXY_FORCE, flexy_face(0, 1), {{0, -STRIP.load}}}};
+    SUPPORT(problem, wall);
+    LOAD(problem, end);
+    specimen strip = specimen_settled(t, &problem, 1);
+    double *load = trial_allocate(t, strip.dofs, sizeof *load), worst = 0;
+    flexy_load_force(strip.state, load);
+    const double *f = transcribed_force(&strip, &problem);
+    for (size_t dof = 0; dof < strip.dofs; dof++)
+        if (flexy_node_point(strip.model, dof / 2).box[0] > 0)
+            worst = larger(worst, fabs(f[dof] + load[dof]));
+    free(load);
+    specimen_free(&strip);
+    return worst / STRIP.load;
+}
+
 static void switches(trial *t) {
     const sheet tips =
         sheet_new(t, "switches",
@@ -115,6 +140,11 @@ static void switches(trial *t) {
             check_above(t, TEXT("error.%s", scheme->name), fabs(tip.finest / theory - 1),
                         fabs(found[1].finest / theory - 1),
                         "a first-order slip costs more than nodal's second-order error");
+    }
+    EACH_VARIANT(scheme, &FORWARD, &PLAIN, &SIMPLIFIED, &ORIGINAL) {
+        check_below(t, TEXT("transcribed.%s", scheme->name), transcribed_residual(t, scheme), 1e-6,
+                    "the wrong deflection solves the thesis's own equations, to round-off in a "
+                    "displacement of up to 1e9 times the load");
     }
     FINDING(t,
             "The thesis's scheme, original, does not converge in bending. Its tip deflection is at "

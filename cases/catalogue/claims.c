@@ -3,16 +3,20 @@
 #include <math.h>
 
 #define ROUND_OFF 0, 1e-12
+#define CARRIED "share of the weight on the supports", 0.95, 1.05
+#define BALANCED "floor's force less the weight, over the weight", -0.01, 0.01
 
 static const char ORDER_RULE[] = "Confirmed if the error falls at order 0.8 or more.";
-static const char BEAM_RULE[] =
-    "Confirmed if a slender column buckles within 1% of Euler's load, and half that load "
-    "amplifies its deflection within 1% of 1.986.";
 static const char KEEP_RULE[] = "Confirmed if a free body keeps its momentum and energy to 1e-6.";
 static const char ARCH_RULE[] =
-    "Confirmed if the middle of the bottom edge ends above the corners.";
+    "Confirmed if the middle of the bottom edge ends above the corners, "
+    "while they carry the weight to within 5%.";
 static const char RECOVERY_RULE[] =
-    "Confirmed if no side or diagonal of a cell ends more than 10% from its length.";
+    "Confirmed if no side or diagonal of a cell ends more than 10% from its length, and the floor "
+    "carries the weight to within 1%; limited if only the shape is right.";
+static const char STIFF_RULE[] =
+    "Confirmed if example 8 runs to its end, settles on its side and never gains energy; limited "
+    "if it does gain energy.";
 static const char TRACK_RULE[] = "Confirmed if the frame keeps up with a turning body at any "
                                  "stretch; limited if only below a mean stretch of 2.";
 
@@ -68,8 +72,11 @@ const claim CLAIMS[] = {
      "first-derivative",
      "shapes",
      {{"original",
-       "Confirmed if partial first derivatives give a uniform stress exactly on a curved grid.",
-       {{"first-derivative.*", "error of the stress", ROUND_OFF}}}}},
+       "Confirmed if the scheme's partial first differences give the exact forces of a uniform "
+       "stress on a curved grid.",
+       {{"first-derivative.*", "error of the forces on a face", ROUND_OFF}}}},
+     "The second derivative is made covariant for this test, since the printed one adds a false "
+     "force."},
     {"second-derivative",
      "The second is not: the partial one gives a false equilibrium, and (5.44) the true one.",
      "curved-rod",
@@ -82,7 +89,8 @@ const claim CLAIMS[] = {
        {{"hanging.partial.2d", "order with the partial derivative", -INFINITY, 0.25},
         {"hanging.printed.2d", "with (5.44)", 0.8, INFINITY}},
        {{"hanging.partial.2d", "order with the partial derivative", -INFINITY, 0.25},
-        {"hanging.covariant.2d", "with one Christoffel term", 0.8, INFINITY}}}}},
+        {"hanging.covariant.2d", "with one Christoffel term", 0.8, INFINITY}}}},
+     "The partial derivative is wrong, but so is the printed remedy, however it is read."},
     {"simplified-force",
      "The interior force reduces to (λ+2μ)∇²U (5.30).",
      "waves",
@@ -127,23 +135,35 @@ const claim CLAIMS[] = {
         {"held.original", "on a curved one", 0.8, INFINITY}},
        {{"loaded.original.even", "order on an even grid", 0.8, INFINITY},
         {"held.original-covariant", "there once mended", -INFINITY, INFINITY}}},
-      {"nodal", ORDER_RULE, {{"held.nodal.*", "order", 0.8, INFINITY}}},
+      {"nodal",
+       ORDER_RULE,
+       {{"held.nodal.*", "order with every face held", 0.8, INFINITY},
+        {"loaded.nodal", "with loaded faces", 0.8, INFINITY}}},
       {"variational",
        ORDER_RULE,
-       {{"l2.degree-[1-4].?d", "order at degrees 1 to 4", 0.8, INFINITY}}}}},
+       {{"l2.degree-[1-4].?d", "order at degrees 1 to 4", 0.8, INFINITY}}}},
+     "At large strain nodal is of order 2 only with every face held, and falls towards order 1 "
+     "with "
+     "a loaded face. Its limit is not the balance of momentum."},
     {"large-deformation",
      "Large rotation with small local strain leaves no error (§5.1, §7.4.2).",
-     "buckling",
-     "slenderness",
-     "stiffness",
+     "roll-up",
+     "end-force",
+     "thinning-plot",
      {{"nodal",
-       BEAM_RULE,
-       {{"critical.nodal.*", "buckling load over Euler's", 0.99, 1.01},
-        {"amplification.nodal.*", "amplification", 1.966, 2.006}}},
+       "Confirmed if the error of a strip rolled into a ring vanishes as it thins, and a thin "
+       "strip "
+       "under an end force meets the elastica within 0.5%; limited if only the first holds.",
+       {{"thinning.nodal", "power of the depth in the ring's error", 0.8, INFINITY},
+        {"end-force.nodal.*", "error under an end force", -0.005, 0.005}},
+       {{"thinning.nodal", "power of the depth in the ring's error", 0.8, INFINITY}}},
       {"variational",
-       BEAM_RULE,
-       {{"critical.degree-4.*", "buckling load over Euler's", 0.99, 1.01},
-        {"amplification.degree-4.*", "amplification", 1.966, 2.006}}}}},
+       "Confirmed if a strip rolled into a ring converges to the exact one, and a thin strip under "
+       "an end force meets the elastica within 0.5%.",
+       {{"order.degree-?", "order of the ring's error", 0.8, INFINITY},
+        {"end-force.degree-4.*", "error under an end force", -0.005, 0.005}}}},
+     "For the thesis's equations, which nodal solves, it holds in pure bending only. A force along "
+     "the beam leaves an error however small the strain, and lowers the buckling load to 8/9."},
     {"conservation",
      "Internal forces sum to zero (B.5), and undamped motion keeps its energy (§6.3.4).",
      "conservation",
@@ -151,7 +171,8 @@ const claim CLAIMS[] = {
      "history",
      {{"original",
        KEEP_RULE,
-       {{"loses.momentum.original.?d", "change of momentum", 0, 1e-6},
+       {{"stopped.original.?d", "time at which the run blew up", -INFINITY, INFINITY},
+        {"loses.momentum.original.?d", "change of momentum by then", 0, 1e-6},
         {"loses.energy.original.?d", "of energy", 0, 1e-6}}},
       {"nodal",
        KEEP_RULE,
@@ -160,7 +181,8 @@ const claim CLAIMS[] = {
       {"variational",
        KEEP_RULE,
        {{"keeps.momentum.degree-?.?d", "change of momentum", 0, 1e-6},
-        {"keeps.energy.degree-?.?d", "of energy", 0, 1e-6}}}}},
+        {"keeps.energy.degree-?.?d", "of energy", 0, 1e-6}}}},
+     "The run under original is stopped once its energy has grown 100 times."},
     {"lagged-control",
      "Step control without rejection is robust in practice (§6.3.1).",
      "integrators",
@@ -170,45 +192,74 @@ const claim CLAIMS[] = {
        "Confirmed if, with damping, no run gains 1% of weight × length; limited if only those fail "
        "that meet a floor in a long step. "
        "The mend is to take a bad step back.",
-       {{"gain.original-control.*.damped", "gain of energy", 0, 1e-2}},
-       {{"gain.original-control.swing.*.damped", "in a swing", 0, 1e-2},
+       {{"failures.original-control", "damped runs of four that fail", 0, 0}},
+       {{"gain.original-control.swing.*.damped", "gain of energy in a swing", 0, 1e-2},
         {"gain.original-control.fall.short-frames.damped", "in a fall with short frames", 0,
-         1e-2}}}}},
+         1e-2}}}},
+     "The control is tried on variational, so that the faults of the thesis's scheme are not "
+     "counted twice. It fails where a long step meets a floor."},
     {"stiff-solids",
      "With damping, the explicit method copes with nearly rigid bodies (example 8).",
-     "integrators",
-     "cost",
-     "cost-plot",
-     {{"rk45",
-       "Confirmed if a bar with E = 1e8 times its weight swings within 0.001 rad of a rigid one. "
-       "It pays for that in steps.",
-       {{"rigid.original-control", "miss in radians", 0, 1e-3},
-        {"cost.original-control", "power of E in the cost", -INFINITY, INFINITY}}}}},
+     "gallery",
+     "measures",
+     "example-8",
+     {{"original",
+       STIFF_RULE,
+       {{"thesis.8.time", "time reached, of 12", 11.99, INFINITY},
+        {"thesis.8.centre.y", "last height of the centre", 0.49, 0.51},
+        {"thesis.8.energy-rise", "largest gain of energy over weight × side", -INFINITY, 1e-5}},
+       {{"thesis.8.time", "time reached, of 12", 11.99, INFINITY},
+        {"thesis.8.centre.y", "last height of the centre", 0.49, 0.51}}},
+      {"variational",
+       STIFF_RULE,
+       {{"8.centre.y", "last height of the centre", 0.49, 0.51},
+        {"8.energy-rise", "largest gain of energy over weight × side", -INFINITY, 1e-5}}}},
+     "The thesis's method comes to rest, but gains energy on the way. Under any scheme the number "
+     "of explicit steps grows as √E."},
     {"nonlinear-cost",
-     "Green's strain is worse conditioned and far more costly (§2.9.1).",
+     "Green's strain is worse conditioned, and its force far more costly to evaluate (§2.9.1).",
      "laws",
-     "cost",
+     "cost-evaluation",
      "cost-stiffness-plot",
      {{"stvk",
-       "Confirmed if its condition number and its work are 10 times those of aligned Hooke's law "
-       "at small strain; limited if "
-       "its Newton iterations are twice as many.",
-       {{"cost.condition", "ratio of condition numbers", 10, INFINITY},
-        {"cost.explicit", "of explicit work", 10, INFINITY}},
-       {{"cost.newton", "of Newton iterations", 2, INFINITY}}}}},
+       "Confirmed if at small strain its condition number is 10 times that of aligned Hooke's law, "
+       "and one evaluation takes 3 times as long as the linear strain's; limited if the condition "
+       "number reaches that at some stretch from 0.6 to 2.",
+       {{"cost.condition", "ratio of condition numbers at small strain", 10, INFINITY},
+        {"cost.evaluation.linear.*", "time of one evaluation over the linear strain's", 3,
+         INFINITY},
+        {"cost.evaluation.aligned.*", "over the aligned strain's", -INFINITY, INFINITY}},
+       {{"cost.worst-condition", "worst ratio of condition numbers", 10, INFINITY}}}},
+     "It is worse conditioned only in strong compression, as the stretch nears 1/√3. The times are "
+     "of finite elements on one machine, not of the thesis's differences."},
     {"upward-arch",
      "A square pulled by its bottom corners arches upward (example 3).",
      "gallery",
      "measures",
      "example-3",
-     {{"original", ARCH_RULE, {{"3.arch.original", "its height", 0, INFINITY}}},
-      {"nodal", ARCH_RULE, {{"3.arch.nodal", "its height", 0, INFINITY}}},
-      {"variational", ARCH_RULE, {{"3.arch.variational", "its height", 0, INFINITY}}}}},
+     {{"original",
+       ARCH_RULE,
+       {{"3.arch.original", "its height", 0, INFINITY}, {"thesis.3.base.y", CARRIED}}},
+      {"nodal",
+       ARCH_RULE,
+       {{"3.arch.nodal", "its height", 0, INFINITY}, {"nodal.3.base.y", CARRIED}}},
+      {"variational",
+       ARCH_RULE,
+       {{"3.arch.variational", "its height", 0, INFINITY}, {"3.base.y", CARRIED}}}},
+     "The thesis's method does draw the arch, but its internal forces do not sum to zero, and its "
+     "supports pull the body down. The thesis gives no numbers, so ours are chosen."},
     {"recovery",
      "A collapsed body recovers its shape (example 5).",
      "gallery",
      "measures",
      "example-5",
-     {{"original", RECOVERY_RULE, {{"5.distortion.original", "greatest change", 0, 0.1}}},
-      {"variational", RECOVERY_RULE, {{"5.distortion.variational", "greatest change", 0, 0.1}}}}},
+     {{"original",
+       RECOVERY_RULE,
+       {{"5.distortion.original", "greatest change", 0, 0.1}, {"thesis.5.unbalanced", BALANCED}},
+       {{"5.distortion.original", "greatest change", 0, 0.1}}},
+      {"variational",
+       RECOVERY_RULE,
+       {{"5.distortion.variational", "greatest change", 0, 0.1}, {"5.unbalanced", BALANCED}},
+       {{"5.distortion.variational", "greatest change", 0, 0.1}}}},
+     "Under the thesis's method the shape returns, but the floor does not carry the true weight."},
     {0}};

@@ -29,8 +29,11 @@ static void at_rest(trial *t, json_t *table, const variant *scheme, int dim) {
     check_near(t, TEXT("weight.%s", name.text), carried, 1, 1e-9, "the floor carries the weight");
     check_near(t, TEXT("shortening.%s", name.text), shortening, exact, 1e-9,
                "ρgH²/2E, which the nodes of every scheme give exactly");
-    check_within(t, TEXT("sinking.%s", name.text), sunk / exact, 0, 0.2,
-                 "a penalty gives way, but by much less than the block does");
+    const double spacing = block.height / 2,
+                 layer = scheme == &DEGREE[2] ? spacing / 3 : spacing / 2;
+    check_near(t, TEXT("sinking.%s", name.text), sunk,
+               block.density * block.height * spacing * spacing / (20 * block.young * layer), 1e-9,
+               "the base's nodes own a layer, whose springs have 20 E/Δ² for each unit of volume");
     specimen_free(&body);
 }
 
@@ -42,14 +45,26 @@ static double rebound_error(trial *t, rung at) {
     return let_strike(t, at, NULL).largest_error;
 }
 
+/* The base chatters as it leaves, so the largest error falls unevenly and has no order. It is held
+ * instead, on every grid, to the time over which a chain of masses smears a front that has crossed
+ * it twice. The context points to where the worst share of that is kept. */
+static double pressing_error(trial *t, rung at) {
+    const passage found = let_strike(t, at, NULL);
+    double *worst = *(double *const *)at.context;
+    const double spacing = 1.0 / (at.n * (at.method == &DEGREE[2] ? 2 : 1));
+    *worst = larger(*worst, found.largest_error / cbrt(2 * spacing * spacing / 8));
+    return found.early_error;
+}
+
 static void moving(trial *t) {
     const sheet slides =
         sheet_new(t, "sliding",
                   "The error of the sliding block's last speed, over its first speed, at E = 100n.",
                   "E / 100, n", "Error of speed");
-    const sheet bounces = sheet_new(
-        t, "rebound", "The largest error of the rebounding block's velocity, over its first speed.",
-        "Cells through the height, n", "Error of velocity");
+    const sheet bounces = sheet_new(t, "rebound",
+                                    "The root mean square error of the striking block's velocity, "
+                                    "over its first speed, before the front returns to the floor.",
+                                    "Cells through the height, n", "Error of velocity");
     EACH_VARIANT(scheme, &DEGREE[2], &NODAL) {
         for (int dim = 2; dim <= 3; dim++) {
             trial_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
@@ -59,12 +74,15 @@ static void moving(trial *t) {
                         "a rigid block slows as exp(−αt/ρH), and an elastic one shears as 1/E");
         }
         trial_part(t, scheme == &NODAL ? ALWAYS : UNLESS_QUICK);
-        const climb found = ladder_climb(t, bounces, (ladder){scheme, 2, 4, 4, rebound_error});
+        double worst = 0, *const kept = &worst;
+        const climb found =
+            ladder_climb(t, bounces, (ladder){scheme, 2, 4, 4, pressing_error, &kept});
         series_slope(scheme == &NODAL ? NULL : found.series, 1, false);
-        check_within(
-            t, TEXT("rebound.%s.2d", scheme->name), found.overall_order, 2.0 / 3 - 0.2, 1.2,
-            "a grid smears the front over h^(2/3) to h; the base chatters as it leaves, so "
-            "the order is taken over the whole ladder");
+        check_order(t, TEXT("pressing.%s", scheme->name), found, 1, 1.2,
+                    "the layer of nodes at the base stops at once, and it is O(h) thick");
+        check_below(
+            t, TEXT("rebound.%s.2d", scheme->name), worst, 1,
+            "the velocity changes at unit rate, and the front is smeared over (th²/8)^(1/3)");
         trial_part(t, ALWAYS);
         check_near(t, TEXT("rebound.%s.3d", scheme->name), rebound_error(t, (rung){scheme, 3, 2}),
                    rebound_error(t, (rung){scheme, 2, 2}), 0.01,

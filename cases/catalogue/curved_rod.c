@@ -1,39 +1,53 @@
 #include "cases/kit/kit.h"
+#include "cases/kit/transcribed.h"
 #include "reference/linear.h"
 
 static const quarter_ring ROD = {0.9, 1.1, 0.2};
+static const char SMALL_STRAIN[] = "at small strain nodal is of order 2";
+static const double WEIGHT = 1e-5, LIGHT = 1e-8;
 
-/* In 3D the pin is an axle. */
+static flexy_problem rod_problem(rung at) {
+    return ring_problem(&ROD, (cells){at.dim, {8 * at.n, at.n, 1}}, at.method);
+}
+
+/* In 3D the pin is an axle. The context, unless NULL, is another weight. */
 static specimen rod_on_pin(trial *t, rung at) {
-    flexy_problem problem = ring_problem(&ROD, (cells){at.dim, {8 * at.n, at.n, 1}}, at.method);
+    flexy_problem problem = rod_problem(at);
     const flexy_support pin[] = {{place_at(0, 0.5)}};
-    const flexy_load weight[] = {{FLEXY_GRAVITY, .value = {{0, -1e-5}}}};
+    const flexy_load weight[] = {
+        {FLEXY_GRAVITY, .value = {{0, at.context ? -*(const double *)at.context : -WEIGHT}}}};
     SUPPORT(problem, pin);
     LOAD(problem, weight);
     return specimen_settled(t, &problem, 1);
 }
 
-static double missed_angle(trial *t, rung at) {
+/* In degrees, anticlockwise. */
+static double signed_miss(trial *t, rung at) {
     specimen rod = rod_on_pin(t, at);
     const reading centre = specimen_probe(&rod, FLEXY_CENTRE, WHOLE_BODY);
     const reading pin = specimen_probe(&rod, FLEXY_POSITION, place_at(0, 0.5));
     specimen_free(&rod);
-    return fabs(atan2(centre.v[0] - pin.v[0], pin.v[1] - centre.v[1])) * DEGREES;
+    return atan2(centre.v[0] - pin.v[0], pin.v[1] - centre.v[1]) * DEGREES;
 }
 
+static double missed_angle(trial *t, rung at) {
+    return fabs(signed_miss(t, at));
+}
+
+/* The grid's order is taken on a light rod: see second_order(). */
 static void hanging(trial *t) {
     const sheet angles = sheet_new(
         t, "hanging", "The angle by which the centre of mass misses the vertical under the pin.",
         THROUGH_DEPTH, "Miss (degrees)");
-    ladder up = {&NODAL, 2, 2, .measure = missed_angle};
+    ladder up = {&NODAL, 2, 2, .measure = missed_angle, .context = &LIGHT};
     const climb covariant = ladder_climb(t, angles, up);
     series_slope(covariant.series, 2, false);
-    check_order(t, "hanging.covariant.2d", covariant, 2, 2.5, "nodal is of order 2");
+    check_order(t, "hanging.covariant.2d", covariant, 2, 2.5, SMALL_STRAIN);
     trial_part(t, UNLESS_QUICK);
     up.dim = 3;
-    check_order(t, "hanging.covariant.3d", ladder_climb(t, angles, up), 2, 2.5,
-                "nodal is of order 2");
+    check_order(t, "hanging.covariant.3d", ladder_climb(t, angles, up), 2, 2.5, SMALL_STRAIN);
     up.dim = 2;
+    up.context = NULL;
 
     double miss[5];
     int count = 0;
@@ -61,6 +75,80 @@ static void hanging(trial *t) {
         check_below(t, TEXT("hanging.degree-2.%dd", dim),
                     missed_angle(t, (rung){&DEGREE[2], dim, 2}), 1e-6,
                     "forces from an energy balance moments exactly, on any grid");
+}
+
+static void second_order(trial *t) {
+    const double doubled = 2 * WEIGHT;
+    const double light = signed_miss(t, (rung){&NODAL, 2, 4, &LIGHT});
+    const double extra = signed_miss(t, (rung){&NODAL, 2, 4}) - light;
+    check_near(t, "hanging.by-weight", signed_miss(t, (rung){&NODAL, 2, 4, &doubled}) - light,
+               2 * extra, 0.01, "a false force of second order turns the rod as the weight does");
+    FINDING(t,
+            "That order is for a light rod. nodal also loses a term of second order in the load, "
+            "which no grid restores: a weight of %g moves the miss by %.3f°.",
+            WEIGHT, fabs(extra));
+}
+
+static double predicted_miss(trial *t, rung at, const thesis_scheme *scheme) {
+    if (t->skipping)
+        return NAN;
+    const flexy_problem problem = rod_problem(at);
+    specimen rod = specimen_new(t, &problem);
+    const size_t pin = (size_t)(at.n / 2) * (size_t)(8 * at.n + 1);
+    const double miss = transcribed_miss(&rod, scheme, pin) * DEGREES;
+    specimen_free(&rod);
+    return miss;
+}
+
+static void predictions(trial *t) {
+    json_t *table = table_new(t->result, "predicted",
+                              "The miss in degrees, anticlockwise, beside what the transcribed "
+                              "equations give for a rod of vanishing weight.",
+                              "method:Method|n:n|miss:Miss|predicted:Predicted");
+    EACH_VARIANT(method, &NODAL, &PARTIAL, &PRINTED, &ORIGINAL) {
+        for (rung at = {method, 2, 2}; at.n <= 8; at.n *= 2) {
+            trial_part(t, at.n == 2 ? ALWAYS : UNLESS_QUICK);
+            const flexy_problem problem = rod_problem(at);
+            const thesis_scheme scheme = transcribed_scheme(&problem);
+            const double predicted = predicted_miss(t, at, &scheme);
+            const double miss = t->skipping ? NAN : signed_miss(t, at);
+            if (!t->skipping)
+                table_row(table, "%s %d %.3f %.3f", method->pen.label, at.n, miss, predicted);
+            check_within(
+                t, TEXT("predicted.%s.%d", method->name, at.n), miss, predicted - 0.05,
+                predicted + 0.05,
+                "the thesis's equations, linearised; the weight bends the rod by 1e-3 rad");
+        }
+    }
+}
+
+/* The thesis leaves two things open about its second Christoffel term. */
+static void readings(trial *t) {
+    static const char *const names[] = {"(6.30), as second_derivative: printed",
+                                        "(6.30), with the extra term kept across a face",
+                                        "(5.44), in covariant components"};
+    json_t *table = table_new(t->result, "readings",
+                              "The miss in degrees that each reading of the thesis's second "
+                              "derivative gives, from the transcribed equations.",
+                              "reading:Reading|n2:n = 2|n4:n = 4|n8:n = 8");
+    trial_part(t, UNLESS_QUICK);
+    double miss[3][3] = {{0}};
+    for (int r = 0; r < 3 && !t->skipping; r++) {
+        const thesis_scheme scheme = {2, plane_stress_constants(1, 0.3),
+                                      .christoffel =
+                                          r == 2 ? BOTH_TERMS_LOWERED : BOTH_CHRISTOFFEL_TERMS,
+                                      .extra_term_on_faces = r == 1};
+        for (int k = 0; k < 3; k++)
+            miss[r][k] = fabs(predicted_miss(t, (rung){&NODAL, 2, 2 << k}, &scheme));
+        table_row(table, "%s %.2f %.2f %.2f", names[r], miss[r][0], miss[r][1], miss[r][2]);
+    }
+    FINDING(t,
+            "Across a face Flexy leaves out the whole second derivative. Keeping its extra term "
+            "there gives %.2f° for %.2f° at n = 2, a difference that fades with the cells: %.2f° "
+            "for %.2f° at n = 8. Written in covariant components, as in (5.44), that term is "
+            "another one, and gives %.1f°. No reading gives the true equilibrium.",
+            miss[1][0], miss[0][0], miss[1][2], miss[0][2], miss[2][2]);
+    trial_part(t, ALWAYS);
 }
 
 static void shapes(trial *t) {
@@ -116,39 +204,61 @@ static const double STRETCH = 1.1, TURN = 2;
 
 static void stretched_and_turned(const flexy_point *point, const void *context, double x[3]) {
     (void)context;
-    x[0] = STRETCH * point->rest[0] * cos(TURN) - point->rest[1] * sin(TURN);
+    x[0] = 3 + STRETCH * point->rest[0] * cos(TURN) - point->rest[1] * sin(TURN);
     x[1] = STRETCH * point->rest[0] * sin(TURN) + point->rest[1] * cos(TURN);
 }
 
-/* The stress comes from first differences alone, with no Christoffel symbol. */
+/* The force on a node of the outer arc is minus the traction on its share of that face, which is
+ * the chord to the next node, or half of that between its neighbours. */
+static double face_force_error(trial *t, const variant *scheme) {
+    enum { ALONG = 8, ARC = 2 * (ALONG + 1) };
+    const flexy_problem problem = ring_problem(&ROD, (cells){2, {ALONG, 2}}, scheme);
+    const lame_constants c = plane_stress_constants(1, 0.3);
+    specimen ring = specimen_new(t, &problem);
+    specimen_place(&ring, stretched_and_turned, NULL);
+    const double *f = specimen_force(&ring);
+    const size_t behind = scheme == &NODAL;
+    double worst = 0;
+    for (size_t node = ARC + 1; node < ARC + ALONG; node++) {
+        const flexy_point a = flexy_node_point(ring.model, node - behind),
+                          b = flexy_node_point(ring.model, node + 1);
+        const double share = (STRETCH - 1) / (double)(1 + behind);
+        const double p = -(c.lambda + 2 * c.mu) * share * (b.rest[1] - a.rest[1]),
+                     q = c.lambda * share * (b.rest[0] - a.rest[0]);
+        const double exact[2] = {p * cos(TURN) - q * sin(TURN), p * sin(TURN) + q * cos(TURN)};
+        worst = larger(worst, largest_difference(2, f + 2 * node, exact) / hypot(p, q));
+    }
+    specimen_free(&ring);
+    return worst;
+}
+
+/* Under a uniform stress the covariant second derivative vanishes, and the scheme's force on a face
+ * comes from its first differences alone, with no Christoffel symbol. */
 static void first_derivative(trial *t) {
     json_t *table = table_new(t->result, "first-derivative",
-                              "The ring, stretched along x and turned: the error of the stress's "
-                              "trace, found from partial first derivatives.",
+                              "The ring, stretched along x, turned and moved: the error of the "
+                              "scheme's forces on the outer arc, from partial first derivatives.",
                               "scheme:Scheme|error:Relative error");
-    const lame_constants c = plane_stress_constants(1, 0.3);
-    const double trace = (STRETCH - 1) * ((c.lambda + 2 * c.mu) + c.lambda / STRETCH);
-    EACH_VARIANT(scheme, &NODAL, &ORIGINAL) {
-        const flexy_problem problem = ring_problem(&ROD, (cells){2, {8, 2}}, scheme);
-        specimen ring = specimen_new(t, &problem);
-        specimen_place(&ring, stretched_and_turned, NULL);
-        const reading stress = specimen_probe(&ring, FLEXY_STRESS, place_at(0.375, 0.5));
-        const double error = fabs((stress.v[0] + stress.v[4]) / trace - 1);
+    EACH_VARIANT(scheme, &NODAL, &ORIGINAL_COVARIANT) {
+        const double error = face_force_error(t, scheme);
         table_row(table, "%s %.1e", scheme->pen.label, error);
         check_below(t, TEXT("first-derivative.%s", scheme->name), error, 1e-12,
                     "U vanishes at the aligned point, and its Christoffel term with it");
-        specimen_free(&ring);
     }
 }
 
 static const pressed_ring LAME = {1, 2, 1, 0.3, 1e-3};
 
-static void inflated(const flexy_point *point, const void *ring, double x[3]) {
+static void inflated(const flexy_point *point, const void *terms, double x[3]) {
     const double radius = hypot(point->rest[0], point->rest[1]);
+    const double u =
+        terms ? thesis_ring_displacement(&LAME, *(const christoffel_terms *)terms, radius)
+              : ring_radial_displacement(&LAME, radius);
     for (int i = 0; i < 2; i++)
-        x[i] *= 1 + ring_radial_displacement(ring, radius) / radius;
+        x[i] *= 1 + u / radius;
 }
 
+/* Against Lamé's solution, or with a context against that of the scheme's own equation. */
 static double ring_error(trial *t, rung at) {
     const quarter_ring shape = {LAME.inner, LAME.outer, 0};
     flexy_problem problem = ring_problem(&shape, (cells){2, {at.n, at.n}}, at.method);
@@ -160,7 +270,7 @@ static double ring_error(trial *t, rung at) {
     LOAD(problem, pressure);
     specimen ring = specimen_settled(t, &problem, 1);
     const double error =
-        largest_error(&ring, inflated, &LAME) / ring_radial_displacement(&LAME, LAME.inner);
+        largest_error(&ring, inflated, at.context) / ring_radial_displacement(&LAME, LAME.inner);
     specimen_free(&ring);
     return error;
 }
@@ -172,7 +282,7 @@ static void thick_ring(trial *t) {
     trial_part(t, UNLESS_QUICK);
     const climb found = ladder_climb(t, errors, (ladder){&NODAL, 2, 8, 5, ring_error});
     series_slope(found.series, 2, false);
-    check_order(t, "lame.covariant", found, 2, 2.5, "nodal is of order 2");
+    check_order(t, "lame.covariant", found, 2, 2.5, SMALL_STRAIN);
     trial_part(t, ALWAYS);
     check_order(t, "lame.degree-2",
                 ladder_climb(t, errors, (ladder){&DEGREE[2], 2, 4, 4, ring_error}), 3, 4.5,
@@ -182,11 +292,23 @@ static void thick_ring(trial *t) {
         check_not_converging(t, TEXT("lame.%s", scheme->name),
                              ladder_climb(t, errors, (ladder){scheme, 2, 8, 5, ring_error}),
                              "it solves another equation");
+        const christoffel_terms terms =
+            scheme == &PARTIAL ? NO_CHRISTOFFEL_TERM : BOTH_CHRISTOFFEL_TERMS;
+        variant own = *scheme;
+        own.pen =
+            pen_like(scheme->pen, scheme == &PARTIAL ? "partial, own limit" : "printed, own limit",
+                     scheme->pen.mark + 1);
+        check_order(t, TEXT("lame.own-limit.%s", scheme->name),
+                    ladder_climb(t, errors, (ladder){&own, 2, 8, 4, ring_error, &terms}), 1, 1.2,
+                    "its own radial equation in closed form; a face lacks part of the false force");
     }
 }
 
 static void run(trial *t) {
     hanging(t);
+    second_order(t);
+    predictions(t);
+    readings(t);
     shapes(t);
     straight_rod(t);
     first_derivative(t);
@@ -199,7 +321,8 @@ const verification_case curved_rod_case = {
     .setup =
         "A quarter ring of mean radius 1 and depth 0.2, in plane stress on 8n × n cells, hangs "
         "from "
-        "a frictionless pin at the middle of one end, under a weight of 1e-5 per volume. Statics "
+        "a frictionless pin at the middle of one end, under a weight of 1e-5 per volume (1e-8 for "
+        "the order of nodal). Statics "
         "puts its centre of mass under the pin. The controls are a straight rod, where the "
         "derivatives must agree, and a quarter of Lamé's ring of radii 1 and 2 under pressure.",
     .run = run,

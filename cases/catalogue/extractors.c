@@ -6,6 +6,11 @@
 /* A few hundred roundings. */
 static const double EXACT_ENOUGH = 1e-13;
 
+/* tr(RᵀF) is the same for every R if F is zero, or in 2D if its signed stretches sum to zero. */
+static bool all_rotations_tie(const family *of, int dim) {
+    return dim == 2 ? of->unique_up_to < 2 : of->range[0][1] == 0;
+}
+
 static void families(trial *t, json_t *table, const extraction *how) {
     const char *who = how->extractor->name;
     for (const family *of = FAMILIES; of->name; of++) {
@@ -18,8 +23,9 @@ static void families(trial *t, json_t *table, const extraction *how) {
                         "R is orthogonal, and its determinant is 1");
             if (how->extractor->remembers)
                 continue;
-            check_below(t, TEXT("best.%s", name.text), worst.shortfall, EXACT_ENOUGH,
-                        "the largest tr(RᵀF) is the sum of the signed stretches");
+            if (!all_rotations_tie(of, dim))
+                check_below(t, TEXT("best.%s", name.text), worst.shortfall, EXACT_ENOUGH,
+                            "the largest tr(RᵀF) is the sum of the signed stretches");
             if (dim <= of->unique_up_to)
                 check_below(t, TEXT("known.%s", name.text), worst.error, EXACT_ENOUGH,
                             "it is the R that F was made from");
@@ -115,6 +121,13 @@ static void extract_scaled(int dim, size_t count, const double *F, double *R,
     }
 }
 
+static double predicted_lag(double turn, double stretch, int steps) {
+    double lag = 0;
+    for (int step = 0; step < steps; step++)
+        lag = error_after_sweep(lag + turn, stretch);
+    return lag;
+}
+
 static void step_by_step(trial *t, const extraction *curl) {
     enum { STEPS = 361 }; /* odd: at a stretch of 2 every second sweep undoes the error */
     const double turn = 1 / DEGREES;
@@ -129,15 +142,17 @@ static void step_by_step(trial *t, const extraction *curl) {
     json_t *series[2] = {panel_series(panel, printed, MARKED_LINE),
                          panel_series(panel, (pen){"curl, scaled", ORANGE, 3}, MARKED_LINE)};
     for (int dim = 2; dim <= 3; dim++) {
-        double within = 0, beyond = INFINITY, mended = 0;
+        double within = 0, beyond = INFINITY, predicted = INFINITY, mended = 0;
         for (int tenths = 2; tenths <= 30; tenths++) {
             const double s = tenths / 10.0;
             const double lag[2] = {frame_lag(curl, dim, s, turn, STEPS),
                                    frame_lag(&scaled, dim, s, turn, STEPS)};
             if (tenths < 20)
                 within = larger(within, fabs(lag[0] - steady_lag(turn, s)));
-            else if (tenths > 20)
+            if (tenths > 20) {
                 beyond = -larger(-beyond, -fabs(lag[0]));
+                predicted = fmin(predicted, fabs(predicted_lag(turn, s, STEPS)));
+            }
             mended = larger(mended, fabs(lag[1] - steady_lag(turn, 1)));
             if (dim == 2)
                 table_row(table, "%.1f %.2e %.2e", s, lag[0] * DEGREES, lag[1] * DEGREES);
@@ -146,8 +161,9 @@ static void step_by_step(trial *t, const extraction *curl) {
         }
         check_below(t, TEXT("tracks.curl.%dd", dim), within, 1e-12,
                     "under a stretch of 2, a turn d a step leaves the lag asin(d/s) − d");
-        check_above(t, TEXT("loses-track.curl.%dd", dim), beyond, 10 * turn,
-                    "over a stretch of 2 each sweep overshoots by more than the error it found");
+        check_near(
+            t, TEXT("loses-track.curl.%dd", dim), beyond, predicted, 1e-10,
+            "over a stretch of 2 the map e − s sin e overshoots, and settles in a cycle of two");
         check_below(t, TEXT("tracks.scaled.%dd", dim), mended, 1e-12,
                     "a scaled sweep lags as if there were no stretch");
     }

@@ -14,9 +14,17 @@ typedef struct {
 static void compare(trial *t, const example *e, const char *name, double ours, double theirs,
                     double low, double high, const char *reason) {
     check_within(t, TEXT("%d.%s", e->number, name), ours, low, high, reason);
+    trial_measure(t, TEXT("thesis.%d.%s", e->number, name), theirs);
     if (!t->skipping)
         table_row(e->table, "%s %s %.4g %.4g %.4g %.4g", TEXT("%d", e->number), name, low, high,
                   ours, e->theirs.finished ? theirs : NAN);
+}
+
+/* The same, where mechanics says what happens but not by how much. */
+static void compare_behaviour(trial *t, const example *e, const char *name, double ours,
+                              double theirs, double low, double high, const char *reason) {
+    compare(t, e, name, ours, theirs, low, high, reason);
+    result_mark_behaviour(t->result);
 }
 
 static void mechanics(trial *t, const example *e, const scene *staged) {
@@ -28,52 +36,59 @@ static void mechanics(trial *t, const example *e, const scene *staged) {
     compare(t, e, "energy-rise", e->ours.energy_rise, e->theirs.energy_rise, -INFINITY, 1e-5,
             "damping and friction only take energy, to within the integrator's tolerance");
     if (e->number >= 5) {
-        compare(t, e, "penetration", e->ours.penetration, e->theirs.penetration, 0, 0.125 / 2,
-                "the floor gives way by less than half a cell");
+        compare_behaviour(t, e, "penetration", e->ours.penetration, e->theirs.penetration, 0,
+                          0.125 / 2, "the floor gives way by less than half a cell");
         compare(t, e, "unbalanced", e->ours.unbalanced, e->theirs.unbalanced, -0.01, 0.01,
                 "at rest the floor carries the weight");
     }
 }
 
 static void arch(trial *t, const example *e) {
-    enum { MIDDLE_Y = 3 };
+    enum { BASE_Y = 1, MIDDLE_Y = 3 };
     const review mended =
         review_run(t, "gallery-3", (const char *[]){"method.scheme=nodal", NULL}, NODAL.pen);
     json_decref(mended.film);
     const double ours = e->ours.last[MIDDLE_Y], theirs = e->theirs.last[MIDDLE_Y];
     const char *reason = "a pull along the bottom edge does no work on a rise of that edge, and "
                          "the weight opposes it";
-    compare(t, e, "arch.variational", ours, theirs, -1, 0, reason);
-    check_within(t, "3.arch.nodal", mended.last[MIDDLE_Y], -1, 0, reason);
-    check_within(t, "3.arch.original", theirs, 0, 1, "the thesis's figure 6.8");
+    compare_behaviour(t, e, "arch.variational", ours, theirs, -1, 0, reason);
+    check_behaviour(t, "3.arch.nodal", mended.last[MIDDLE_Y], -1, 0, reason);
+    trial_measure(t, "nodal.3.base.y", mended.last[BASE_Y]);
+    check_behaviour(t, "3.arch.original", theirs, 0, 1, "the thesis's figure 6.8");
     FINDING(t,
             "Pulled by its bottom corners, the square arches upward by %.2f under the thesis's "
             "method, as the thesis "
-            "reports. It sags, by %.2f under nodal and %.2f under variational.",
-            theirs, -mended.last[MIDDLE_Y], -ours);
+            "reports; but its supports then carry %.2f of its weight. It sags, by %.2f under nodal "
+            "and %.2f under variational.",
+            theirs, e->theirs.last[BASE_Y], -mended.last[MIDDLE_Y], -ours);
 }
 
 static void story(trial *t, const example *e) {
     const review *ours = &e->ours, *theirs = &e->theirs;
     if (e->number == 1)
-        compare(t, e, "least-area", ours->least_area, theirs->least_area, -INFINITY, 0,
-                "the cells over the pin cannot carry the weight, and fold");
+        compare_behaviour(t, e, "least-area", ours->least_area, theirs->least_area, -INFINITY, 0,
+                          "the cells over the pin cannot carry the weight, and fold");
     if (e->number == 3)
         arch(t, e);
     if (e->number == 5) {
-        compare(t, e, "lowest-height", ours->lowest_height, theirs->lowest_height, 0, 0.25,
-                "with E a fiftieth of its weight it collapses");
+        compare_behaviour(t, e, "lowest-height", ours->lowest_height, theirs->lowest_height, 0,
+                          0.25, "with E a fiftieth of its weight it collapses");
         compare(t, e, "distortion.variational", ours->distortion, theirs->distortion, 0, 0.05,
                 "only its weight strains it, by 1/E at the most");
-        check_within(t, "5.distortion.original", theirs->finished ? theirs->distortion : INFINITY,
-                     0, 0.2, "the thesis's figure 6.10");
+        check_behaviour(t, "5.distortion.original", theirs->finished ? theirs->distortion : NAN, 0,
+                        0.2, "the thesis's figure 6.10");
     }
     if (e->number == 6) {
-        compare(t, e, "bulge", ours->bulge, theirs->bulge, 1e-3, 0.1,
-                "it widens by ν times its compression");
-        compare(t, e, "lift-off", ours->lift_off, theirs->lift_off, 1e-3, 1,
-                "it rebounds, to less than the height it fell from");
+        compare_behaviour(t, e, "bulge", ours->bulge, theirs->bulge, 1e-3, 0.1,
+                          "it widens by ν times its compression");
+        compare_behaviour(t, e, "lift-off", ours->lift_off, theirs->lift_off, 1e-3, 1,
+                          "it rebounds, to less than the height it fell from");
     }
+    if (e->number == 8)
+        FINDING(t,
+                "The thesis's method brings the nearly rigid square to rest on its side, but on "
+                "the way it gains %.2f of weight × side in energy between two frames.",
+                theirs->energy_rise);
 }
 
 static void show(trial *t, int number, json_t *table) {
@@ -86,6 +101,7 @@ static void show(trial *t, int number, json_t *table) {
         trial_abandon(t, TEXT("example %d does not reach its end under variational", number));
     mechanics(t, &e, staged);
     story(t, &e);
+    trial_measure(t, TEXT("thesis.%d.time", number), e.theirs.time);
     if (!e.theirs.finished)
         FINDING(t, "The thesis's method blows up in example %d, at t = %.3g.", number,
                 e.theirs.time);

@@ -143,8 +143,12 @@ static void cost(trial *t, const stepping methods[3]) {
         const double below = log10((double)log[0][k - 1].work / log[2][k - 1].work);
         crossing = 100 * pow(10, k - above / (above - below));
     }
-    check_within(t, "cost.crossing", crossing, 100, 1e8,
-                 "a growing cost must overtake a level one");
+    const double ratio = t->skipping || isnan(crossing)
+                             ? NAN
+                             : (double)let_swing(t, &methods[2], crossing, true, 1e-5, NULL).work /
+                                   let_swing(t, &methods[0], crossing, true, 1e-5, NULL).work;
+    check_near(t, "cost.crossing", ratio, 1, 0.1,
+               "both costs are powers of E, so they are equal where their lines cross");
     FINDING(
         t,
         "At equal tolerance, implicit-euler takes less work than rk45 above E = %.1e, in units of "
@@ -164,6 +168,7 @@ static void robustness(trial *t, const stepping methods[2]) {
                                    "fall, 10 frames"};
     const char *const names[] = {"swing.soft", "swing.stiff", "fall.short-frames",
                                  "fall.long-frames"};
+    int failures = 0;
     for (int m = 0; m < 4; m++) {
         for (int damped = 1; damped >= 0; damped--) {
             double gain[2];
@@ -176,14 +181,19 @@ static void robustness(trial *t, const stepping methods[2]) {
             const phrase name = phrase_of("%s.%s", names[m], damped ? "damped" : "undamped");
             check_below(t, TEXT("gain.rk45.%s", name.text), gain[0], 1e-2,
                         "a step whose error is too large is taken again");
-            check_within(t, TEXT("gain.original-control.%s", name.text), gain[1], m == 3 ? 1 : 0,
-                         m == 3 ? INFINITY : 1e-2,
-                         m == 3 ? "free fall has no error, so the step grows to a frame, and is "
-                                  "not taken back when it meets the floor"
-                                : "where the error changes little from step to step, a lag of one "
-                                  "does no harm");
+            const phrase lagged = phrase_of("gain.original-control.%s", name.text);
+            if (m == 3)
+                check_above(t, lagged.text, gain[1], 1,
+                            "free fall has no error, so the step grows to a frame, and is not "
+                            "taken back when it meets the floor");
+            else
+                check_within(t, lagged.text, gain[1], 0, 1e-2,
+                             "where the error changes little from step to step, a lag of one does "
+                             "no harm");
+            failures += damped && !(gain[1] <= 1e-2);
         }
     }
+    trial_measure(t, "failures.original-control", failures);
     FINDING(
         t,
         "The thesis's step control, which never takes a step back, is as robust as GSL's in smooth "

@@ -72,8 +72,11 @@ static void high_degree(trial *t) {
         check_above(t, TEXT("exponential.%dd", dim), least_gain, 4,
                     "an analytic solution gains a steady factor with each degree, where an "
                     "algebraic order would soon gain little");
-        check_below(t, TEXT("high-degree.%dd", dim), error, 1e-9,
-                    "nothing but round-off stands between the scheme and the exact solution");
+        const flight highest = {&DEGREE[FLEXY_MAX_DEGREE], .even_grid = dim == 3};
+        check_within(t, TEXT("high-degree.%dd", dim),
+                     error / interpolation_error(t, highest, grid).l2, 0.5, 2,
+                     "what is left is truncation: Galerkin's solution errs about as much as the "
+                     "exact one's interpolant on the same nodes");
         FINDING(t, "In %dD, on %s, each degree divides the error by at least %.0f, down to %.1e.",
                 dim, label, least_gain, error);
     }

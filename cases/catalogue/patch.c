@@ -1,6 +1,7 @@
 #include "cases/kit/imposed.h"
 #include "cases/kit/kit.h"
 #include "cases/kit/lineup.h"
+#include "cases/kit/transcribed.h"
 
 static const double ROUND_OFF_ERROR = 1e-11;
 
@@ -17,10 +18,8 @@ static double relative_gap(const double *found, matrix exact) {
            largest_difference(9, (double *)&exact, NULL);
 }
 
-/* The largest force on an inner node in the exact state, over that on any node. */
-static double inner_force(specimen *body, const imposed *task) {
-    specimen_place(body, imposed_position, task);
-    const double *f = specimen_force(body);
+/* The largest force on an inner node, over that on any node. */
+static double inner_share(const specimen *body, const double *f) {
     double largest = 0;
     for (size_t node = 0; node < body->nodes; node++) {
         const flexy_point point = flexy_node_point(body->model, node);
@@ -32,6 +31,12 @@ static double inner_force(specimen *body, const imposed *task) {
                 largest, largest_difference((size_t)body->dim, f + node * (size_t)body->dim, NULL));
     }
     return largest / largest_difference(body->dofs, f, NULL);
+}
+
+/* In the exact state. */
+static double inner_force(specimen *body, const imposed *task) {
+    specimen_place(body, imposed_position, task);
+    return inner_share(body, specimen_force(body));
 }
 
 static double cauchy_error(const specimen *body, const imposed *task) {
@@ -60,13 +65,17 @@ static double should_fail(trial *t, json_t *table, const variant *method, int di
     imposed task = {uniform_motion};
     specimen body = imposed_specimen(t, &task, patch_of(dim), method);
     const double force = inner_force(&body, &task);
-    specimen_free(&body);
     table_row(table, "%s %d %.1e %.1e %.1e", method->pen.label, dim, force, NAN, NAN);
-    check_above(t, TEXT("inexact.%s.%dd", method->name, dim), force, 1e6 * ROUND_OFF_ERROR,
-                method->options.second_derivative || method->scheme == ORIGINAL.scheme
-                    ? "without exactly one Christoffel term, a curved grid passes for a strain "
-                      "gradient"
-                    : "the pulls of springs cancel only where the grid is even");
+    const phrase name = phrase_of("inexact.%s.%dd", method->name, dim);
+    if (method == &SPRINGS)
+        check_above(t, name.text, force, 1e6 * ROUND_OFF_ERROR,
+                    "the pulls of springs cancel only where the grid is even");
+    else
+        check_near(t, name.text, force, inner_share(&body, transcribed_force(&body, &task.problem)),
+                   ROUND_OFF_ERROR,
+                   "the thesis's equations: without exactly one Christoffel term, a curved grid "
+                   "passes for a strain gradient");
+    specimen_free(&body);
     return force;
 }
 

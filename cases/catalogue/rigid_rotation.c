@@ -1,5 +1,7 @@
 #include "cases/kit/kit.h"
 #include "cases/kit/posing.h"
+#include "cases/kit/transcribed.h"
+#include "flexy/internal.h"
 #include "reference/aligned.h"
 
 static void aligned_forces(trial *t) {
@@ -18,7 +20,10 @@ static void aligned_forces(trial *t) {
                                 (axis){"Largest force / (E × area)", LOG10});
     EACH_VARIANT(alignment, &CLASSICAL, &GLOBAL, &LOCAL) {
         double rigid[ANGLES] = {0}, deformed[ANGLES] = {0};
-        EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &DEGREE[3], &NODAL, &ORIGINAL) {
+        EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &DEGREE[3], &NODAL, &ORIGINAL, &SIMPLEX,
+                     &SPRINGS) {
+            if (scheme == &SPRINGS && alignment != &LOCAL) /* they have no frame to align */
+                continue;
             table_row(table, "%s %s", alignment->name, scheme->pen.label);
             for (int dim = 2; dim <= 3; dim++) {
                 const double force = worst_force(t, dim, scheme, alignment, 0, rigid);
@@ -86,8 +91,7 @@ static void shifted(const flexy_point *point, const void *context, double x[3]) 
     x[1] -= 2;
 }
 
-static double largest_force(specimen *ring, bool on_boundary) {
-    const double *f = specimen_force(ring);
+static double largest_force(const specimen *ring, const double *f, bool on_boundary) {
     double largest = 0;
     for (size_t node = 0; node < ring->nodes; node++) {
         const flexy_point at = flexy_node_point(ring->model, node);
@@ -95,6 +99,14 @@ static double largest_force(specimen *ring, bool on_boundary) {
             largest = larger(largest, largest_difference(2, f + 2 * node, NULL));
     }
     return largest;
+}
+
+/* A quarter turn is a false strain of -1 each way. The middle node of an element on the outer arc,
+ * of radius 2 in four elements, takes that stress on 2/3 of its chord; this is its larger part. */
+static double false_force_on_arc(void) {
+    const lame_constants c = plane_stress_constants(1, 0.3);
+    const double half_angle = M_PI / 16, chord = 2 * 2 * sin(half_angle);
+    return 2 * (c.lambda + c.mu) * 2 / 3 * chord * cos(half_angle);
 }
 
 /* The thesis's (4.13) finds an error inside a curved body too. */
@@ -109,14 +121,22 @@ static void where_classical_errs(trial *t) {
         specimen_place(&ring, shifted, NULL);
         const double moved = largest_difference(ring.dofs, specimen_force(&ring), NULL);
         specimen_place(&ring, posed, &(pose){2, M_PI_2, 0});
-        const double boundary = largest_force(&ring, true), inside = largest_force(&ring, false);
+        const double *f = specimen_force(&ring);
+        const double boundary = largest_force(&ring, f, true),
+                     inside = largest_force(&ring, f, false);
+        double predicted[2] = {false_force_on_arc(), 0};
+        if (scheme != &DEGREE[2])
+            predicted[0] = largest_force(
+                &ring, transcribed_force(&ring, flexy_model_problem(ring.model)), true);
+        if (scheme == &PARTIAL)
+            predicted[1] = largest_force(&ring, ring.spare, false);
         table_row(table, "%s %.1e %.1e %.1e", scheme->pen.label, moved, boundary, inside);
         check_below(t, TEXT("moved.classical.%s", scheme->name), moved, 1e-12,
                     "a translation has no gradient");
-        check_above(t, TEXT("boundary.classical.%s", scheme->name), boundary, 0.1,
-                    "a false strain of −1 loads every face");
-        check_within(t, TEXT("inside.classical.%s", scheme->name), inside,
-                     scheme == &PARTIAL ? 0.01 : 0, scheme == &PARTIAL ? INFINITY : 1e-12,
+        check_near(t, TEXT("boundary.classical.%s", scheme->name), boundary, predicted[0], 1e-12,
+                   "a false strain of −1 loads every face");
+        check_within(t, TEXT("inside.classical.%s", scheme->name), inside, predicted[1] - 1e-12,
+                     predicted[1] + 1e-12,
                      "the false stress is uniform, and so has no divergence, unless a partial "
                      "derivative is taken for it");
         specimen_free(&ring);

@@ -1,5 +1,6 @@
 #include "cases/kit/kit.h"
 #include "cases/kit/roll.h"
+#include "reference/frozen.h"
 
 static void refinement(trial *t) {
     const sheet errors = sheet_new(
@@ -48,9 +49,70 @@ static void thinning(trial *t) {
                 "the lost term is stress × curvature, whose effect on pure bending goes as H²");
     FINDING(t,
             "That error falls as the depth to the power %.2f. So in pure bending the thesis is "
-            "right: a large rotation with a small strain leaves no error. buckling shows that an "
-            "axial force changes this.",
+            "right: a large rotation with a small strain leaves no error.",
             found.trend.order);
+    trial_part(t, ALWAYS);
+}
+
+static const double END_LOAD = 5; /* PL²/EI, which turns the tip by 70 degrees */
+
+/* Over the length. Degree 4 needs no more cells as the strip grows; the others' are square. */
+static double tip_deflection(trial *t, const variant *scheme, int length, int n) {
+    const box_shape shape = {{0, -0.5}, {length, 0.5}};
+    flexy_problem problem =
+        box_problem(&shape, (cells){2, {scheme == &NODAL ? length * n : 16, n}}, scheme);
+    problem.material.poisson = 0;
+    const flexy_support wall[] = {{flexy_face(0, 0)}};
+    const flexy_load end[] = {
+        {FLEXY_FORCE, flexy_face(0, 1), {{0, END_LOAD / 12 / length / length}}}};
+    SUPPORT(problem, wall);
+    LOAD(problem, end);
+    specimen strip = specimen_settled(t, &problem, 1);
+    const double deflection = specimen_probe(&strip, FLEXY_DISPLACEMENT, flexy_face(0, 1)).v[1];
+    specimen_free(&strip);
+    return deflection / length;
+}
+
+/* Here the section carries a force as well as a moment, and thinning no longer helps nodal. */
+static void end_force(trial *t) {
+    json_t *table = table_new(
+        t->result, "end-force",
+        "A clamped strip with ν = 0, turned through 70° by a dead load across its tip. The errors "
+        "are of the deflection, against the elastica; nodal's is extrapolated from grids 8 and 16 "
+        "cells deep.",
+        "method:Method|slenderness:L/H|strain:Largest strain|error:Relative "
+        "error|predicted:Predicted");
+    const double exact = elastica_at(END_LOAD, 1).deflection;
+    trial_part(t, UNLESS_QUICK);
+    EACH_VARIANT(scheme, &DEGREE[4], &NODAL) {
+        const double predicted =
+            scheme == &NODAL ? frozen_elastica_tip(END_LOAD, 0.5).deflection / exact - 1 : 0;
+        double error = NAN;
+        for (int length = 20; length <= 40; length *= 2) {
+            if (!t->skipping) {
+                error = (scheme == &NODAL ? (4 * tip_deflection(t, scheme, length, 16) -
+                                             tip_deflection(t, scheme, length, 8)) /
+                                                3
+                                          : tip_deflection(t, scheme, length, 1)) /
+                            exact -
+                        1;
+                table_row(table, "%s %d %.3f %.4f %.4f", scheme->pen.label, length,
+                          END_LOAD * elastica_at(END_LOAD, 1).along / 2 / length, error, predicted);
+            }
+            const double margin = 1.5 / (length * length) + (scheme == &NODAL ? 1e-3 : 0);
+            check_within(t, TEXT("end-force.%s.%d", scheme->name, length), error,
+                         predicted - margin, predicted + margin,
+                         scheme == &NODAL ? "a rod without half of its stress × curvature term; "
+                                            "shear and stretch add about (H/L)², the grid 0.1%"
+                                          : "the elastica; shear and stretch add about (H/L)²");
+        }
+        if (scheme == &NODAL)
+            FINDING(
+                t,
+                "Under an end force the thesis is wrong. nodal misses the elastica by %.1f%% at "
+                "length/depth 40, and theory says by %.1f%% however thin the strip.",
+                100 * fabs(error), 100 * fabs(predicted));
+    }
 }
 
 static void degrees(trial *t) {
@@ -118,6 +180,7 @@ static void run(trial *t) {
     degrees(t);
     refinement(t);
     thinning(t);
+    end_force(t);
     solid(t);
 }
 

@@ -151,8 +151,8 @@ static void oblique(trial *t, const wave *kind) {
                 ladder_climb(t, errors, (ladder){scheme, dim, first, 4, speed_error, kind});
             const phrase name = phrase_of("%s.%s.%dd", letter(kind), scheme->name, dim);
             if (kind->shear && scheme == &ORIGINAL)
-                check_not_converging(t, TEXT("stalls.%s", name.text), found,
-                                     "it solves another equation");
+                check_near(t, TEXT("stalls.%s", name.text), 1 + found.finest, fast_shear(), 2e-3,
+                           "the P speed, less a dispersion of (kh)²/24 on 32 cells or more");
             else
                 check_order(t, TEXT("order.%s", name.text), found, order, order + 0.5,
                             "a frequency converges at twice the degree");

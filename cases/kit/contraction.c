@@ -75,8 +75,8 @@ void locking(trial *t) {
         count++;
     }
     const char *locks = "linear cells have too few motions that keep their volume";
-    check_within(t, "locking.simplex", response[0], 0, 0.5, locks);
-    check_within(t, "locking.degree-1", response[1], 0, 0.5, locks);
+    check_behaviour(t, "locking.simplex", response[0], 0, 0.5, locks);
+    check_behaviour(t, "locking.degree-1", response[1], 0, 0.5, locks);
     check_above(t, "locking.degree-4", (1 - response[3]) / fabs(1 - response[4]), 2,
                 "on the same nodes, a higher degree has more of them");
     FINDING(t,

@@ -1,6 +1,7 @@
 #include "cases/kit/expense.h"
 
 #include "cases/kit/kit.h"
+#include "reports/progress.h"
 
 #include <stdlib.h>
 
@@ -79,8 +80,13 @@ static void at_large_rotation(trial *t, const variant pair[2]) {
             worst[CONDITION], worst[EXPLICIT], worst[NEWTON]);
 }
 
-/* The lowest eigenvalue of a bar with nu = 0 that can only move along itself. */
-static double axial_stiffness(trial *t, const variant *law, double stretch) {
+typedef struct {
+    double least, most;
+} extremes;
+
+/* Of a thin bar with nu = 0 that can only move along itself. Its lowest mode stretches it, and its
+ * highest shears it through the depth. */
+static extremes bar_spectrum(trial *t, const variant *law, double stretch) {
     static const box_shape shape = {{0, 0}, {1, 0.01}};
     flexy_problem problem = box_problem(&shape, (cells){2, {2, 1}}, law);
     problem.material.poisson = 0;
@@ -88,37 +94,91 @@ static double axial_stiffness(trial *t, const variant *law, double stretch) {
         {WHOLE_BODY, {true}}, {flexy_face(0, 0)}, {flexy_face(0, 1), .move = {{stretch - 1}}}};
     SUPPORT(problem, held);
     specimen bar = specimen_settled(t, &problem, 1);
-    double least, most;
-    spectrum(t, &bar, 1, &least, &most);
+    extremes found;
+    spectrum(t, &bar, (int)bar.nodes - 2 * (problem.method.degree + 1), &found.least, &found.most);
     specimen_free(&bar);
-    return least;
+    return found;
 }
 
 static void at_large_strain(trial *t, const variant pair[2]) {
     static const double stretches[] = {0.6, 0.7, 0.85, 1, 1.25, 1.5, 2};
     const char *caption = "A bar's axial stiffness under stvk, over that under hooke.";
-    json_t *table = table_new(t->result, "cost-stiffness", caption,
-                              "stretch:Stretch|ratio:Ratio|exact:(3s² − 1)/2");
+    json_t *table =
+        table_new(t->result, "cost-stiffness", caption,
+                  "stretch:Stretch|ratio:Ratio|exact:(3s² − 1)/2|"
+                  "condition:Ratio of condition numbers|exact_condition:s(s + 1)/(3s² − 1)");
     json_t *panel = figure_plot(figure_new(t->result, "cost-stiffness-plot", caption, 1), NULL,
                                 (axis){"Stretch, s", LINEAR}, (axis){"Stiffness ratio", LINEAR});
     json_t *exact = panel_series(panel, pen_like(EXACT, "(3s² − 1)/2", 0), LINE);
     json_t *measured = panel_series(panel, pair[1].pen, MARKERS);
     for (int k = 12; k <= 40; k++)
         series_point(exact, k / 20.0, (3 * k * k / 400.0 - 1) / 2);
-    double ratio[COUNT(stretches)];
+    double ratio[COUNT(stretches)], worst = 0;
     for (int k = 0; k < COUNT(stretches); k++) {
         const double s = stretches[k], theory = (3 * s * s - 1) / 2;
-        ratio[k] = axial_stiffness(t, &pair[1], s) / axial_stiffness(t, &pair[0], s);
-        table_row(table, "%.3g %.4f %.4f", s, ratio[k], theory);
+        const extremes hooke = bar_spectrum(t, &pair[0], s), stvk = bar_spectrum(t, &pair[1], s);
+        ratio[k] = stvk.least / hooke.least;
+        const double condition = stvk.most / hooke.most / ratio[k],
+                     predicted = s * (s + 1) / 2 / theory;
+        worst = larger(worst, condition);
+        table_row(table, "%.3g %.4f %.4f %.3f %.3f", s, ratio[k], theory, condition, predicted);
+        check_near(t, TEXT("cost.condition.%g", s), condition, predicted, 0.01,
+                   "the shear modulus is s²/2, where hooke's is s/(s + 1); the bar's length adds "
+                   "under 1% to the highest eigenvalue");
         series_point(measured, s, ratio[k]);
         check_near(t, TEXT("cost.stiffness.%g", s), ratio[k], theory, 1e-6,
                    "the slope of s (s² − 1)/2, where hooke's is 1");
     }
+    trial_measure(t, "cost.worst-condition", worst);
     FINDING(t,
             "At large strain the thesis has a point. Green's strain makes a bar %.1f times stiffer "
             "at twice its length, and leaves it %.0f%% of its stiffness at 0.6 of it, just short "
-            "of a singular tangent. The aligned linear strain keeps the same stiffness throughout.",
-            ratio[COUNT(stretches) - 1], 100 * ratio[0]);
+            "of a singular tangent, where its condition number is %.0f times hooke's. The aligned "
+            "linear strain keeps the same stiffness throughout.",
+            ratio[COUNT(stretches) - 1], 100 * ratio[0], worst);
+}
+
+static void bent_block(const flexy_point *point, const void *context, double x[3]) {
+    (void)context;
+    x[0] = (2 + point->rest[1]) * sin(point->rest[0] / 2);
+    x[1] = (2 + point->rest[1]) * cos(point->rest[0] / 2);
+}
+
+/* Section 2.9.1 fears the cost of one evaluation of the force. That cannot be counted, so it is
+ * timed, in turns and at its best, and no check rests on it. */
+static void one_evaluation(trial *t, const variant pair[2]) {
+    enum { LINEAR_STRAIN, ALIGNED, GREEN_STRAIN, STRAINS, ROUNDS = 20 };
+    static const box_shape block = {{0, 0, 0}, {3, 1, 1}};
+    json_t *table = table_new(t->result, "cost-evaluation",
+                              "The time of one force evaluation on a bent block of degree 3, over "
+                              "that of the linear strain without alignment.",
+                              "dim:Dim.|hooke:hooke, local|stvk:stvk");
+    trial_part(t, UNLESS_QUICK);
+    for (int dim = 2; dim <= 3 && !t->skipping; dim++) {
+        specimen body[STRAINS];
+        double best[STRAINS] = {INFINITY, INFINITY, INFINITY};
+        for (int s = 0; s < STRAINS; s++) {
+            flexy_problem problem = box_problem(&block, (cells){dim, {16, dim == 2 ? 16 : 2, 2}},
+                                                &pair[s == GREEN_STRAIN]);
+            variant_apply(s == LINEAR_STRAIN ? &CLASSICAL : &LOCAL, &problem);
+            body[s] = specimen_new(t, &problem);
+            specimen_place(&body[s], bent_block, NULL);
+        }
+        for (int k = 0; k < ROUNDS * STRAINS; k++) {
+            const double start = seconds_now();
+            specimen_force(&body[k % STRAINS]);
+            best[k % STRAINS] = fmin(best[k % STRAINS], seconds_now() - start);
+        }
+        for (int s = 0; s < STRAINS; s++)
+            specimen_free(&body[s]);
+        table_row(table, "%d %.1f %.1f", dim, best[ALIGNED] / best[LINEAR_STRAIN],
+                  best[GREEN_STRAIN] / best[LINEAR_STRAIN]);
+        trial_measure(t, TEXT("cost.evaluation.linear.%dd", dim),
+                      round(10 * best[GREEN_STRAIN] / best[LINEAR_STRAIN]) / 10);
+        trial_measure(t, TEXT("cost.evaluation.aligned.%dd", dim),
+                      round(10 * best[GREEN_STRAIN] / best[ALIGNED]) / 10);
+    }
+    trial_part(t, ALWAYS);
 }
 
 void compare_expense(trial *t) {
@@ -126,4 +186,5 @@ void compare_expense(trial *t) {
                              variant_with_law(&DEGREE[3], flexy_law_named("stvk"))};
     at_large_rotation(t, pair);
     at_large_strain(t, pair);
+    one_evaluation(t, pair);
 }

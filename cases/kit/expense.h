@@ -1,4 +1,5 @@
-/* What Green's strain costs beside the aligned linear one, by conditioning and counted work. */
+/* What Green's strain costs beside the aligned linear one, in conditioning, counted work and time.
+ */
 #ifndef CASES_EXPENSE_H
 #define CASES_EXPENSE_H
 

@@ -14,11 +14,26 @@ record record_new(trial *t, const char *name, const char *caption) {
                      figure_plot(figure, NULL, depth, (axis){"H1 error", LOG10})}};
 }
 
+static imposed task_of(flight up) {
+    return (imposed){up.move ? up.move : winding_motion, up.equation, up.even_grid, up.all_held};
+}
+
 error_norms flight_error(trial *t, flight up, cells grid) {
-    imposed task = {up.move ? up.move : winding_motion, up.equation, up.even_grid, up.all_held};
+    imposed task = task_of(up);
     specimen body = imposed_specimen(t, &task, grid, up.method);
     const error_norms error =
         specimen_try_settle(&body, 1) ? imposed_error(&body, &task) : (error_norms){NAN, NAN};
+    specimen_free(&body);
+    return error;
+}
+
+error_norms interpolation_error(trial *t, flight up, cells grid) {
+    if (t->skipping)
+        return (error_norms){NAN, NAN};
+    imposed task = task_of(up);
+    specimen body = imposed_specimen(t, &task, grid, up.method);
+    specimen_place(&body, imposed_position, &task);
+    const error_norms error = imposed_error(&body, &task);
     specimen_free(&body);
     return error;
 }

@@ -28,6 +28,9 @@ record record_new(trial *t, const char *name, const char *caption);
 /* On one grid; NaN if no equilibrium is found. */
 error_norms flight_error(trial *t, flight up, cells grid);
 
+/* That of the exact motion's own values at the nodes. */
+error_norms interpolation_error(trial *t, flight up, cells grid);
+
 /* Adds the rows, and in 2D the curves. Does nothing in a skipped part. */
 outcome ascend(trial *t, record on, flight up);
 

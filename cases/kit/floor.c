@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+enum { MARKERS_DRAWN = 24 };
 static const double DENSITY = 3, DURATION = 3;
 
 standing_block floor_block(int dim, double young) {
@@ -32,6 +33,7 @@ typedef struct {
     int axis;
     double velocity;
     json_t *series;
+    int frames, seen;
     double start, first_energy;
     passage found;
 } flight;
@@ -51,7 +53,10 @@ static bool compare(flexy_state *state, void *context) {
     found->energy_drift = larger(found->energy_drift, fabs(energy / run->first_energy - 1));
     found->last_error = fabs(velocity - exact);
     found->largest_error = larger(found->largest_error, found->last_error);
-    series_point(run->series, time, velocity);
+    if (2 * run->seen <= run->frames)
+        found->early_error = hypot(found->early_error, found->last_error / sqrt(run->frames / 2.0));
+    if (run->seen++ % (run->frames / MARKERS_DRAWN) == 0)
+        series_point(run->series, time, velocity);
     return true;
 }
 
@@ -63,7 +68,7 @@ static passage launch(flight run, flexy_dynamic_options options) {
     flexy_state_set(body->state, NULL, body->spare);
     run.start = flexy_time(body->state);
     options.end = run.start + DURATION;
-    options.frames = 24;
+    options.frames = run.frames;
     options.observer = compare;
     options.context = &run;
     specimen_move(body, &options);
@@ -76,9 +81,9 @@ passage let_slide(trial *t, rung at, json_t *series) {
     flexy_dynamic_options options = flexy_dynamic_defaults();
     options.integrator = flexy_integrator_named("midpoint");
     options.step = DURATION / 240;
-    return launch(
-        (flight){resting_block(t, at.dim, at.method, block.young), block, 0, 0.02, series},
-        options);
+    return launch((flight){resting_block(t, at.dim, at.method, block.young), block, 0, 0.02, series,
+                           MARKERS_DRAWN},
+                  options);
 }
 
 passage let_strike(trial *t, rung at, json_t *series) {
@@ -91,5 +96,7 @@ passage let_strike(trial *t, rung at, json_t *series) {
     LOAD(problem, ground);
     flexy_dynamic_options options = flexy_dynamic_defaults();
     options.tolerance = 1e-8;
-    return launch((flight){specimen_new(t, &problem), block, up, -0.01, series}, options);
+    /* The base rings on the floor at a rate that grows with n, and the frames must resolve that. */
+    const int frames = MARKERS_DRAWN * at.n;
+    return launch((flight){specimen_new(t, &problem), block, up, -0.01, series, frames}, options);
 }

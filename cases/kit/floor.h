@@ -18,6 +18,7 @@ specimen resting_block(trial *t, int dim, const variant *scheme, double young);
 /* Errors are of the mean velocity, over the first speed. */
 typedef struct {
     double largest_error, last_error;
+    double early_error;  /* the root mean square over the first half of the time */
     double energy_drift; /* the largest, relative */
 } passage;
 

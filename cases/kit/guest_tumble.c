@@ -11,11 +11,9 @@ void host_tumbling(trial *t) {
         tumble how = {&method, {dim, {2 * n, n, n / 2}}, .tolerance = tolerance};
         for (int q = 0; q < INVARIANTS && dim == 2; q++)
             how.history[q] = panel_series(panel_named(t, "history", q), method.pen, LINE);
-        const drift found = let_tumble(t, how);
-        if (!t->skipping)
-            table_row(table_named(t->result, "schemes"), "%s %d %.0e %d %.1e %.1e %.1e",
-                      method.name, dim, tolerance, found.steps, found.largest[0], found.largest[1],
-                      found.largest[2]);
+        drift found = tumble_recorded(t, table_named(t->result, "schemes"), method.name, how);
+        for (int q = 0; q < INVARIANTS && found.stopped; q++)
+            found.largest[q] = INFINITY; /* a run that blows up keeps no promise */
         /* A rough force takes many steps, which must not earn it a looser bound. */
         const double share = 10 * tolerance * fmin(found.steps, 1000);
         const char *reason = "the integrator drifts by under ten tolerances a step";

@@ -23,8 +23,7 @@ static convergence judge(const ladder *up, int levels, const double *h, const do
 }
 
 climb ladder_climb(trial *t, sheet on, ladder up) {
-    climb result = {
-        .trend = {DIVERGING, NAN, NAN, NAN}, .finest = NAN, .least = NAN, .overall_order = NAN};
+    climb result = {.trend = {DIVERGING, NAN, NAN, NAN}, .finest = NAN, .least = NAN};
     if (t->skipping)
         return result;
     const int levels = (up.levels ? up.levels : 4) + t->refine, dim = up.dim ? up.dim : 2;
@@ -36,7 +35,6 @@ climb ladder_climb(trial *t, sheet on, ladder up) {
         value[level] = up.measure(t, (rung){up.method, dim, n, up.context});
         result.trend = judge(&up, level + 1, h, value);
         result.finest = value[level];
-        result.overall_order = log2(fabs(value[0] / value[level])) / fmax(level, 1);
         result.least = fmin(result.least, fabs(value[level]));
         const char *remark = isnan(value[level])   ? "no solution"
                              : level + 1 == levels ? behaviour_name(result.trend.behaviour)
@@ -60,5 +58,5 @@ void check_order(trial *t, const char *name, climb result, double promised, doub
 
 void check_not_converging(trial *t, const char *name, climb result, const char *reason) {
     const bool blew_up = result.trend.behaviour == DIVERGING && isnan(result.trend.order);
-    check_below(t, name, blew_up ? -INFINITY : result.trend.order, 0.25, reason);
+    check_behaviour(t, name, blew_up ? -INFINITY : result.trend.order, -INFINITY, 0.25, reason);
 }

@@ -33,7 +33,6 @@ typedef struct {
 typedef struct {
     convergence trend;
     double finest, least; /* the last value, and the smallest in size; NaN is passed over */
-    double overall_order; /* from the first level to the last, for an error that falls unevenly */
     json_t *series;
 } climb;
 
@@ -44,7 +43,7 @@ climb ladder_climb(trial *t, sheet on, ladder up);
 void check_order(trial *t, const char *name, climb result, double promised, double most,
                  const char *reason);
 
-/* The error must not be falling at the finest levels. */
+/* The error must not be falling at the finest levels. A check of behaviour only. */
 void check_not_converging(trial *t, const char *name, climb result, const char *reason);
 
 #endif

@@ -1,5 +1,7 @@
 #include "cases/kit/tumble.h"
 
+#include "reports/table.h"
+
 #include <math.h>
 
 /* A run has blown up once its energy has grown this many times. */
@@ -59,6 +61,7 @@ static bool watch(flexy_state *state, void *context) {
     const double gain = now[ENERGY].v[0] / log->first[ENERGY].v[0] - 1;
     log->found.steepest_gain = larger(log->found.steepest_gain, gain - log->found.gain);
     log->found.gain = gain;
+    log->found.time = flexy_time(state);
     return !(gain >= BLOWN_UP); /* a plug-in need not have an energy */
 }
 
@@ -76,10 +79,18 @@ drift let_tumble(trial *t, tumble how) {
     options.tolerance = how.tolerance;
     options.observer = watch;
     options.context = &log;
-    if (!specimen_try_move(&body, &options))
-        for (int q = 0; q < INVARIANTS; q++)
-            log.found.largest[q] = INFINITY;
+    options.step = how.step;
+    log.found.stopped = !specimen_try_move(&body, &options);
     log.found.steps = (int)flexy_work_done(body.state).steps;
     specimen_free(&body);
     return log.found;
+}
+
+drift tumble_recorded(trial *t, json_t *table, const char *label, tumble how) {
+    const drift found = let_tumble(t, how);
+    if (!t->skipping)
+        table_row(table, "%s %d %.0e %d %.1e %.1e %.1e %.1f", label, how.grid.dim, how.tolerance,
+                  found.steps, found.largest[0], found.largest[1], found.largest[2],
+                  found.stopped ? found.time : NAN);
+    return found;
 }

@@ -38,3 +38,30 @@ TEST_EACH(a_verdict_follows_the_measured_values, LENGTH(RODS)) {
     json_decref(verdicts);
     json_decref(results);
 }
+
+/* What the thesis's method does in the gallery: its gain of energy in example 8, the floor's excess
+ * in example 5, and the share of the weight that the supports carry in example 3. */
+static const struct {
+    double gain, excess, carried;
+    const char *stiff, *recovery, *arch;
+} GALLERIES[] = {{0, 0.001, 1.01, "confirmed", "confirmed", "confirmed"},
+                 {0.78, -0.06, -0.61, "limited", "limited", "refuted"},
+                 {INFINITY, NAN, 1, "untested", "untested", "confirmed"}};
+
+TEST_EACH(a_picture_confirms_nothing_unless_its_forces_balance, LENGTH(GALLERIES)) {
+    json_t *result = result_new("gallery", "", "");
+    result_check(result, "3.arch.original", 0.08, 0, 1, PASS, "");
+    result_check(result, "5.distortion.original", 0.04, 0, 1, PASS, "");
+    result_measure(result, "thesis.8.time", 12);
+    result_measure(result, "thesis.8.centre.y", 0.4999);
+    result_measure(result, "thesis.8.energy-rise", GALLERIES[_i].gain);
+    result_measure(result, "thesis.5.unbalanced", GALLERIES[_i].excess);
+    result_measure(result, "thesis.3.base.y", GALLERIES[_i].carried);
+    claims_judge(result);
+    const json_t *verdicts = json_object_get(result, "claims");
+    ck_assert_str_eq(text_at(verdict_on(verdicts, "stiff-solids"), "verdict"), GALLERIES[_i].stiff);
+    ck_assert_str_eq(text_at(verdict_on(verdicts, "recovery"), "verdict"), GALLERIES[_i].recovery);
+    ck_assert_str_eq(text_at(verdict_on(verdicts, "upward-arch"), "verdict"), GALLERIES[_i].arch);
+    ASSERT_CONTAINS(text_at(verdict_on(verdicts, "stiff-solids"), "caveat"), "gains energy");
+    json_decref(result);
+}

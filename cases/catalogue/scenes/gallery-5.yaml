@@ -13,5 +13,6 @@ probes:
   top: {at: {v: 1}, quantity: position}
   side: {at: {u: 1}, quantity: position}
 expect:
-  top.y: {value: 1 - 1/(2*E), atol: 0.01, source: a column shortens by half its weight over E}
-  side.x: {value: 0.5, atol: 0.01, source: it regains its width}
+  # The floor gives way by 0.0122/E. Each tolerance is a few hundredths of the whole change.
+  top.y: {value: 1 - (0.99/2 + 0.0122)/E, atol: 0.015/E, source: "a column shortens by (1 − ν²)/2E"}
+  side.x: {value: 0.5 + 0.11/(4*E), atol: 0.001/E, source: "it widens by ν(1 + ν)/2E"}

@@ -15,4 +15,5 @@ analysis: {type: dynamic, end: 20, frames: 400}
 probes:
   top: {at: {v: 1}, quantity: position}
 expect:
-  top.y: {value: 1 - 1/(2*E), atol: 0.01, source: a column shortens by half its weight over E}
+  # The floor gives way by 0.0122/E. Each tolerance is a few hundredths of the whole change.
+  top.y: {value: 1 - (0.99/2 + 0.0122)/E, atol: 0.015/E, source: "a column shortens by (1 − ν²)/2E"}

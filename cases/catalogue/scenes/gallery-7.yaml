@@ -14,4 +14,5 @@ analysis: {type: dynamic, end: 12, frames: 240}
 probes:
   centre: {quantity: centre}
 expect:
-  centre.y: {value: 0.5 - 1/(3*E), atol: 0.01, source: it ends on its side}
+  # The floor gives way by 0.0122/E. Each tolerance is a few hundredths of the whole change.
+  centre.y: {value: 0.5 - (0.99/3 + 0.0122)/E, atol: 0.01/E, source: "on its side, its centre sinks by (1 − ν²)/3E"}
