@@ -102,7 +102,7 @@ install: all ## install under PREFIX, staged in DESTDIR if that is given
 	install -m 644 $(BUILD)/libflexy.so '$(DESTDIR)$(LIBDIR)/libflexy.so.$(VERSION)'
 	ln -sf libflexy.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libflexy.so'
-	@sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|; s|@RUNPATH@|$(RUNPATH)|; s|@LIBS@|$(SOLVER_LIBS)|' \
+	@sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|; s|@RUNPATH@|$(RUNPATH)|; s|@LIBS@|$(STATIC_LIBS)|' \
 		solver/flexy.pc.in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/flexy.pc'
 	@for program in $(PROGRAMS); do page=$$(cases/input/man-page $(BUILD)/$$program '$(DOCDIR)') && \
 		printf '%s\n' "$$page" | install -D -m 644 /dev/stdin '$(DESTDIR)$(PREFIX)'/share/man/man1/$$program.1 || exit; done
@@ -157,7 +157,7 @@ $(BUILD)/flexy-tests: $(call objects,$(TESTS) $(CATALOGUE) $(SOLVER)) $(SHARED)
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(CC) $(LANGUAGE) $(WARNINGS) $(call includes,$<) $(call own_flags,$<) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(call includes,$<) $(call own_flags,$<) $(CPPFLAGS) $(CFLAGS) $(call last_flags,$<) -MMD -MP -c -o $@ $<
 
 $(BUILD)/lint/%.ok: % $(HEADERS) .clang-tidy | $(BUILD)/generated/build_info.h
 	@mkdir -p $(@D)

@@ -3,6 +3,10 @@
 # GSL comes first and without its own CBLAS, so that it uses OpenBLAS's.
 SOLVER_LIBS := -lcholmod -lumfpack -lgsl -llapacke -lopenblas -lm -fopenmp
 
+# With what those need in turn, for a static link. Debian has METIS only as a shared library.
+STATIC_LIBS := -lumfpack -lcholmod -lamd -lcamd -lcolamd -lccolamd -lsuitesparseconfig \
+	-l:libmetis.so.5 -lgsl -llapacke -lopenblas -lgfortran -lpthread -lm -fopenmp
+
 # The vector kernels are built once for each instruction set: see speed.md.
 WIDE := -ffp-contract=fast -fno-math-errno
 FLAGS_solver/wide/baseline.c := $(WIDE)
@@ -14,3 +18,6 @@ FLAGS_solver/base/threads.c := -fopenmp
 
 # The flags that one source file needs beyond the usual.
 own_flags = $(FLAGS_$(1)) $(if $(findstring -fsanitize,$(CFLAGS)),-DFX_SANITIZED)
+
+# These follow CFLAGS. objcopy cannot hide names in the code that link-time optimisation keeps.
+last_flags = $(if $(filter solver/%,$(1)),-fno-lto)

@@ -171,27 +171,35 @@ static exit_status conclude(const invocation *call, const comparison *self, cons
     if (!publish(call, folder, results))
         status = UNFINISHED;
     json_decref(results);
+    if (*self->unjudged)
+        complain("warning: %s", self->unjudged);
     return status;
 }
 
 static exit_status compare(const invocation *call) {
     static const struct option options[] = {SELECTION_OPTIONS,
                                             {"threshold", required_argument, NULL, 't'},
+                                            {"strict", no_argument, NULL, 'S'},
                                             {"out", required_argument, NULL, 'o'},
                                             {0}};
     selection wanted = selection_defaults();
     const char *folder = "flexy-out/bench-compare";
     double percent = 5;
+    bool is_strict = false;
     for (int option; (option = next_option(call, "", options)) != NO_MORE_OPTIONS;)
-        if (!(option == 't'   ? read_number("--threshold", optarg, 0.1, 1000, &percent)
-              : option == 'o' ? read_folder(optarg, &folder)
-                              : selection_read(&wanted, option)))
+        if (option == 'S')
+            is_strict = true;
+        else if (!(option == 't'   ? read_number("--threshold", optarg, 0.1, 1000, &percent)
+                   : option == 'o' ? read_folder(optarg, &folder)
+                                   : selection_read(&wanted, option)))
             return BAD_INPUT;
     if (call->argc - optind != 2) {
         complain("compare takes OLD and NEW: two result files, two programs or two plug-ins");
         return BAD_INPUT;
     }
-    comparison self = {{call->argv[optind], call->argv[optind + 1]}, .threshold = percent / 100};
+    comparison self = {{call->argv[optind], call->argv[optind + 1]},
+                       .threshold = percent / 100,
+                       .is_strict = is_strict};
     json_t *chosen = json_object();
     exit_status status = gather(call, &self, &wanted, folder, chosen);
     if (status == ALL_WELL)
@@ -204,10 +212,11 @@ static exit_status compare(const invocation *call) {
 const command compare_command = {
     .name = "compare",
     .synopsis = "OLD NEW [--filter TEXT] [--all] [--scene FILE]... [--signals A,B]\n"
-                "         [--threshold PERCENT] [--out DIR]",
+                "         [--threshold PERCENT] [--strict] [--out DIR]",
     .summary = "Say whether NEW is slower: two result files, two programs or two plug-ins (.so)",
     .options = SELECTION_HELP
     "  --threshold PERCENT  the slowdown that fails (default: 5); instructions get a fifth of it\n"
+    "  --strict             status 3 if times from different machines could not be judged\n"
     "  --out DIR            where to write (default: flexy-out/bench-compare)\n",
     .run = compare,
 };

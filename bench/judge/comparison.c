@@ -74,11 +74,22 @@ static void judge_file_times(entry *one, double threshold, double risk) {
     one->remark = "the machine's own pace differed enough between the runs to alter the verdict";
 }
 
+static void note_unjudged(comparison *self, double worst) {
+    const char *key = !share(self, "cpu_model")   ? "cpu_model"
+                      : !share(self, "host_name") ? "host_name"
+                                                  : "num_cpus";
+    snprintf(self->unjudged, sizeof self->unjudged,
+             "NO TIME WAS JUDGED, since the files differ in %s. At worst the new time is %.2f "
+             "times the old. "
+             "Compare two programs on one machine instead%s",
+             key, worst, self->is_strict ? "" : ", or pass --strict to make this a failure");
+}
+
 void comparison_judge_files(comparison *self) {
     const bool same_machine =
         share(self, "host_name") && share(self, "cpu_model") &&
         number_at(self->contexts[OLD], "num_cpus") == number_at(self->contexts[NEW], "num_cpus");
-    double timed = 0;
+    double timed = 0, worst = 0;
     for (size_t e = 0; e < self->count; e++)
         timed += is_timed(&self->entries[e]);
     for (entry *one = self->entries; one < self->entries + self->count; one++) {
@@ -87,10 +98,14 @@ void comparison_judge_files(comparison *self) {
         } else if (is_timed(one)) {
             one->time_change = NOT_JUDGED;
             one->remark = "the times are from different machines";
+            worst = fmax(worst, rows_median(one->rows[NEW], "cpu_time") /
+                                    rows_median(one->rows[OLD], "cpu_time"));
         } else if (entry_is_comparable(one)) {
             one->remark = "there are no times on one side, or on either";
         }
     }
+    if (timed > 0 && !same_machine)
+        note_unjudged(self, worst);
 }
 
 work_change compare_work(const json_t *old_row, const json_t *new_row) {
@@ -157,7 +172,8 @@ judgement entry_judge(const comparison *self, const entry *one) {
     if (overall != SLOWER && one->time_change != UNMEASURED)
         overall = one->time_change;
     found.word = change_name(overall);
-    found.status = overall == SLOWER ? CHECK_FAILED : overall == TOO_NOISY ? UNFINISHED : ALL_WELL;
+    const bool is_open = overall == TOO_NOISY || (self->is_strict && overall == NOT_JUDGED);
+    found.status = overall == SLOWER ? CHECK_FAILED : is_open ? UNFINISHED : ALL_WELL;
     add_note(&found, "", found.work.text);
     add_note(&found, "", one->remark);
     return found;

@@ -26,6 +26,8 @@ typedef struct {
     json_t *contexts[2]; /* NULL where both sides were measured here and now */
     json_t *records[2];
     double threshold;
+    bool is_strict;     /* times that cannot be judged are then an error */
+    char unjudged[512]; /* unless empty, why none was */
     entry *entries;
     size_t count;
 } comparison;

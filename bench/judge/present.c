@@ -48,8 +48,11 @@ static void add_checks(json_t *result, const comparison *self, const entry *one,
                   *found->note ? found->note : found->word);
         return;
     }
-    add_check(result, one, "time", one->time.value, 1 + self->threshold, one->time_change,
-              one->time_change == TOO_NOISY ? "too noisy to judge" : "new time over old");
+    add_check(result, one, "time", one->time.value, 1 + self->threshold,
+              self->is_strict && one->time_change == NOT_JUDGED ? TOO_NOISY : one->time_change,
+              one->time_change == TOO_NOISY    ? "too noisy to judge"
+              : one->time_change == NOT_JUDGED ? one->remark
+                                               : "new time over old");
     add_check(result, one, "instructions", found->instructions,
               1 + INSTRUCTION_SHARE * self->threshold, found->instruction_change,
               "new instructions over old");
@@ -144,6 +147,8 @@ json_t *comparison_result(const comparison *self) {
             json_object_set_new(notes, found.note, json_array());
         append_to(notes, found.note, json_string(one->name));
     }
+    if (*self->unjudged)
+        result_finding(result, "Warning: %s.", self->unjudged);
     add_findings(result, notes);
     add_figure(result, self);
     json_t *const spent[] = {old, new, setup, notes};

@@ -1,33 +1,16 @@
 #include "cases/input/provenance.h"
 
 #include "build_info.h"
+#include "cases/input/machine.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
 #include "reports/result.h"
 
-#include <cblas.h>
 #include <gsl/gsl_version.h>
 #include <lapacke.h>
 #include <muParserDLL.h>
-#include <string.h>
 #include <suitesparse/SuiteSparse_config.h>
-#include <sys/utsname.h>
 #include <yaml.h>
-
-static json_t *processor(void) {
-    char line[256];
-    json_t *name = NULL;
-    FILE *info = fopen("/proc/cpuinfo", "r");
-    while (info && !name && fgets(line, sizeof line, info)) {
-        line[strcspn(line, "\n")] = '\0';
-        if (strncmp(line, "model name", 10) == 0 && strstr(line, ": "))
-            name = text_new(strstr(line, ": ") + 2);
-    }
-    if (info)
-        fclose(info);
-    struct utsname system;
-    return name ? name : text_new(uname(&system) == 0 ? system.machine : "unknown");
-}
 
 static json_t *libraries(void) {
     lapack_int major, minor, patch;
@@ -52,7 +35,7 @@ json_t *provenance_new(int argc, char *const *argv) {
     return json_pack("{si ss ss ss ss so so so ss so}", "format", RESULT_FORMAT, "version",
                      FLEXY_VERSION, "commit", BUILD_COMMIT, "build", BUILD_ID, "compiler",
                      __VERSION__, "flags", text_new(BUILD_FLAGS), "libraries", libraries(), "cpu",
-                     processor(), "path", flexy_path(), "command", words);
+                     processor_name("/proc/cpuinfo"), "path", flexy_path(), "command", words);
 }
 
 void provenance_note_input(json_t *run, const char *name, const char *text) {

@@ -1,4 +1,5 @@
 #include "cases/input/blocks.h"
+#include "cases/input/machine.h"
 #include "cases/input/suggest.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
@@ -7,9 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 const datum *required(const datum *block, const char *what, const char *key) {
     const datum *found = member(block, key);
@@ -38,22 +37,6 @@ static bool read_parameters(scene *s) {
             return false;
     }
     return true;
-}
-
-static double memory_at_hand(void) {
-    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0)
-        bytes = fmin(bytes, (double)limit.rlim_cur);
-    if (getrlimit(RLIMIT_DATA, &limit) == 0)
-        bytes = fmin(bytes, (double)limit.rlim_cur);
-    char line[32];
-    FILE *group = fopen("/sys/fs/cgroup/memory.max", "r"); /* a container's or a job's */
-    if (group && fgets(line, sizeof line, group) && isdigit((unsigned char)*line))
-        bytes = fmin(bytes, strtod(line, NULL));
-    if (group)
-        fclose(group);
-    return bytes;
 }
 
 static bool fits_in_memory(const scene *s) {

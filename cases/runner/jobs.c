@@ -1,5 +1,6 @@
 #include "cases/runner/jobs.h"
 
+#include "cases/input/machine.h"
 #include "cases/input/options.h"
 #include "cases/runner/guard.h"
 #include "flexy/internal.h"
@@ -64,7 +65,10 @@ static _Noreturn void be_child(const job_list *jobs, size_t job, int channel) {
     answer_channel = channel;
     const size_t at_once =
         jobs->count < (size_t)jobs->parallel ? jobs->count : (size_t)jobs->parallel;
-    flexy_set_threads(is_nested ? 1 : (processor_count() + (int)at_once - 1) / (int)at_once);
+    /* Jobs side by side would tie their threads to the same cores. */
+    const bool would_clash = untie_from_core() && at_once > 1;
+    flexy_set_threads(
+        is_nested || would_clash ? 1 : (processor_count() + (int)at_once - 1) / (int)at_once);
     json_t *answer = jobs->work(jobs->context, job);
     const bool sent = send_answer(answer);
     json_decref(answer);

@@ -2,13 +2,12 @@
 
 #include "flexy/internal.h"
 
-#include <cblas.h>
 #include <omp.h>
+#include <pthread.h>
 
 void flexy_set_threads(int count) {
+    openblas_set_num_threads(1); /* first, since its OpenMP build sets OpenMP's count too */
     omp_set_num_threads(count < 1 ? 1 : count);
-    /* Its threads slow our solves down, and would make results depend on their number. */
-    openblas_set_num_threads(1);
 }
 
 void fx_run_tasks(size_t count, size_t points, fx_task *task, const void *context) {
@@ -23,7 +22,37 @@ void fx_run_tasks(size_t count, size_t points, fx_task *task, const void *contex
         task(index, context);
 }
 
+/* OpenBLAS's own count is the process's, so the first solve in sets it and the last out resets it.
+ * Its OpenMP build follows the calling thread's count instead. */
+static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
+static int blas_holders, blas_threads;
+
+int fx_hold_blas(void) {
+    const int threads = omp_get_max_threads();
+    if (openblas_get_parallel() == OPENBLAS_ON_OPENMP) {
+        omp_set_num_threads(1);
+        return threads;
+    }
+    pthread_mutex_lock(&blas_lock);
+    if (blas_holders++ == 0 && (blas_threads = openblas_get_num_threads()) > 1)
+        openblas_set_num_threads(1);
+    pthread_mutex_unlock(&blas_lock);
+    return threads;
+}
+
+void fx_release_blas(const int *threads) {
+    if (openblas_get_parallel() == OPENBLAS_ON_OPENMP) {
+        omp_set_num_threads(*threads);
+        return;
+    }
+    pthread_mutex_lock(&blas_lock);
+    if (--blas_holders == 0 && blas_threads > 1)
+        openblas_set_num_threads(blas_threads);
+    pthread_mutex_unlock(&blas_lock);
+}
+
 void fx_run_alone(void (*task)(void *context), void *context) {
+    FX_HOLD_BLAS;
     const int levels = omp_get_max_active_levels();
     omp_set_max_active_levels(0);
     task(context);

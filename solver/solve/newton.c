@@ -1,6 +1,7 @@
 #include "solve/newton.h"
 
 #include "base/fail.h"
+#include "base/threads.h"
 #include "math/array.h"
 
 #include <cblas.h>
@@ -41,6 +42,7 @@ void fx_newton_assemble(fx_newton *newton, fx_shares shares) {
 }
 
 bool fx_newton_factor(fx_newton *newton, double shift) {
+    FX_HOLD_BLAS;
     flexy_state *state = newton->state;
     state->work.factorisations++;
     return fx_system_factor(&newton->system, &state->scratch.tangent, shift,
@@ -90,6 +92,7 @@ static void couple_rotations(fx_newton *newton, double *x) {
 }
 
 void fx_newton_solve(fx_newton *newton, double *x) {
+    FX_HOLD_BLAS;
     fx_system_solve(&newton->system, x, x);
     if (newton->krylov)
         couple_rotations(newton, x);

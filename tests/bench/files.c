@@ -60,6 +60,8 @@ static const struct {
     {{"solve", 1000, 0.01, 50, 1e6, 0.1, 0, 34}, "a", "", "slower", 1},
     {{"solve", 500, 0.01, 50, 5e5, 0, 1e-3, 30}, "a", "", "wrong", 1},
     {{"solve", 3000, 0.01, 50, 1e6, 0, 0, 30}, "b", "", "not judged", 0},
+    {{"solve", 3000, 0.01, 50, 1e6, 0, 0, 30}, "b", "--strict", "not judged", 3},
+    {{"solve", 1000, 0.01, 50, 1e6, 0, 0, 30}, "a", "--strict", "same", 0},
     {{"solve", 500, 0.01, 50, 1e6, 0, 0, 31}, "b", "", "slower", 1},
 };
 
@@ -68,6 +70,17 @@ TEST_EACH(each_signal_gets_its_verdict, LENGTH(CHANGES)) {
     write_results("new.json", CHANGES[_i].host, (story[]){CHANGES[_i].new, {0}});
     ASSERT_STATUS(compare(CHANGES[_i].options), CHANGES[_i].status);
     ck_assert_str_eq(csv_text(TABLE, "verdict", 0), CHANGES[_i].verdict);
+}
+
+TEST(times_from_another_host_are_passed_over_loudly) {
+    story slower = BASE;
+    slower.time *= 2;
+    write_results("old.json", "a", (story[]){BASE, {0}});
+    write_results("new.json", "b", (story[]){slower, {0}});
+    const outcome run = compare("");
+    ASSERT_CONTAINS(run.err, "warning: NO TIME WAS JUDGED, since the files differ in host_name");
+    ASSERT_CONTAINS(run.err, "2.00 times");
+    ASSERT_CONTAINS(read_text("out/index.html"), "--strict");
 }
 
 TEST(the_table_and_the_figure_hold_the_ratio_and_odd_names_stay_text) {

@@ -14,6 +14,11 @@ extern "C" {
 #include "flexy/solve.h"
 #include "flexy/status.h"
 
+/* How many threads the calling thread's large grids use from now on; results do not depend on it.
+ * It also holds OpenBLAS to one, for the whole process. A process that has used more than one must
+ * not fork. */
+void flexy_set_threads(int count);
+
 #ifdef __cplusplus
 }
 #endif
