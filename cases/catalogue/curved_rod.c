@@ -1,4 +1,5 @@
 #include "cases/kit/kit.h"
+#include "cases/kit/thick_ring.h"
 #include "cases/kit/transcribed.h"
 #include "reference/linear.h"
 
@@ -244,63 +245,6 @@ static void first_derivative(trial *t) {
         table_row(table, "%s %.1e", scheme->pen.label, error);
         check_below(t, TEXT("first-derivative.%s", scheme->name), error, 1e-12,
                     "U vanishes at the aligned point, and its Christoffel term with it");
-    }
-}
-
-static const pressed_ring LAME = {1, 2, 1, 0.3, 1e-3};
-
-static void inflated(const flexy_point *point, const void *terms, double x[3]) {
-    const double radius = hypot(point->rest[0], point->rest[1]);
-    const double u =
-        terms ? thesis_ring_displacement(&LAME, *(const christoffel_terms *)terms, radius)
-              : ring_radial_displacement(&LAME, radius);
-    for (int i = 0; i < 2; i++)
-        x[i] *= 1 + u / radius;
-}
-
-/* Against Lamé's solution, or with a context against that of the scheme's own equation. */
-static double ring_error(trial *t, rung at) {
-    const quarter_ring shape = {LAME.inner, LAME.outer, 0};
-    flexy_problem problem = ring_problem(&shape, (cells){2, {at.n, at.n}}, at.method);
-    variant_apply(&CLASSICAL, &problem);
-    const flexy_support mirrors[] = {{flexy_face(0, 0), {true, false}},
-                                     {flexy_face(0, 1), {false, true}}};
-    const flexy_load pressure[] = {{FLEXY_PRESSURE, flexy_face(1, 0), {{LAME.pressure}}}};
-    SUPPORT(problem, mirrors);
-    LOAD(problem, pressure);
-    specimen ring = specimen_settled(t, &problem, 1);
-    const double error =
-        largest_error(&ring, inflated, at.context) / ring_radial_displacement(&LAME, LAME.inner);
-    specimen_free(&ring);
-    return error;
-}
-
-static void thick_ring(trial *t) {
-    const sheet errors =
-        sheet_new(t, "lame", "Lamé's ring: the largest error, over the largest displacement.",
-                  "Cells each way, n", "Largest error");
-    trial_part(t, UNLESS_QUICK);
-    const climb found = ladder_climb(t, errors, (ladder){&NODAL, 2, 8, 5, ring_error});
-    series_slope(found.series, 2, false);
-    check_order(t, "lame.covariant", found, 2, 2.5, SMALL_STRAIN);
-    trial_part(t, ALWAYS);
-    check_order(t, "lame.degree-2",
-                ladder_climb(t, errors, (ladder){&DEGREE[2], 2, 4, 4, ring_error}), 3, 4.5,
-                "degree + 1; at the nodes it may reach twice the degree");
-    trial_part(t, UNLESS_QUICK);
-    EACH_VARIANT(scheme, &PARTIAL, &PRINTED) {
-        check_not_converging(t, TEXT("lame.%s", scheme->name),
-                             ladder_climb(t, errors, (ladder){scheme, 2, 8, 5, ring_error}),
-                             "it solves another equation");
-        const christoffel_terms terms =
-            scheme == &PARTIAL ? NO_CHRISTOFFEL_TERM : BOTH_CHRISTOFFEL_TERMS;
-        variant own = *scheme;
-        own.pen =
-            pen_like(scheme->pen, scheme == &PARTIAL ? "partial, own limit" : "printed, own limit",
-                     scheme->pen.mark + 1);
-        check_order(t, TEXT("lame.own-limit.%s", scheme->name),
-                    ladder_climb(t, errors, (ladder){&own, 2, 8, 4, ring_error, &terms}), 1, 1.2,
-                    "its own radial equation in closed form; a face lacks part of the false force");
     }
 }
 
