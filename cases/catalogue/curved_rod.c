@@ -37,9 +37,10 @@ static double missed_angle(trial *t, rung at) {
 
 /* The grid's order is taken on a light rod: see second_order(). */
 static void hanging(trial *t) {
-    const sheet angles = sheet_new(
-        t, "hanging", "The angle by which the centre of mass misses the vertical under the pin.",
-        THROUGH_DEPTH, "Miss (degrees)");
+    const sheet angles = sheet_new(t, "hanging",
+                                   "The angle by which the centre of mass misses the vertical "
+                                   "under the pin. For nodal the rod is 1,000 times lighter.",
+                                   THROUGH_DEPTH, "Miss (degrees)");
     ladder up = {&NODAL, 2, 2, .measure = missed_angle, .context = &LIGHT};
     const climb covariant = ladder_climb(t, angles, up);
     series_slope(covariant.series, 2, false);

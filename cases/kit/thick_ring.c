@@ -33,7 +33,9 @@ static double ring_error(trial *t, rung at) {
 
 void thick_ring(trial *t) {
     const sheet errors =
-        sheet_new(t, "lame", "Lamé's ring: the largest error, over the largest displacement.",
+        sheet_new(t, "lame",
+                  "Lamé's ring: the largest error, over the largest displacement. An own limit is "
+                  "the exact solution of the wrong equation that a method tends to.",
                   "Cells each way, n", "Largest error");
     trial_part(t, UNLESS_QUICK);
     const climb found = ladder_climb(t, errors, (ladder){&NODAL, 2, 8, 5, ring_error});
