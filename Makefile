@@ -45,7 +45,7 @@ includes = $(INCLUDES_$(firstword $(subst /, ,$(1))))
 
 LINK = @echo "  LD $@"; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROGRAM_LIBS)
 
-.PHONY: all help setup verify demo findings test faults shipping lint format sanitize install \
+.PHONY: all help setup verify demo findings test faults bands shipping lint format sanitize install \
 	uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 
@@ -72,6 +72,9 @@ findings: verify demo ## put the catalogue's numbers and figures into the manual
 
 faults: | $(filter setup clean,$(MAKECMDGOALS)) ## plant faults one at a time, and see which cases catch them
 	tests/faults/plant reports/out
+
+bands: $(BUILD)/flexy ## measure how often the error bands cover known answers (a few minutes)
+	tests/bands/measure $< reports/out
 
 shipping: dist ## check that the tarball installs, and works without its source
 	tests/shipping $(BUILD)/flexy-$(VERSION).tar.gz

@@ -24,7 +24,7 @@ static void random_rotations(gsl_rng *random, int dim, double lag, double R[9], 
     }
 }
 
-static void multiply(CBLAS_TRANSPOSE first, const double *A, const double *B, double *C) {
+static void multiply(enum CBLAS_TRANSPOSE first, const double *A, const double *B, double *C) {
     cblas_dgemm(CblasRowMajor, first, CblasNoTrans, 3, 3, 3, 1, A, 3, B, 3, 0, C, 3);
 }
 
