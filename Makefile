@@ -45,8 +45,8 @@ includes = $(INCLUDES_$(firstword $(subst /, ,$(1))))
 
 LINK = @echo "  LD $@"; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROGRAM_LIBS)
 
-.PHONY: all help setup verify demo findings test faults bands shipping lint format sanitize install \
-	uninstall dist clean FORCE
+.PHONY: all help setup verify demo findings test faults mutants awkward bands shipping lint format \
+	sanitize install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/flexy $(BUILD)/libflexy.a $(BUILD)/libflexy.so ## build the programs and the library
@@ -70,8 +70,14 @@ demo: $(BUILD)/flexy ## animate one body under three alignments, in a few second
 findings: verify demo ## put the catalogue's numbers and figures into the manual
 	reports/figures/refresh reports/out
 
-faults: | $(filter setup clean,$(MAKECMDGOALS)) ## plant faults one at a time, and see which cases catch them
+faults: | $(filter setup clean,$(MAKECMDGOALS)) ## plant faults one at a time, and see which cases or tests catch them
 	tests/faults/plant reports/out
+
+mutants: | $(filter setup clean,$(MAKECMDGOALS)) ## make 100 random mutations, and see which survive (about half an hour)
+	tests/faults/mutate reports/out $(OPTIONS)
+
+awkward: $(BUILD)/flexy ## hold 2,000 awkward scenes to tighter runs and to their own images
+	tests/awkward/survey --flexy $< --count 2000 $(OPTIONS)
 
 bands: $(BUILD)/flexy ## measure how often the error bands cover known answers (a few minutes)
 	tests/bands/measure $< reports/out
@@ -123,7 +129,7 @@ dist: ## make the source tarball, in the build folder
 	@mkdir -p $(BUILD)/dist && { $(COMMIT); } >$(BUILD)/dist/.commit
 	tar -czf $(BUILD)/flexy-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=reports/out \
 		--exclude=flexy-out --transform='s|^|flexy-$(VERSION)/|' Makefile README.md .ci .clang-format \
-		.clang-tidy .gitignore solver reference reports cases bench tests -C $(BUILD)/dist .commit
+		.clang-tidy .flake8 .gitignore solver reference reports cases bench tests -C $(BUILD)/dist .commit
 
 clean: ## remove the build and the report
 	rm -rf $(BUILD) reports/out

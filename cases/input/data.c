@@ -198,10 +198,9 @@ static bool read_names(data_table *table, const datum *header, const datum *firs
             continue;
         if (!*name->text)
             return fault(name->at, "column %zu has no name", c + 1);
-        const heading_kind kind = heading_kind_of(name->text);
         for (size_t earlier = 0; earlier < table->columns; earlier++)
-            if (strcmp(table->names[earlier], name->text) == 0 && kind != RATE_NAME &&
-                kind != MAYBE_RATE_NAME)
+            if (strcmp(table->names[earlier], name->text) == 0 &&
+                !may_name_rate(heading_kind_of(name->text)))
                 return fault(name->at, "two columns are named '%.60s'", name->text);
         table->names[table->columns++] = name->text;
     }

@@ -1,7 +1,6 @@
 #include "cases/input/heading.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -112,15 +111,20 @@ static bool has_norm_symbol(const char *name, const wording *words) {
            (name[0] == 'e' && !islower((unsigned char)name[1]));
 }
 
+bool heading_has_length(const char *name) {
+    const wording words = words_of(name);
+    return has_word(&words, " h size length width spacing step mm cm ");
+}
+
 heading_kind heading_kind_of(const char *name) {
     const wording words = words_of(name);
     const bool is_error = has_word(&words, ERRORS) || strncasecmp(name, "error", 5) == 0 ||
                           has_compound(&words, " max rel abs rms inf linf mean energy ", ERRORS);
     if (has_word(&words, RATES) &&
-        has_only(&words, (const char *[]){RATES, QUALIFIERS, ERRORS, NORMS, NULL}))
+        has_only(&words, (const char *[]){RATES, QUALIFIERS, NORMS, NULL}))
         return RATE_NAME;
     if (is_error)
-        return ERROR_NAME;
+        return has_word(&words, RATES) ? ERROR_RATE_NAME : ERROR_NAME;
     if (has_word(&words, RATES) || is_among(words.joined, " p r q "))
         return MAYBE_RATE_NAME;
     if (is_among(words.joined, COUNTS) || is_among(words.joined, COUNTED) ||

@@ -137,10 +137,35 @@ static bool match_header(document *owner, datum *header, const datum *first, siz
             }
         }
     }
-    return fault(header->at,
-                 "the header has %zu words and the rows %zu cells: name every column, and put two "
-                 "spaces or a comma between names",
-                 header->count, columns);
+    return false;
+}
+
+/* deal.II prints rates under their error's name, with a dash on the first row. Returns how many
+ * columns are left, or 0 if the table is not of that kind. */
+static size_t drop_unnamed_rates(datum *first, size_t columns) {
+    bool is_rate[MOST_DATA_COLUMNS] = {false};
+    size_t c = 0, left = columns;
+    for (const datum *row = first; row; row = row->next)
+        if (row->count != columns && !row_is_comment(row))
+            return 0;
+    EACH_MEMBER(cell, first) {
+        left -= is_rate[c++] = cell_is_gap(cell);
+    }
+    if (left == columns || is_rate[0])
+        return 0;
+    for (datum *row = first; row; row = row->next) {
+        datum *cell = row->first, *next;
+        if (row_is_comment(row))
+            continue;
+        *row = (datum){LIST, .text = "", .at = row->at, .next = row->next};
+        for (c = 0; cell; cell = next) {
+            next = cell->next;
+            cell->next = NULL;
+            if (!is_rate[c++])
+                add_member(row, cell);
+        }
+    }
+    return left;
 }
 
 static bool lines_up(const layout *lay, const datum *row, size_t *place) {
@@ -157,8 +182,7 @@ static bool lines_up(const layout *lay, const datum *row, size_t *place) {
 static bool lacks_only_rates(const datum *header, const datum *row, size_t *place) {
     size_t c = 0, k = 0;
     EACH_MEMBER(name, header) {
-        const heading_kind kind = heading_kind_of(name->text);
-        if (kind != RATE_NAME && kind != MAYBE_RATE_NAME)
+        if (!may_name_rate(heading_kind_of(name->text)))
             place[k++] = c;
         c++;
     }
@@ -180,8 +204,18 @@ bool spaced_match(document *owner, datum *header, datum *first) {
     if (lay.columns > MOST_DATA_COLUMNS)
         return fault(header->at, "there are more columns than the limit of %d", MOST_DATA_COLUMNS);
     measure(&lay, first);
-    if (!match_header(owner, header, first, lay.columns))
-        return false;
+    if (!match_header(owner, header, first, lay.columns)) {
+        const size_t left = drop_unnamed_rates(first, lay.columns);
+        if (left == 0 || !match_header(owner, header, first, left))
+            return fault(
+                header->at,
+                "the header has %zu words and the rows %zu cells: name every column, and put two "
+                "spaces or a comma between names",
+                header->count, lay.columns);
+        fault(first->at,
+              "note: the columns with a dash here have no names, and are left out as rates");
+        return true;
+    }
     for (datum *row = first; row; row = row->next) {
         size_t place[MOST_DATA_COLUMNS];
         if (row->count == lay.columns || row_is_comment(row))

@@ -106,7 +106,7 @@ static size_t first_named(const data_table *table, const column_roles *found, he
     size_t c = 0;
     while (c < table->columns &&
            (found->role[c] != UNDECIDED || heading_kind_of(table->names[c]) != kind ||
-            (is_constant(table, c) && table->rows > 1)))
+            is_index(table, c) || (is_constant(table, c) && table->rows > 1)))
         c++;
     return c;
 }
@@ -145,7 +145,11 @@ static bool find_step(const data_table *table, const column_options *given, colu
                      "'%.60s' is not taken for the step size, and no column is named like one: "
                      "name it with --size, or with --count and --dim",
                      table->names[0]);
-    found->may_count = kind != SIZE_NAME && rises(table, 0, 0) && data_at(table, 0, 0) >= 2;
+    /* Tables mostly run from coarse to fine, so a size falls; relative ones end at 1. */
+    const bool falls_as_size =
+        heading_has_length(table->names[0]) || data_at(table, table->rows - 1, 0) == 1;
+    found->may_count =
+        kind != SIZE_NAME && is_whole(table, 0) && (rises(table, 0, 0) || !falls_as_size);
     return take_step(found, 0, STEP_SIZE);
 }
 
@@ -164,13 +168,14 @@ static bool choose_step(const data_table *table, const column_options *given, co
     return named == 1 || find_step(table, given, found);
 }
 
-/* No rate can be given for the coarsest level. */
+/* No rate can be given for the coarsest level, and some programs print 0 there. */
 static bool lacks_coarsest(const data_table *table, const column_roles *found, size_t column) {
     size_t coarsest = 0;
     for (size_t row = 1; row < table->rows; row++)
         if (columns_step(table, found, row) > columns_step(table, found, coarsest))
             coarsest = row;
-    return isnan(data_at(table, coarsest, column));
+    const double number = data_at(table, coarsest, column);
+    return isnan(number) || (number == 0 && strlen(table->names[column]) > 1);
 }
 
 static column_role role_by_name(const data_table *table, const column_roles *found, size_t column) {
@@ -187,6 +192,8 @@ static column_role role_by_name(const data_table *table, const column_roles *fou
         return OWN_RATE;
     case MAYBE_RATE_NAME:
         return lacks_coarsest(table, found, column) ? OWN_RATE : VALUE_COLUMN;
+    case ERROR_RATE_NAME:
+        return lacks_coarsest(table, found, column) ? OWN_RATE : ERROR_COLUMN;
     case COST_NAME:
         return COST;
     case INDEX_NAME:

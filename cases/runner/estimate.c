@@ -191,6 +191,9 @@ static estimate estimate_error(const refinement *of) {
     else if (judged.found.behaviour == MONOTONE && above.count == of->count &&
              fabs(of->value[of->count - 3]) <= fabs(of->value[of->count - 2]))
         judged.doubt = "it has fallen on the last step only";
+    else if (judged.found.behaviour == MONOTONE && fabs(of->value[0]) > of->noise &&
+             fabs(of->value[of->count - 1]) >= fabs(of->value[0]))
+        judged.doubt = "it is no smaller than on the coarsest level";
     return judged;
 }
 

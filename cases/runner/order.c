@@ -145,10 +145,11 @@ static void describe_columns(json_t *result, const request *asked) {
 
 static void check_promise(json_t *result, const char *name, const estimate *judged,
                           double promised) {
-    check_above(&(trial){.result = result}, name, proven_order(judged), least_order(promised),
-                judged->doubt ? TEXT("order %g is expected, but %s", promised, judged->doubt)
-                              : TEXT("order %g is expected, and the behaviour is %s", promised,
-                                     behaviour_name(judged->found.behaviour)));
+    check_within(&(trial){.result = result}, name, proven_order(judged), least_order(promised),
+                 INFINITY,
+                 judged->doubt ? TEXT("order %g is expected, but %s", promised, judged->doubt)
+                               : TEXT("order %g is expected, and the behaviour is %s", promised,
+                                      behaviour_name(judged->found.behaviour)));
 }
 
 static bool judge(request *asked, json_t *result) {

@@ -109,7 +109,8 @@ static const struct {
     {NORM_NAME, {"L2", "H^1", "Linf", "|u - uh|", "e_u", "energy norm", "Kerr"}},
     {SIZE_NAME, {"h", "h_max", "dt [s]", "Δx", "Mesh size (mm)"}},
     {COUNT_NAME, {"N", "cells", "nDoFs", "#elements", "num_nodes", "1/h"}},
-    {RATE_NAME, {"rate", "EOC", "L2 order", "rate(H1)", "rate.1", "error ratio"}},
+    {RATE_NAME, {"rate", "EOC", "L2 order", "rate(H1)", "rate.1"}},
+    {ERROR_RATE_NAME, {"error ratio", "error_order_2"}},
     {MAYBE_RATE_NAME, {"flow rate", "p", "Poisson ratio"}},
     {COST_NAME, {"CPU time (s)", "time", "Newton iterations"}}};
 
