@@ -271,7 +271,7 @@ bool data_scan(data_table *table, const char *file) {
     table->header = header->at;
     drop_comment_mark(header, is_spaced);
     drop_footer(first);
-    int place[MOST_DATA_COLUMNS];
+    int place[MOST_DATA_COLUMNS] = {0};
     if ((is_spaced && !spaced_match(&table->store, header, first)) ||
         !read_names(table, header, first, place) || !has_one_decimal_mark(first))
         return false;

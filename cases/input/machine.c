@@ -3,12 +3,12 @@
 #include "cases/input/machine.h"
 
 #include "cases/input/options.h"
-#include "flexy/internal.h"
+#include "flexy/openblas.h"
 #include "reports/file.h"
 #include "reports/result.h"
 
-#include <cblas.h>
 #include <ctype.h>
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <omp.h>
 #include <sched.h>
@@ -21,13 +21,11 @@
 #include <unistd.h>
 
 static double process_limit(void) {
-    static const int kinds[] = {RLIMIT_AS, RLIMIT_DATA};
-    double bytes = INFINITY;
-    struct rlimit limit;
-    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++)
-        if (getrlimit(kinds[k], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-            bytes = fmin(bytes, (double)limit.rlim_cur);
-    return bytes;
+    struct rlimit space = {RLIM_INFINITY}, data = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    const rlim_t least = space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur;
+    return least == RLIM_INFINITY ? INFINITY : (double)least;
 }
 
 /* Of a group and of each above it. It cuts the group's name short as it climbs. */
@@ -121,8 +119,8 @@ static void restart_with(const char *setting, char **argv, char **environment) {
         if (strncmp(environment[e], setting, strcspn(setting, "=") + 1) != 0)
             changed[kept++] = environment[e];
     changed[kept] = (char *)setting;
-    execve((const char *)getauxval(AT_EXECFN), argv,
-           changed); /* NOLINT(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    execve((const char *)getauxval(AT_EXECFN), argv, changed);
     free(changed);
 }
 

@@ -3,6 +3,7 @@
 #include "build_info.h"
 #include "cases/input/machine.h"
 #include "flexy/internal.h"
+#include "flexy/openblas.h"
 #include "reports/file.h"
 #include "reports/result.h"
 

@@ -217,7 +217,7 @@ bool spaced_match(document *owner, datum *header, datum *first) {
         return true;
     }
     for (datum *row = first; row; row = row->next) {
-        size_t place[MOST_DATA_COLUMNS];
+        size_t place[MOST_DATA_COLUMNS] = {0};
         if (row->count == lay.columns || row_is_comment(row))
             continue;
         if (!((row == first || !is_padded(row)) && lacks_only_rates(header, row, place)) &&

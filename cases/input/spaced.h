@@ -6,6 +6,6 @@
 #include "cases/input/document.h"
 
 /* Gives the header, and each row from `first` on, one cell for each column. Explains a failure. */
-bool spaced_match(document *owner, datum *header, datum *first);
+__attribute__((nonnull)) bool spaced_match(document *owner, datum *header, datum *first);
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/threads.h"
 
-#include "flexy/internal.h"
+#include "flexy/flexy.h"
+#include "flexy/openblas.h"
 
 #include <omp.h>
 #include <pthread.h>

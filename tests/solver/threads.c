@@ -1,8 +1,8 @@
-#include "flexy/internal.h"
+#include "flexy/flexy.h"
+#include "flexy/openblas.h"
 #include "tests/support/test.h"
 
 #include <omp.h>
-#include <string.h>
 
 static void slab(const flexy_point *point, const void *context, double X[3]) {
     (void)context;
@@ -15,10 +15,11 @@ static void slab(const flexy_point *point, const void *context, double X[3]) {
 static void bend(bool is_symmetric, double u[9]) {
     const flexy_place tip = flexy_face(0, 1);
     flexy_problem problem = flexy_problem_defaults();
-    problem.body = (flexy_body){.dim = 3, .map = {.function = slab}, .cells = {5, 4, 4}};
+    problem.body = (flexy_body){.dim = 3, .map = {.function = slab}, .cells = {8, 7, 7}};
     problem.material.young = 1e4;
     problem.material.poisson = 0.3;
-    problem.method.alignment = flexy_alignment_named(is_symmetric ? "local" : "global");
+    problem.method.alignment = flexy_alignment_named("classical");
+    problem.method.scheme = flexy_scheme_named(is_symmetric ? "variational" : "nodal");
     problem.supports = &(flexy_support){.place = flexy_face(0, 0)};
     problem.loads = &(flexy_load){.kind = FLEXY_FORCE, .place = tip, .value.constant = {0, -2, 1}};
     problem.support_count = problem.load_count = 1;

@@ -45,13 +45,6 @@ const char *flexy_path_offered(int rank);
  * it was made under. NULL if the one named is not offered, and then no state can be made. */
 const char *flexy_path(void);
 
-/* OpenBLAS's own functions, since <cblas.h> may be another BLAS's and lack them. */
-enum { OPENBLAS_ON_OPENMP = 2 };
-int openblas_get_parallel(void);
-int openblas_get_num_threads(void);
-void openblas_set_num_threads(int num_threads);
-char *openblas_get_config(void);
-
 /* The arithmetic in one force evaluation on a vector path, with one iteration for each rotation.
  * Counted for variational in 3D, with hooke, local and no damping; 0 for anything else. */
 double flexy_force_flops(const flexy_model *model);
