@@ -5,6 +5,9 @@
 /* Roache's and Eça and Hoekstra's factor, where the order is assumed and not confirmed. */
 static const double CAUTIOUS_FACTOR = 3;
 
+/* Where three levels agree with the formal order, which they may do by chance. */
+static const double UNCONFIRMED_FACTOR = 2;
+
 /* How far an order may lie from the formal one, and from that of the levels before. */
 static const double ORDER_MATCH = 0.1, ORDER_DRIFT = 0.25;
 
@@ -64,9 +67,9 @@ static double remainder_after(double change, double ratio, double order) {
     return change / (pow(ratio, order) - 1);
 }
 
-/* The same at first order, but never less than the change itself. */
-static double slow_remainder(double change, double ratio) {
-    return change / fmin(1, ratio - 1);
+/* A change as it would be between levels amply far apart. */
+static double widened(double change, double ratio) {
+    return change / fmin(1, (ratio - 1) / (AMPLE_RATIO - 1));
 }
 
 static double band_of_two(const refinement *of) {
@@ -86,7 +89,7 @@ static double band_of_range(const refinement *of) {
         low = fmin(low, of->value[level]);
         high = fmax(high, of->value[level]);
     }
-    return CAUTIOUS_FACTOR * slow_remainder(high - low, ratio_at(of, last));
+    return CAUTIOUS_FACTOR * widened(high - low, ratio_at(of, last));
 }
 
 static double band(const refinement *of, const estimate *judged) {
@@ -96,7 +99,8 @@ static double band(const refinement *of, const estimate *judged) {
                  seen = fabs(change_at(of, last)) + 2 * of->rounding;
     if (judged->is_asymptotic) {
         const double order = fmin(fmin(p, earlier_order(of)), is_steady(of, p) ? p : formal.least);
-        return SAFETY_FACTOR * remainder_after(seen, ratio, order);
+        return (of->count > 3 ? SAFETY_FACTOR : UNCONFIRMED_FACTOR) *
+               remainder_after(seen, ratio, order);
     }
     if (judged->found.behaviour == STALLED || judged->found.behaviour == DIVERGING)
         return band_of_range(of);
@@ -106,7 +110,7 @@ static double band(const refinement *of, const estimate *judged) {
         (1 - pow(ratio, -formal.least));
     const double change = fmax(seen, predicted);
     if (judged->found.behaviour == OSCILLATING)
-        return CAUTIOUS_FACTOR * slow_remainder(change, ratio);
+        return CAUTIOUS_FACTOR * widened(change, ratio);
     /* An order far above the formal one is two errors that cancel. */
     const double order = p > formal.most + 1 ? 1 : fmin(fmin(p, formal.least), 2);
     return CAUTIOUS_FACTOR * remainder_after(change, ratio, order);

@@ -16,7 +16,7 @@ TEST_EACH(a_power_law_gets_its_error_times_the_safety_factor, 20) {
     const estimate told = of_values(3, h + 1, value + 1, order),
                    steady = of_values(4, h, value, NAN);
     ck_assert(told.is_asymptotic && steady.is_asymptotic);
-    ASSERT_NEAR(told.uncertainty / fabs(value[3] - 3), 1.25, 1e-6);
+    ASSERT_NEAR(told.uncertainty / fabs(value[3] - 3), 2, 1e-6);
     ASSERT_NEAR(steady.uncertainty / fabs(value[3] - 3), 1.25, 1e-6);
     ck_assert(!of_values(3, h + 1, value + 1, 1.3 * order).is_asymptotic);
 }
