@@ -83,9 +83,14 @@ static double vibration_error(specimen bar, const drive *by) {
     return error / (AMPLITUDE * largest);
 }
 
+/* In L2, for which the order is promised. At the nodes degree 2 does better at first, and then
+ * shows the ringing of its highest modes, which falls unevenly. */
 static double error_by_grid(trial *t, rung at) {
     const cells grid = {at.dim, {2 * at.n, at.n, at.n}};
-    return vibration_error(vibrated(t, at.context, at.method, grid, 0), at.context);
+    specimen bar = vibrated(t, at.context, at.method, grid, 0);
+    const double error = l2_error(&bar, vibrating, at.context);
+    specimen_free(&bar);
+    return error;
 }
 
 static double error_by_step(trial *t, rung at) {
@@ -95,16 +100,17 @@ static double error_by_step(trial *t, rung at) {
 
 static void in_time(trial *t, drive by, const char *what) {
     const sheet grids = sheet_new(t, TEXT("%s-by-grid", by.name),
-                                  TEXT("The bar's largest error under %s, with rk45.", what),
-                                  THROUGH_DEPTH, "Error / amplitude");
+                                  TEXT("The bar's relative error under %s, with rk45.", what),
+                                  THROUGH_DEPTH, "L2 error");
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL) {
         trial_part(t, scheme == &DEGREE[1] ? ALWAYS : UNLESS_QUICK);
         const int order = variant_order(scheme);
         const climb found = ladder_climb(
             t, grids, (ladder){scheme, 2, scheme == &DEGREE[2] ? 1 : 2, 4, error_by_grid, &by});
         series_slope(scheme == &NODAL ? NULL : found.series, order, false);
-        check_order(t, TEXT("%s.%s", by.name, scheme->name), found, order, 2 * order - 1.5,
-                    "the scheme's order; at the nodes it may reach twice the degree");
+        check_order(
+            t, TEXT("%s.%s", by.name, scheme->name), found, order, 2 * order - 1.5,
+            "the scheme's order; on coarse grids the error of phase leads, at twice the degree");
     }
     for (int dim = 2; dim <= 3; dim++) {
         trial_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
