@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define EACH(i) for (int i = 0; i < dim; i++)
+#define EACH(i) for (int(i) = 0; (i) < dim; (i)++)
 
 partials partials_of(box_field *field, int dim, const double box[3]) {
     static const double step = 2e-3, offset[4] = {-2, -1, 1, 2}, weight[4] = {1, -8, 8, -1};
