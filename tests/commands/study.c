@@ -14,17 +14,40 @@ static outcome study(const char *options) {
     return shell("flexy study s.yaml %s", options);
 }
 
+/* Linear elements are exact at the rod's nodes, and of second order in its energy. */
 TEST(levels_give_the_order_and_the_limit) {
-    ASSERT_STATUS(study("--levels 4 --out o"), 0);
-    ASSERT_CONTAINS(read_text("o/study.csv"), "h,unknowns,seconds,status,tip.x,tip.y,warnings\n0.25,20,");
+    ASSERT_STATUS(study("--levels 4 --set 'probes.w={quantity: energy}' --out o"), 0);
+    ASSERT_CONTAINS(read_text("o/study.csv"),
+                    "h,unknowns,seconds,status,tip.x,tip.y,w.kinetic,w.elastic,warnings\n0.25,20,");
     ASSERT_NEAR(csv_number("o/study.csv", "h", 3), 1.0 / 32, 0);
     ASSERT_CONTAINS(
         read_text("o/order.csv"),
-        "quantity,behaviour,order,extrapolated,gci,uncertainty,asymptotic\ntip.x,monotone,");
-    ASSERT_NEAR(csv_number("o/order.csv", "order", 0), 2, 0.01);
-    ASSERT_NEAR(csv_number("o/order.csv", "extrapolated", 0), 1e-3, 1e-9);
-    ck_assert_str_eq(csv_text("o/order.csv", "behaviour", 1), "round-off");
+        "quantity,behaviour,order,extrapolated,gci,uncertainty,asymptotic\ntip.x,round-off,");
+    const double energy = 1e-6 * M_PI * M_PI / 16,
+                 error = energy - csv_number("o/study.csv", "w.elastic", 3);
+    ASSERT_NEAR(csv_number("o/order.csv", "order", 3), 2, 0.01);
+    ASSERT_NEAR(csv_number("o/order.csv", "extrapolated", 3), energy, 1e-6 * energy);
+    ASSERT_NEAR(csv_number("o/order.csv", "uncertainty", 3), 1.25 * error, 0.02 * error);
+    ck_assert_str_eq(csv_text("o/order.csv", "asymptotic", 3), "yes");
     ck_assert(file_exists("o/study-plot.pdf") && file_exists("o/order-plot.pdf"));
+}
+
+/* Its last two levels agree by chance, at an order near 6, and the GCI is 1,100 times too small. */
+TEST(the_band_covers_the_thick_plates_published_stress) {
+    ASSERT_STATUS(shell("flexy study \"$SOURCE/tests/bands/le10.yaml\" --no-figures --out o"), 0);
+    const double error = fabs(csv_number("o/study.csv", "D.yy", 2) + 5.38),
+                 band = csv_number("o/order.csv", "uncertainty", 1);
+    ck_assert_msg(band >= error && band < 10 * error, "the band is %g, and the error %g", band,
+                  error);
+    ck_assert_str_eq(csv_text("o/order.csv", "asymptotic", 1), "no");
+}
+
+TEST(two_levels_give_a_band) {
+    ASSERT_STATUS(study("--levels 2 --set 'probes={w: {quantity: energy}}' --no-figures --out o"),
+                  0);
+    ck_assert_str_eq(csv_text("o/order.csv", "behaviour", 1), "undetermined");
+    ASSERT_BELOW(1e-6 * M_PI * M_PI / 16 - csv_number("o/study.csv", "w.elastic", 1),
+                 csv_number("o/order.csv", "uncertainty", 1));
 }
 
 TEST(vary_makes_every_combination_and_keeps_brackets_whole) {
