@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_METHODS = 64 };
+enum { MOST_METHODS = 64, MOST_ITERATIONS = 100000 };
 
 /* Adds the names of the guests of a kind to a list of `count`, and lists the guests alike. */
 static void list_guests(unsigned kind, int count, const char **names, const guest **guests) {
@@ -183,6 +183,11 @@ static bool read_dynamics(scene *s, const datum *block, int level) {
     const datum *end = required(block, "a dynamic analysis", "end"),
                 *control = member(block, "control");
     const datum *step = member(block, "step"), *tolerance = member(block, "tolerance");
+    const datum *longest = member(block, "longest_step");
+    if (step && longest && step->from == longest->from)
+        return fault(longest->key_at, "give a fixed 'step' or a 'longest_step', not both");
+    if (step && longest && step->from < longest->from)
+        step = NULL;
     if (step && tolerance && step->from == tolerance->from)
         return fault(tolerance->key_at, "give a fixed 'step' or a 'tolerance', not both");
     if (step && tolerance && step->from < tolerance->from)
@@ -193,18 +198,31 @@ static bool read_dynamics(scene *s, const datum *block, int level) {
                       read_count(s, member(block, "frames"), MOST_ROWS, &how->frames) &&
                       choose_integrator(s, member(block, "integrator"), &how->integrator) &&
                       read_positive(s, step, &how->step) &&
-                      read_positive(s, tolerance, &how->tolerance);
+                      read_positive(s, tolerance, &how->tolerance) &&
+                      read_positive(s, longest, &how->longest_step);
+    how->iterations = s->statics.iterations;
     how->step = ldexp(how->step, -level);
     return good;
 }
 
+/* If the command line has chosen the type since, the tolerance may be a motion's, and is dropped.
+ */
+static bool read_newton_tolerance(scene *s, const datum *block) {
+    const datum *tolerance = member(block, "tolerance"), *type = member(block, "type");
+    if (!tolerance || (type && type->from > tolerance->from))
+        return true;
+    return read_positive(s, tolerance, &s->statics.tolerance) &&
+           (s->statics.tolerance < 1 ||
+            fault(tolerance->at, "the tolerance must be under 1, not %g", s->statics.tolerance));
+}
+
 bool read_analysis(scene *s, int level) {
     static const char *const dynamic_keys[] = {"end",     "frames", "integrator",
-                                               "control", "step",   "tolerance"};
+                                               "control", "step",   "longest_step"};
     const datum *block = member(s->root, "analysis"), *type = member(block, "type");
     if (!require_keys(block, "analysis",
                       KEYS("type", "steps", "end", "frames", "integrator", "control", "step",
-                           "tolerance", "count")))
+                           "tolerance", "longest_step", "iterations", "count")))
         return false;
     const int chosen = type ? read_word(type, KEYS("static", "dynamic", "modes")) : STATIC;
     if (chosen < 0)
@@ -218,5 +236,6 @@ bool read_analysis(scene *s, int level) {
     const datum *count = option_if(&in, s->type == MODES, "count", "type: modes");
     return in.good && read_count(s, steps, MOST_ROWS, &s->statics.steps) &&
            read_count(s, count, MOST_ITEMS, &s->mode_count) &&
-           (s->type != DYNAMIC || read_dynamics(s, block, level));
+           read_count(s, member(block, "iterations"), MOST_ITERATIONS, &s->statics.iterations) &&
+           (s->type == DYNAMIC ? read_dynamics(s, block, level) : read_newton_tolerance(s, block));
 }

@@ -5,6 +5,7 @@
 #include "reports/file.h"
 #include "reports/progress.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static flexy_status read_probes(simulation *run) {
@@ -33,12 +34,36 @@ static bool decline(flexy_state *state, void *context) {
     return false;
 }
 
-/* The library judges a motion's options as it sets out, which leaves the state at the start. */
-static flexy_status check_dynamics(simulation *run) {
-    flexy_dynamic_options options = run->scene->dynamics;
-    options.observer = decline;
-    const flexy_status status = flexy_solve_dynamic(run->state, &options, &run->error);
-    return status == FLEXY_STOPPED ? FLEXY_OK : status;
+static bool decline_work(const flexy_state *state, const flexy_progress *progress, void *context) {
+    (void)state, (void)progress, (void)context;
+    return false;
+}
+
+static bool releases(const flexy_problem *problem) {
+    bool any = false;
+    for (size_t s = 0; s < problem->support_count; s++)
+        any |= problem->supports[s].until > 0;
+    return any;
+}
+
+/* The library judges an analysis's options as it sets out. That moves the supports into place, so
+ * the state is made again. */
+static flexy_status check_analysis(simulation *run) {
+    const scene *s = run->scene;
+    flexy_status status = FLEXY_OK;
+    if (s->type == DYNAMIC) {
+        flexy_dynamic_options options = s->dynamics;
+        options.observer = decline;
+        status = flexy_solve_dynamic(run->state, &options, &run->error);
+    } else if (s->type == MODES && !releases(&s->problem)) { /* which would free more modes */
+        flexy_set_monitor(run->state, decline_work, NULL);
+        status = flexy_solve_modes(run->state, s->mode_count, run->values + s->column_count,
+                                   run->shapes, &run->error);
+    }
+    if (status != FLEXY_STOPPED)
+        return status;
+    flexy_state_free(run->state);
+    return flexy_state_new(run->model, &run->state, &run->error);
 }
 
 flexy_status simulation_start(simulation *run, const scene *chosen) {
@@ -55,7 +80,7 @@ flexy_status simulation_start(simulation *run, const scene *chosen) {
     run->shapes = calloc(modes * run->dofs + 1, sizeof(double));
     if (!run->values || !run->shapes)
         return no_memory(run);
-    status = chosen->type == DYNAMIC ? check_dynamics(run) : FLEXY_OK;
+    status = check_analysis(run);
     return status == FLEXY_OK ? read_probes(run) : status;
 }
 
@@ -67,10 +92,22 @@ void simulation_free(simulation *run) {
     *run = (simulation){0};
 }
 
+/* Reads the probes, and keeps a note of the first value that is not finite. */
+static flexy_status report(simulation *run) {
+    const flexy_status status = read_probes(run);
+    run->time = flexy_time(run->state);
+    for (size_t c = 0; c < run->scene->column_count && !*run->not_finite.message; c++)
+        if (status == FLEXY_OK && !isfinite(run->values[c]))
+            snprintf(run->not_finite.message, sizeof run->not_finite.message,
+                     "the probe %.200s is not finite at t = %.6g", run->scene->columns[c].name,
+                     run->time);
+    return status;
+}
+
 static bool observe(flexy_state *state, void *context) {
     (void)state;
     simulation *run = context;
-    const bool goes_on = read_probes(run) == FLEXY_OK && run->watcher(run, run->context);
+    const bool goes_on = report(run) == FLEXY_OK && run->watcher(run, run->context);
     run->row++;
     return goes_on;
 }
@@ -96,8 +133,9 @@ static bool monitor(const flexy_state *state, const flexy_progress *progress, vo
     return !was_interrupted();
 }
 
-static bool is_loaded(const flexy_problem *problem) {
-    bool loaded = problem->load_count > 0;
+/* An initial position is only a first guess at the equilibrium. */
+static bool needs_statics(const flexy_problem *problem) {
+    bool loaded = problem->load_count > 0 || problem->initial_position.function;
     for (size_t s = 0; s < problem->support_count; s++) {
         const flexy_field *move = &problem->supports[s].move;
         loaded |= move->function || move->constant[0] != 0 || move->constant[1] != 0 ||
@@ -108,14 +146,26 @@ static bool is_loaded(const flexy_problem *problem) {
 
 static flexy_status vibrate(simulation *run, const flexy_static_options *statics) {
     const scene *s = run->scene;
-    flexy_status status =
-        is_loaded(&s->problem) ? flexy_solve_static(run->state, statics, &run->error) : FLEXY_OK;
+    flexy_status status = needs_statics(&s->problem)
+                              ? flexy_solve_static(run->state, statics, &run->error)
+                              : FLEXY_OK;
     if (status == FLEXY_OK)
         status = flexy_solve_modes(run->state, s->mode_count, run->values + s->column_count,
                                    run->shapes, &run->error);
     while (status == FLEXY_OK && run->watcher && run->row < s->mode_count)
         status = observe(run->state, run) ? FLEXY_OK : FLEXY_STOPPED;
     return status;
+}
+
+static void warn_of_idle_moves(simulation *run) {
+    const datum *list = member(run->scene->root, "supports"), *item = list ? list->first : NULL;
+    const flexy_problem *problem = &run->scene->problem;
+    for (size_t s = 0; item && s < problem->support_count; s++, item = item->next)
+        if (member(item, "move") && member(item, "until") && problem->supports[s].until == 0)
+            flexy_warn(run->state, "support", 0,
+                       "supports.%zu is released at t = 0, so its move does nothing; ramp the "
+                       "move and release it later, or give an initial position",
+                       s);
 }
 
 flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context) {
@@ -125,6 +175,7 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     flexy_static_options statics = s->statics;
     flexy_dynamic_options dynamics = s->dynamics;
     flexy_set_monitor(run->state, monitor, run);
+    warn_of_idle_moves(run);
     statics.interrupt = dynamics.interrupt = interrupt_flag();
     statics.context = dynamics.context = run;
     if (watcher && s->type != MODES)
@@ -134,7 +185,14 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
                               ? flexy_solve_dynamic(run->state, &dynamics, &run->error)
                               : vibrate(run, &statics);
     if (status == FLEXY_OK && !watcher)
-        status = read_probes(run);
+        status = report(run);
+    const bool has_failed = status == FLEXY_NOT_CONVERGED || status == FLEXY_NOT_FINITE;
+    if (has_failed && watcher && s->type == STATIC && flexy_time(run->state) > run->time)
+        observe(run->state, run); /* the last equilibrium, between two reported steps */
+    if (status == FLEXY_OK && *run->not_finite.message) {
+        run->error = run->not_finite;
+        status = FLEXY_NOT_FINITE;
+    }
     tell_warnings(run);
     return status;
 }

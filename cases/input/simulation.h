@@ -15,9 +15,10 @@ struct simulation {
     flexy_state *state;
     size_t nodes, dofs;
     int row;        /* the step, frame or mode in hand, from 0 */
+    double time;    /* at which the probes were last read */
     double *values; /* the probes' columns, then any frequencies */
     double *shapes; /* a nodal vector a mode */
-    flexy_error error;
+    flexy_error error, not_finite;
     simulation_watcher *watcher;
     void *context;
     /* Set these after starting it. */

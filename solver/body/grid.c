@@ -18,6 +18,10 @@ fx_box_name fx_name_box(int dim, const double box[3]) {
     return name;
 }
 
+fx_box_name fx_name_dof(const fx_grid *grid, size_t dof) {
+    return fx_name_box(grid->dim, fx_grid_point(grid, dof / (size_t)grid->dim, 0).box);
+}
+
 vector fx_grid_rest(const fx_grid *grid, fx_index at) {
     vector X = vector_at(grid->rest, grid->dim, fx_grid_node(grid, at));
     for (int a = 0; a < grid->dim; a++)
@@ -184,7 +188,7 @@ double fx_sample_volume(const fx_grid *grid, fx_index sample) {
 }
 
 static flexy_status find_volumes(fx_grid *grid, flexy_error *error) {
-    double signed_volume = 0, volume = 0;
+    double signed_volume = 0;
     FX_EACH_INDEX(sample, FX_ORIGIN, grid->sample_shape) {
         signed_volume += tensor_det(fx_sample_basis(grid, sample)) * fx_sample_weight(grid, sample);
     }
@@ -198,9 +202,9 @@ static flexy_status find_volumes(fx_grid *grid, flexy_error *error) {
         FX_TRY(fx_grid_require_unfolded(grid, G, point.box, error));
         const double share = fabs(tensor_det(G)) * fx_sample_weight(grid, sample);
         grid->volume[node] += share;
-        volume += share;
+        grid->total_volume += share;
     }
-    if (volume == 0)
+    if (grid->total_volume == 0)
         return FX_INVALID(error, "body.map", "the map flattens the body to nothing at every node");
     return FLEXY_OK;
 }

@@ -51,7 +51,7 @@ typedef struct {
     double handedness;     /* the sign of the map's determinant */
     double size;           /* the diagonal of the bounding box */
     double spacing;        /* the least distance between neighbours that do not coincide */
-    double total_mass;
+    double total_volume, total_mass;
     bool split;      /* each cell is cut into simplices around its main diagonal */
     int extra_reach; /* how many nodes past its own cells a node's force depends on */
 } fx_grid;
@@ -137,5 +137,8 @@ typedef struct {
 } fx_box_name;
 
 fx_box_name fx_name_box(int dim, const double box[3]);
+
+/* The node of one component of a nodal vector. */
+fx_box_name fx_name_dof(const fx_grid *grid, size_t dof);
 
 #endif

@@ -61,12 +61,21 @@ void fx_matrix_apply(const fx_matrix *matrix, double s, const double *x, double 
     }
 }
 
-double fx_matrix_trace(const fx_matrix *matrix) {
+double fx_matrix_trace(const fx_matrix *matrix, const double *x) {
     double trace = 0;
+    size_t dof = 0;
+    FX_EACH_INDEX(node, FX_ORIGIN, matrix->grid->shape) {
+        const fx_row row = fx_matrix_row(matrix, node);
+        for (int i = 0; i < row.dim; i++, dof++)
+            trace += fx_row_block(&row, node)[i * row.dim + i] * (x ? x[dof] * x[dof] : 1);
+    }
+    return trace;
+}
+
+void fx_matrix_scale_diagonal(fx_matrix *matrix, double factor) {
     FX_EACH_INDEX(node, FX_ORIGIN, matrix->grid->shape) {
         const fx_row row = fx_matrix_row(matrix, node);
         for (int i = 0; i < row.dim; i++)
-            trace += fx_row_block(&row, node)[i * row.dim + i];
+            fx_row_block(&row, node)[i * row.dim + i] *= factor;
     }
-    return trace;
 }

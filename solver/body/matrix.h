@@ -41,6 +41,9 @@ static inline void fx_row_add(const fx_row *row, fx_index neighbour, int k, vect
 /* y += s A x */
 void fx_matrix_apply(const fx_matrix *matrix, double s, const double *x, double *y);
 
-double fx_matrix_trace(const fx_matrix *matrix);
+/* The sum of the diagonal's entries, each times the square of x's unless that is NULL. */
+double fx_matrix_trace(const fx_matrix *matrix, const double *x);
+
+void fx_matrix_scale_diagonal(fx_matrix *matrix, double factor);
 
 #endif

@@ -43,6 +43,7 @@ static flexy_status add_load(fx_live_loads *loads, const flexy_load *load, size_
     if (load->kind == FLEXY_FLOOR) {
         FX_TRY(check_values(grid, &patch, number, error));
         loads->floors[loads->floor_count++] = patch;
+        loads->floor_moves |= load->value.timed;
     }
     loads->follows |= load->kind != FLEXY_FLOOR;
     for (int face = 0; face < 2 * grid->dim; face++) {

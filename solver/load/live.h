@@ -11,6 +11,7 @@ typedef struct {
     size_t face_count, floor_count;
     double penalty; /* the floor's stiffness, per volume of a node */
     bool follows;   /* some pressure or wind turns with the surface */
+    bool floor_moves;
 } fx_live_loads;
 
 static inline bool fx_load_is_live(const flexy_load *load) {

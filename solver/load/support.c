@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "math/array.h"
 
+#include <float.h>
 #include <stdio.h>
 
 static flexy_status tie_seams(fx_supports *supports, fx_pool *pool, flexy_error *error) {
@@ -78,30 +79,64 @@ void fx_supports_mask(const fx_supports *supports, double time, bool *held) {
         memmove(held + node * dim, held + supports->master[node] * dim, dim * sizeof *held);
 }
 
-/* A weighted sum of the supports' displacements at a few times. */
+/* A move's derivative from one side, by differences of second order. */
 typedef struct {
-    int count;
-    double time[3], weight[3];
-} time_stencil;
+    vector value;
+    double error;
+} estimate;
 
-static void prescribe(const fx_supports *supports, fx_clock clock, const time_stencil *stencil,
+static estimate difference(const flexy_field *move, flexy_point point, vector here, int derivative,
+                           double h) {
+    const double time = point.time;
+    vector d[3] = {{{0}}}; /* to the next few values */
+    for (int k = 0; k <= derivative; k++) {
+        point.time = time + (k + 1) * h;
+        d[k] = vector_sub(fx_field_at(move, &point), here);
+    }
+    const vector second = vector_step(d[1], -2, d[0]);
+    const vector third = vector_step(d[2], -3, vector_sub(d[1], d[0]));
+    const double noise = 8 * DBL_EPSILON * (vector_norm(here) + fabs(time / h) * vector_norm(d[0]));
+    if (derivative == 1)
+        return (estimate){vector_scale(1 / h, vector_step(d[0], -0.5, second)),
+                          (vector_norm(second) + noise) / fabs(h)};
+    return (estimate){vector_scale(1 / (h * h), vector_sub(second, third)),
+                      (vector_norm(third) + noise) / (h * h)};
+}
+
+/* At a kink, the body has felt only the motion that came before. So the future counts only where it
+ * is much the smoother, as it is just past a kink; or where the past would reach before time 0. */
+static vector rate_of(const flexy_field *move, const flexy_point *point, int derivative,
+                      double interval) {
+    const vector here = fx_field_at(move, point);
+    estimate best = {{{NAN, NAN, NAN}}, INFINITY};
+    for (int tried = 0; tried < (derivative == 1 ? 1 : 4); tried++) {
+        const double h = interval * pow(0.1, tried);
+        for (int side = point->time >= (derivative + 1) * h ? -1 : 1; side <= 1; side += 2) {
+            estimate found = difference(move, *point, here, derivative, side * h);
+            found.error *= side > 0 ? 10 : 1;
+            best = found.error < best.error ? found : best;
+        }
+    }
+    return best.value;
+}
+
+static void prescribe(const fx_supports *supports, fx_clock clock, int derivative, double interval,
                       double *field) {
     const fx_grid *grid = supports->grid;
     for (size_t s = 0; s < supports->count; s++) {
         const flexy_support *support = &supports->support[s];
+        const flexy_field *move = &support->move;
         if (!holds(support, clock.epoch))
             continue;
-        const bool is_rate = stencil->count > 1;
-        const int terms = is_rate && !support->move.timed ? 0 : stencil->count;
-        const double ramp = fx_clock_ramp(clock, &support->move);
         FX_EACH_INDEX(at, supports->span[s].low, supports->span[s].high) {
             const size_t node = fx_grid_node(grid, at);
-            vector value = {{0}};
-            for (int k = 0; k < terms; k++) {
-                const flexy_point point = fx_grid_point(grid, node, stencil->time[k]);
-                value = vector_step(value, ramp * stencil->weight[k],
-                                    fx_field_at(&support->move, &point));
-            }
+            const flexy_point point =
+                move->function ? fx_grid_point(grid, node, clock.time) : (flexy_point){{0}};
+            const vector value =
+                derivative == 0
+                    ? vector_scale(fx_clock_ramp(clock, move), fx_field_at(move, &point))
+                : move->function && move->timed ? rate_of(move, &point, derivative, interval)
+                                                : (vector){{0}};
             double *target = field + fx_master(supports, node) * (size_t)grid->dim;
             for (int i = 0; i < grid->dim; i++)
                 if (!support->slides[i])
@@ -112,18 +147,12 @@ static void prescribe(const fx_supports *supports, fx_clock clock, const time_st
 }
 
 void fx_supports_displace(const fx_supports *supports, fx_clock clock, double *u) {
-    prescribe(supports, clock, &(time_stencil){1, {clock.time}, {1}}, u);
+    prescribe(supports, clock, 0, 0, u);
 }
 
 void fx_supports_rate(const fx_supports *supports, fx_clock clock, int derivative, double interval,
                       double *rate) {
-    /* A motion need not be defined before time 0, so the parabola is fitted after it. */
-    const double h = interval, middle = fmax(clock.time, h), s = (clock.time - middle) / h;
-    const time_stencil first = {
-        3, {middle - h, middle, middle + h}, {(s - 0.5) / h, -2 * s / h, (s + 0.5) / h}};
-    const time_stencil second = {
-        3, {middle - h, middle, middle + h}, {1 / (h * h), -2 / (h * h), 1 / (h * h)}};
-    prescribe(supports, clock, derivative == 1 ? &first : &second, rate);
+    prescribe(supports, clock, derivative, interval, rate);
 }
 
 double fx_supports_next_release(const fx_supports *supports, double time) {

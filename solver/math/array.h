@@ -21,6 +21,14 @@ static inline double array_largest(size_t count, const double *a) {
     return largest;
 }
 
+/* Where that entry is, among entries that are all finite. */
+static inline size_t array_largest_at(size_t count, const double *a) {
+    size_t at = 0;
+    for (size_t i = 1; i < count; i++)
+        at = fabs(a[i]) > fabs(a[at]) ? i : at;
+    return at;
+}
+
 /* a += s b */
 static inline void array_step(size_t count, double *a, double s, const double *b) {
     for (size_t i = 0; i < count; i++)
@@ -32,11 +40,29 @@ static inline void array_scale(size_t count, double *a, double s) {
         a[i] *= s;
 }
 
+/* Four sums side by side, which need not wait for each other. */
 static inline double array_dot(size_t count, const double *a, const double *b) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
+    double sum[4] = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        for (size_t k = 0; k < 4; k++)
+            sum[k] += a[i + k] * b[i + k];
+    for (; i < count; i++)
+        sum[0] += a[i] * b[i];
+    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+}
+
+/* Makes the vector that follows `known` orthonormal ones orthonormal to them, by Gram and Schmidt.
+ * `parts` receives its part along each, and then the length of what was left. */
+static inline void array_orthonormalise(size_t count, size_t known, double *basis, double *parts) {
+    double *next = basis + known * count;
+    for (size_t i = 0; i < known; i++) {
+        parts[i] = array_dot(count, basis + i * count, next);
+        array_step(count, next, -parts[i], basis + i * count);
+    }
+    parts[known] = sqrt(array_dot(count, next, next));
+    if (parts[known] > 0)
+        array_scale(count, next, 1 / parts[known]);
 }
 
 #endif

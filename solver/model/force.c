@@ -10,8 +10,7 @@ double fx_young_factor(const flexy_state *state) {
     return factor > 0 ? factor : NAN;
 }
 
-/* All of scratch.now but its tensors. */
-static fx_kinematics *begin_evaluation(flexy_state *state) {
+fx_kinematics *fx_begin_evaluation(flexy_state *state) {
     fx_kinematics *now = &state->scratch.now;
     now->u = state->u;
     now->v = state->model->medium.damping > 0 && !state->clock.ramped ? state->v : NULL;
@@ -33,7 +32,7 @@ static void align(flexy_state *state) {
 
 void fx_observe(flexy_state *state) {
     const fx_medium *medium = &state->model->medium;
-    fx_kinematics *now = begin_evaluation(state);
+    fx_kinematics *now = fx_begin_evaluation(state);
     state->passes.gradient(medium, now->u, now->H);
     if (now->v)
         state->passes.gradient(medium, now->v, now->rate);
@@ -51,7 +50,7 @@ void flexy_internal_force(flexy_state *state, double *force) {
     const fx_medium *medium = &state->model->medium;
     memset(force, 0, medium->grid.dofs * sizeof *force);
     if (state->passes.fused_force) {
-        state->passes.fused_force(medium, begin_evaluation(state), force);
+        state->passes.fused_force(medium, fx_begin_evaluation(state), force);
     } else {
         fx_observe(state);
         state->passes.force(medium, &state->scratch.now, NULL, force);
@@ -75,9 +74,46 @@ void fx_net_force(flexy_state *state, double *f) {
     add_loads(state, f);
 }
 
+void fx_net_force_and_power(flexy_state *state, const bool *held, double *f,
+                            double power[FX_POWERS]) {
+    const flexy_model *model = state->model;
+    const fx_live_loads *live = &model->live_loads;
+    const size_t dofs = model->medium.grid.dofs;
+    const fx_pose pose = fx_state_pose(state);
+    flexy_internal_force(state, f);
+    power[FX_INTERNAL] = fx_model_dissipates(model) ? array_dot(dofs, f, state->v) : 0;
+    power[FX_EXTERNAL] = 0;
+    array_step(dofs, f, 1, model->dead_loads.steady);
+    double *varying = state->scratch.spare;
+    const bool varies = model->patch_count > 0;
+    if (varies)
+        memset(varying, 0, dofs * sizeof *varying);
+    fx_timed_loads_add(&model->dead_loads, pose, varying);
+    fx_surface_add(live, pose, varying);
+    fx_floor_add(live, pose, live->floor_moves ? varying : f);
+    if (varies) {
+        power[FX_EXTERNAL] = array_dot(dofs, varying, state->v);
+        array_step(dofs, f, 1, varying);
+    }
+    for (size_t dof = 0; model->supports.moving && dof < dofs; dof++)
+        if (held[dof])
+            power[FX_EXTERNAL] -= f[dof] * state->v[dof];
+}
+
+double fx_applied_loads(const flexy_state *state, double *f) {
+    const fx_grid *grid = fx_state_grid(state);
+    memset(f, 0, grid->dofs * sizeof *f);
+    fx_dead_loads_add(&state->model->dead_loads, fx_state_pose(state), f);
+    fx_surface_add(&state->model->live_loads, fx_state_pose(state), f);
+    double total = 0;
+    for (size_t node = 0; node < grid->nodes; node++)
+        total += vector_norm(vector_at(f, grid->dim, node));
+    return total;
+}
+
 void fx_net_force_about(flexy_state *state, const tensor *H, const tensor *gap, double *f) {
     const fx_medium *medium = &state->model->medium;
-    fx_kinematics *now = begin_evaluation(state);
+    fx_kinematics *now = fx_begin_evaluation(state);
     memcpy(now->H, H, medium->points.count * sizeof *H);
     now->gap = gap;
     align(state);
@@ -98,6 +134,12 @@ flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error) {
     return state->pool.failed ? FX_NO_MEMORY(error, "the tangent") : FLEXY_OK;
 }
 
+void fx_add_load_tangent(const flexy_state *state, fx_shares shares, fx_matrix *K) {
+    const fx_live_loads *live = &state->model->live_loads;
+    fx_surface_tangent(live, fx_state_pose(state), shares.displacement, shares.velocity, K);
+    fx_floor_tangent(live, fx_state_pose(state), shares.displacement, K);
+}
+
 void fx_assemble_tangent(flexy_state *state, fx_shares shares) {
     const fx_medium *medium = &state->model->medium;
     fx_scratch *scratch = &state->scratch;
@@ -105,10 +147,7 @@ void fx_assemble_tangent(flexy_state *state, fx_shares shares) {
         fx_observe(state);
     fx_matrix_clear(&scratch->tangent);
     state->passes.tangent(medium, &scratch->now, shares, scratch->element, &scratch->tangent);
-    const fx_live_loads *live = &state->model->live_loads;
-    fx_surface_tangent(live, fx_state_pose(state), shares.displacement, shares.velocity,
-                       &scratch->tangent);
-    fx_floor_tangent(live, fx_state_pose(state), shares.displacement, &scratch->tangent);
+    fx_add_load_tangent(state, shares, &scratch->tangent);
     state->work.tangents++;
 }
 

@@ -68,8 +68,8 @@ static flexy_status build(flexy_model *model, flexy_error *error) {
     medium->grid.extra_reach = medium->method.scheme->kernels->extra_reach;
     FX_TRY(fx_supports_build(&model->supports, pool, grid, problem, error));
     FX_TRY(fx_dead_loads_build(&model->dead_loads, pool, grid, problem, error));
-    FX_TRY(fx_live_loads_build(&model->live_loads, pool, grid, problem,
-                               medium->moduli.lambda + 2 * medium->moduli.mu, error));
+    FX_TRY(fx_live_loads_build(&model->live_loads, pool, grid, problem, fx_stiffest_modulus(model),
+                               error));
     FX_TRY(list_patches(model, error));
     model->inertia = keep(pool, grid->mass, grid->nodes, sizeof(double));
     if (!model->inertia)
@@ -130,6 +130,19 @@ bool fx_model_is_linear(const flexy_model *model) {
            model->live_loads.floor_count == 0;
 }
 
+bool fx_model_keeps_balances(const flexy_model *model) {
+    const flexy_method *method = &model->medium.method;
+    return method->scheme->kernels->has_energy && !model->unsymmetric &&
+           !method->alignment->blend && !method->rotation->remembers;
+}
+
+bool fx_model_dissipates(const flexy_model *model) {
+    const flexy_problem *problem = &model->problem;
+    const flexy_scheme *scheme = problem->method.scheme;
+    return problem->material.damping > 0 || problem->material.young_factor.function ||
+           !(scheme->kernels ? (bool)problem->material.law->energy : (bool)scheme->energy);
+}
+
 double fx_crossing_time(const flexy_model *model, double length) {
     const fx_medium *medium = &model->medium;
     double least_density = INFINITY;
@@ -137,5 +150,5 @@ double fx_crossing_time(const flexy_model *model, double length) {
         if (medium->grid.volume[node] > 0)
             least_density =
                 fmin(least_density, medium->grid.mass[node] / medium->grid.volume[node]);
-    return length * sqrt(least_density / (medium->moduli.lambda + 2 * medium->moduli.mu));
+    return length * sqrt(least_density / fx_stiffest_modulus(model));
 }

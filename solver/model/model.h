@@ -29,6 +29,17 @@ flexy_status fx_problem_settle(flexy_problem *problem, flexy_error *error);
 /* Whether its forces are known to be linear in the displacement. */
 bool fx_model_is_linear(const flexy_model *model);
 
+/* Whether its forces are known to keep momentum, angular momentum and energy. */
+bool fx_model_keeps_balances(const flexy_model *model);
+
+/* Whether the internal force may do work that is not stored, or that has no known energy. */
+bool fx_model_dissipates(const flexy_model *model);
+
+/* The material's stiffness along a pressure wave. */
+static inline double fx_stiffest_modulus(const flexy_model *model) {
+    return model->medium.moduli.lambda + 2 * model->medium.moduli.mu;
+}
+
 /* The time that a pressure wave takes to cover a length. */
 double fx_crossing_time(const flexy_model *model, double length);
 

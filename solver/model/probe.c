@@ -1,3 +1,4 @@
+#include "audit/drift.h"
 #include "base/fail.h"
 #include "math/array.h"
 #include "model/fields.h"
@@ -107,9 +108,7 @@ static flexy_status reaction(flexy_state *state, const flexy_place *place, doubl
     fx_span span;
     FX_TRY(fx_place_span(grid, place, "at", &span, error));
     fx_supports_mask(&model->supports, state->clock.epoch, scratch->held);
-    memset(scratch->spare, 0, grid->dofs * sizeof(double));
-    if (!state->clock.ramped)
-        fx_supports_rate(&model->supports, state->clock, 2, state->rate_interval, scratch->spare);
+    fx_support_acceleration(state, scratch->spare);
     fx_net_force(state, scratch->force);
     fx_ties_sum(&model->supports, grid->dim, scratch->force);
     for (int a = 0; a < grid->dim; a++) /* an image and its master count once */
@@ -140,20 +139,6 @@ static vector mass_moment(const flexy_state *state, flexy_quantity quantity) {
         sum = vector_step(sum, grid->mass[node], term);
     }
     return sum;
-}
-
-static double elastic_energy(flexy_state *state) {
-    const fx_medium *medium = &state->model->medium;
-    const fx_kinematics *now = &state->scratch.now;
-    fx_observe(state);
-    if (medium->method.scheme->kernels->energy)
-        return medium->method.scheme->kernels->energy(medium, now);
-    double sum = 0;
-    for (size_t p = 0; p < medium->points.count; p++)
-        sum += medium->point_volume[p] * medium->law->energy(&medium->moduli,
-                                                             (const double *)&now->H[p],
-                                                             (const double *)&now->R[p]);
-    return now->young_factor * sum;
 }
 
 flexy_status flexy_probe(flexy_state *state, flexy_quantity quantity, const flexy_place *place,
@@ -189,13 +174,17 @@ flexy_status flexy_probe(flexy_state *state, flexy_quantity quantity, const flex
             return FX_INVALID(error, "at", "this quantity is the whole body's, and takes no place");
         vector_store(found.m[0], 3, 0, mass_moment(state, quantity));
         if (quantity == FLEXY_ENERGY) {
-            found.m[0][1] = elastic_energy(state);
+            found.m[0][1] = fx_measure_strain(state).energy;
             found.m[0][2] = fx_floor_energy(&state->model->live_loads, fx_state_pose(state));
         }
         break;
     default:
         return FX_INVALID(error, "quantity", "there is no quantity number %d", (int)quantity);
     }
+    if (quantity == FLEXY_REACTION)
+        fx_drift_read(state, FX_REACTIONS);
+    else if (quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN || quantity == FLEXY_ENERGY)
+        fx_drift_read(state, FX_STRESSES);
     tensor_store(value, found);
     return FLEXY_OK;
 }

@@ -59,7 +59,8 @@ flexy_status flexy_state_new(const flexy_model *model, flexy_state **state, flex
     if (!*state)
         return FX_NO_MEMORY(error, "the state");
     (*state)->model = model;
-    (*state)->rate_interval = 1e-4 * fx_crossing_time(model, model->medium.grid.size);
+    (*state)->span = fx_crossing_time(model, model->medium.grid.size);
+    (*state)->rate_interval = 1e-4 * (*state)->span;
     flexy_status status = allocate(*state, error);
     if (status == FLEXY_OK)
         status = start(*state, error);
@@ -98,6 +99,13 @@ void fx_impose_supports(flexy_state *state) {
     const fx_supports *supports = &state->model->supports;
     fx_supports_displace(supports, state->clock, state->u);
     fx_supports_rate(supports, state->clock, 1, state->rate_interval, state->v);
+}
+
+void fx_support_acceleration(const flexy_state *state, double *acceleration) {
+    memset(acceleration, 0, fx_state_grid(state)->dofs * sizeof *acceleration);
+    if (!state->clock.ramped && state->model->supports.moving)
+        fx_supports_rate(&state->model->supports, state->clock, 2, 1e-4 * state->span,
+                         acceleration);
 }
 
 double flexy_time(const flexy_state *state) {

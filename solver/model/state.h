@@ -27,7 +27,8 @@ struct flexy_state {
     fx_clock clock;
     double *u, *v;
     tensor *frames;          /* of the last accepted step, if the extractor remembers */
-    double rate_interval;    /* over which the supports' motion is differenced */
+    double rate_interval;    /* over which the supports' velocity is differenced */
+    double span;             /* of the last motion */
     bool unstable, is_loose; /* of the last equilibrium */
     flexy_work work;
     fx_record audit;
@@ -45,6 +46,9 @@ static inline fx_pose fx_state_pose(const flexy_state *state) {
 
 double fx_young_factor(const flexy_state *state);
 
+/* Fills all of scratch.now but its tensors. */
+fx_kinematics *fx_begin_evaluation(flexy_state *state);
+
 /* Fills scratch.now with the state's gradients and rotations. */
 void fx_observe(flexy_state *state);
 
@@ -57,8 +61,30 @@ void fx_impose_supports(flexy_state *state);
 /* Internal force and loads together. */
 void fx_net_force(flexy_state *state, double *f);
 
-/* The same in statics, with each point's stress linearised about H, from which the displacement's
- * gradient lies `gap` away. It leaves those in scratch.now. */
+/* The power of the internal force, where the model dissipates; and that of the loads which have no
+ * potential and of the supports, less what goes into the motion of the nodes that they hold. */
+enum { FX_INTERNAL, FX_EXTERNAL, FX_POWERS };
+
+/* The net force again, with those. It overwrites scratch.spare. */
+void fx_net_force_and_power(flexy_state *state, const bool *held, double *f,
+                            double power[FX_POWERS]);
+
+/* Writes the loads' nodal forces, a floor's aside, and returns the sum of their sizes. */
+double fx_applied_loads(const flexy_state *state, double *f);
+
+/* The held components' acceleration, and 0 for the others. */
+void fx_support_acceleration(const flexy_state *state, double *acceleration);
+
+fx_strain fx_measure_strain(flexy_state *state);
+
+/* Of the marked components, or of all if that is NULL. */
+double fx_kinetic_energy(const flexy_state *state, const bool *among);
+
+/* Where one of the scheme's points lies; or a node, if it has no points. */
+fx_box_name fx_name_point(const fx_medium *medium, size_t point);
+
+/* The net force in statics, with each point's stress linearised about H, from which the
+ * displacement's gradient lies `gap` away. It leaves those in scratch.now. */
 void fx_net_force_about(flexy_state *state, const tensor *H, const tensor *gap, double *f);
 
 flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error);
@@ -66,6 +92,9 @@ flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error);
 /* Assembles minus the net force's derivative into scratch.tangent. The state must not have changed
  * since its force was evaluated, or it was observed. */
 void fx_assemble_tangent(flexy_state *state, fx_shares shares);
+
+/* Adds the loads' part of it to any matrix. */
+void fx_add_load_tangent(const flexy_state *state, fx_shares shares, fx_matrix *K);
 
 /* Whether that matrix is symmetric. */
 bool fx_tangent_is_symmetric(const flexy_state *state);

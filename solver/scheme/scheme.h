@@ -36,6 +36,19 @@ typedef struct {
     double displacement, velocity;
 } fx_shares;
 
+/* The elastic energy, and the point that has the least of its rest volume. */
+typedef struct {
+    double energy, least_volume;
+    size_t least_point;
+} fx_strain;
+
+static inline void fx_strain_note(fx_strain *strain, size_t point, double volume) {
+    if (volume < strain->least_volume) {
+        strain->least_volume = volume;
+        strain->least_point = point;
+    }
+}
+
 struct flexy_scheme_kernels {
     bool has_energy;        /* its force is a gradient, where the alignment is pointwise */
     bool integrates_stress; /* it sees the displacement only through each point's H */

@@ -40,7 +40,8 @@ static tensor extrapolation(const fx_medium *medium, const fx_kinematics *now, s
 tensor fx_point_stress(const fx_medium *medium, const fx_kinematics *now, const tensor *dR,
                        size_t point) {
     if (dR)
-        return elastic_variation(medium, now, point, ZERO_TENSOR, dR[point]);
+        return elastic_variation(medium, now, point, now->gap ? now->gap[point] : ZERO_TENSOR,
+                                 dR[point]);
     tensor P;
     medium->law->stress(&medium->moduli, (const double *)&now->H[point],
                         (const double *)&now->R[point], (double *)&P);

@@ -4,7 +4,7 @@
 
 #include "scheme/scheme.h"
 
-/* P; or, given dR, its change when the rotations alone change by that. */
+/* P; or, given dR, its change when the rotations change by that, and H by any gap. */
 tensor fx_point_stress(const fx_medium *medium, const fx_kinematics *now, const tensor *dR,
                        size_t point);
 

@@ -1,6 +1,10 @@
 /* Motion in time: drives GSL's evolve loop from frame to frame. */
+#include "audit/drift.h"
+#include "audit/energy.h"
 #include "base/fail.h"
 #include "math/array.h"
+#include "model/history.h"
+#include "solve/control.h"
 #include "solve/integrator.h"
 #include "solve/spot.h"
 
@@ -13,10 +17,16 @@ typedef struct {
     fx_motion motion;
     fx_pool pool;
     gsl_odeiv2_system system;
-    gsl_odeiv2_driver *driver; /* holds the step, the control and evolve; the loop is ours */
-    double *y, *scale;
+    gsl_odeiv2_control gsl_control;
+    gsl_odeiv2_driver driver; /* holds the step, the control and evolve; the loop is ours */
+    fx_control control;
+    fx_history history;
+    fx_energy_audit energy;
+    fx_drift drift;
+    double *y;
     double t, h;
-} flight;
+    double longest; /* of the last few steps */
+} integration;
 
 flexy_dynamic_options flexy_dynamic_defaults(void) {
     return (flexy_dynamic_options){
@@ -51,6 +61,12 @@ static flexy_status check_options(const flexy_state *state, const flexy_dynamic_
         return FX_INVALID(error, "analysis.tolerance",
                           "the tolerance must lie between 1e-15 and 1, not at %g",
                           options->tolerance);
+    if (options->longest_step != 0 && !(options->longest_step >= 1e-12 * span))
+        return FX_INVALID(error, "analysis.longest_step",
+                          "the longest step must be at least 1e-12 of the run, not %g",
+                          options->longest_step);
+    if (options->iterations < 0)
+        return FX_INVALID(error, "analysis.iterations", "the iterations cannot be negative");
     if (options->control == FLEXY_CONTROL_ORIGINAL &&
         (!stepper->takes_original_control || options->step > 0))
         return FX_INVALID(error, "analysis.control",
@@ -63,88 +79,117 @@ static flexy_status check_options(const flexy_state *state, const flexy_dynamic_
     return FLEXY_OK;
 }
 
-static void store_state(flight *run) {
+static void store_state(integration *run) {
     const flexy_state *state = run->motion.state;
     const size_t dofs = fx_state_grid(state)->dofs;
     memcpy(run->y, state->u, dofs * sizeof(double));
     memcpy(run->y + dofs, state->v, dofs * sizeof(double));
 }
 
-/* Takes up the supports that hold from now on. */
-static flexy_status begin_epoch(flight *run, flexy_error *error) {
+/* Moves the clock past a jump, or takes up the supports that hold from now on. */
+static void restart_at(integration *run, double time, bool releases) {
+    flexy_state *state = run->motion.state;
+    const flexy_model *model = state->model;
+    const size_t dofs = fx_state_grid(state)->dofs;
+    const bool is_audited = !state->audit.is_off && (releases || model->supports.moving ||
+                                                     model->problem.material.young_factor.function);
+    const fx_energy_mark before =
+        is_audited ? fx_energy_before_jump(&run->energy) : (fx_energy_mark){0};
+    run->t = state->clock.time = time;
+    if (releases) {
+        state->clock.epoch = time;
+        fx_supports_mask(&model->supports, time, run->motion.held);
+    }
+    fx_impose_supports(state);
+    if (is_audited)
+        fx_energy_after_jump(&run->energy, before,
+                             memcmp(run->y, state->u, dofs * sizeof(double)) != 0);
+    store_state(run);
+    gsl_odeiv2_driver_reset(&run->driver);
+}
+
+static flexy_status begin_epoch(integration *run, flexy_error *error) {
     fx_motion *motion = &run->motion;
     flexy_state *state = motion->state;
     const fx_grid *grid = fx_state_grid(state);
     const struct flexy_stepper *stepper = motion->options->integrator->stepper;
-    state->clock = (fx_clock){.time = run->t, .epoch = run->t};
-    fx_supports_mask(&state->model->supports, run->t, motion->held);
+    restart_at(run, run->t, true);
     for (size_t dof = 0; dof < grid->dofs; dof++) {
         const size_t node = dof / (size_t)grid->dim;
         if (!motion->held[dof] && state->model->inertia[node] == 0)
             return FX_INVALID(error, "body.map",
                               "the map leaves no mass at %s, where the body is free to move",
-                              fx_name_box(grid->dim, fx_grid_point(grid, node, 0).box).text);
+                              fx_name_dof(grid, dof).text);
     }
-    fx_impose_supports(state);
-    store_state(run);
-    gsl_odeiv2_driver_reset(run->driver);
     motion->factored_step = 0;
     if (stepper->is_implicit)
         return fx_newton_prepare(&motion->newton, state, error);
     return stepper->is_dense ? fx_reserve_tangent(state, error) : FLEXY_OK;
 }
 
-static flexy_status take_off(flight *run, flexy_error *error) {
+static bool make_driver(integration *run) {
+    const size_t size = 2 * fx_state_grid(run->motion.state)->dofs + FX_POWERS;
+    run->system = (gsl_odeiv2_system){fx_motion_slope, fx_motion_jacobian, size, &run->motion};
+    run->gsl_control = (gsl_odeiv2_control){&fx_control_type, &run->control};
+    gsl_odeiv2_driver *driver = &run->driver;
+    *driver = (gsl_odeiv2_driver){
+        .sys = &run->system,
+        .s = gsl_odeiv2_step_alloc(*run->motion.options->integrator->stepper->type, size),
+        .c = &run->gsl_control,
+        .e = gsl_odeiv2_evolve_alloc(size)};
+    return driver->s && driver->e && gsl_odeiv2_step_set_driver(driver->s, driver) == GSL_SUCCESS;
+}
+
+/* About the longest step at which an explicit method is stable. */
+static double stable_step(const flexy_model *model) {
+    const double crossing = fx_crossing_time(model, model->medium.grid.spacing);
+    const double diffusion = crossing * crossing * fx_stiffest_modulus(model);
+    return fmin(crossing, diffusion / (model->medium.damping + 1e-300));
+}
+
+static flexy_status begin(integration *run, flexy_error *error) {
     fx_motion *motion = &run->motion;
     flexy_state *state = motion->state;
     const flexy_dynamic_options *options = motion->options;
-    const fx_medium *medium = &state->model->medium;
-    const fx_grid *grid = &medium->grid;
+    const struct flexy_stepper *stepper = options->integrator->stepper;
+    const fx_grid *grid = fx_state_grid(state);
     const double span = options->end - run->t, frame = span / options->frames;
-    run->y = FX_TAKE(&run->pool, 2 * grid->dofs, double);
-    run->scale = FX_TAKE(&run->pool, 2 * grid->dofs, double);
+    const bool is_fixed = has_fixed_step(options);
+    motion->may_shorten = !is_fixed && options->control == FLEXY_CONTROL_STANDARD;
+    run->y = FX_TAKE(&run->pool, 2 * grid->dofs + FX_POWERS, double);
     motion->held = FX_TAKE(&run->pool, grid->dofs, bool);
-    if (run->pool.failed)
+    if (!is_fixed && !stepper->is_high_order && !state->audit.is_off)
+        run->drift =
+            (fx_drift){.time = run->t, .space = FX_TAKE(&run->pool, 2 * grid->dofs, double)};
+    if (run->pool.failed || !make_driver(run))
         return FX_NO_MEMORY(error, "the integrator");
 
-    const double speed = fmax(grid->size / span, array_largest(grid->dofs, state->v));
-    for (size_t i = 0; i < 2 * grid->dofs; i++)
-        run->scale[i] = i < grid->dofs ? grid->size : speed;
-    state->rate_interval =
-        fmax(1e-4 * fmin(frame, fx_crossing_time(state->model, grid->size)), 1e-7 * options->end);
+    state->clock = (fx_clock){.time = run->t, .epoch = run->t};
+    state->span = options->end;
+    state->rate_interval = fmax(
+        fmin(1e-4 * fx_crossing_time(state->model, grid->size), 1e-6 * span), 1e-7 * options->end);
+    store_state(run);
+    run->energy = (fx_energy_audit){state, motion->held, run->y + 2 * grid->dofs};
+    if (!state->audit.is_off)
+        fx_energy_begin(&run->energy);
+    FX_TRY(begin_epoch(run, error));
     /* The original control never takes a step back, so the first must be stable. */
-    const double spacing = grid->spacing, crossing = fx_crossing_time(state->model, spacing);
-    const double diffusion = crossing * crossing * (medium->moduli.lambda + 2 * medium->moduli.mu);
-    run->h = fmin(frame, 0.1 * fmin(crossing, diffusion / (medium->damping + 1e-300)));
-
-    run->system = (gsl_odeiv2_system){fx_motion_slope, fx_motion_jacobian, 2 * grid->dofs, motion};
+    run->h = fmin(frame, 0.1 * stable_step(state->model));
     /* Under a fixed step only rk1imp's Newton iteration reads this, and it must not be loose. */
-    const double wanted = has_fixed_step(options) ? 1e-12 : options->tolerance;
-    /* A stress that is noisy by a share of E shakes the body by that share of the speed of sound.
-     * No step is short enough to be judged far below that. */
-    const double tolerance = fmax(wanted, 0.01 * state->model->noise * spacing / crossing / speed);
-    run->driver =
-        gsl_odeiv2_driver_alloc_scaled_new(&run->system, *options->integrator->stepper->type,
-                                           run->h, tolerance, tolerance, 1, 0, run->scale);
-    if (!run->driver)
-        return FX_NO_MEMORY(error, "the integrator");
-    motion->may_shorten = !has_fixed_step(options) && options->control == FLEXY_CONTROL_STANDARD;
-    return begin_epoch(run, error);
+    run->control = (fx_control){.tolerance = is_fixed ? 1e-12 : options->tolerance,
+                                .follows_waves = stepper->is_high_order && motion->may_shorten,
+                                .frame = frame,
+                                .span = span};
+    run->history = (fx_history){run->t, span, is_fixed ? fmin(options->step, frame) : 0};
+    return FLEXY_OK;
 }
 
-/* The thesis's (6.72): the step just taken stands, and only the next is scaled. */
-static double original_step(const flight *run, double taken) {
-    double excess = 0;
-    for (size_t i = 0; i < run->system.dimension; i++)
-        excess = fmax(excess, fabs(run->driver->e->yerr[i]) / (run->scale[i] + fabs(run->y[i])));
-    excess /= run->motion.options->tolerance;
-    return excess > 0 ? taken * pow(excess, -0.2) : INFINITY;
-}
-
-static int take_step(flight *run, double stop) {
+static int take_step(integration *run, double stop) {
     const flexy_dynamic_options *options = run->motion.options;
-    gsl_odeiv2_driver *driver = run->driver;
+    gsl_odeiv2_driver *driver = &run->driver;
     const double start = run->t;
+    if (options->longest_step > 0)
+        run->h = fmin(run->h, options->longest_step);
     if (run->motion.may_shorten) {
         run->h = options->step > 0 ? fmin(run->h, options->step) : run->h;
         return gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, &run->system, &run->t, stop,
@@ -157,18 +202,23 @@ static int take_step(flight *run, double stop) {
                                                         &run->t, h, run->y);
     if (code == GSL_SUCCESS && h == left)
         run->t = stop;
-    run->h = options->step > 0 ? h : original_step(run, h);
+    const bool is_judged = options->step == 0 || options->integrator->stepper->is_dense;
+    const double excess =
+        is_judged ? fx_control_judge(&run->control, run->y, driver->e->yerr, driver->e->dydt_out)
+                  : 0;
+    /* The thesis's (6.72): the step just taken stands, and only the next is scaled. */
+    run->h = options->step > 0 ? h : h * pow(excess, -0.2);
     return code;
 }
 
 /* Call it while the state is still the one that failed, and go back to the last good one. */
-static flexy_status give_up(flight *run, double start, flexy_error *error) {
+static flexy_status give_up(integration *run, double start, flexy_error *error) {
     fx_motion *motion = &run->motion;
     if (motion->may_shorten) /* the steps have crept up to the trouble, which lies just ahead */
         motion->state->clock.time = start + 1e-9 * motion->options->end;
     const fx_box_name spot = fx_trouble_spot(motion->state);
     run->t = start;
-    fx_motion_load(motion, start, run->driver->e->y0);
+    fx_motion_load(motion, start, run->driver.e->y0);
     FX_TRY(fx_system_check_memory(&motion->newton.system, error));
     const bool is_fixed = has_fixed_step(motion->options);
     const char *advice = is_fixed ? "; a shorter step may help" : "";
@@ -185,19 +235,52 @@ static flexy_status give_up(flight *run, double start, flexy_error *error) {
                    start, spot.text);
 }
 
-static flexy_status fly_to(flight *run, double stop, flexy_error *error) {
+/* The first steps, and those at a jump, are short for a while; so the estimate of the stable step
+ * must agree. */
+static void count_steps_to_come(integration *run, double taken) {
+    enum { STEPS_A_COUNT = 32 };
+    flexy_state *state = run->motion.state;
+    const flexy_dynamic_options *options = run->motion.options;
+    run->longest = fmax(run->longest, taken);
+    if (state->work.steps % STEPS_A_COUNT != 0 || flexy_is_implicit(options->integrator))
+        return;
+    const double left = options->end - run->t, nodes = (double)fx_state_grid(state)->nodes;
+    const double vast = fmax(2e5, 1e9 / nodes), step = run->longest;
+    run->longest = 0;
+    if (left / step > vast && left / stable_step(state->model) > vast / 10)
+        flexy_warn(state, "cost", run->t,
+                   "%s will need about %.1e more steps from t = %.3g, since the smallest cells "
+                   "hold an explicit step to %.1e; an implicit integrator need not keep to that: "
+                   "set analysis.integrator to midpoint, with a step that resolves the motion",
+                   options->integrator->name, left / step, run->t, step);
+}
+
+static flexy_status audit_step(integration *run, double taken, flexy_error *error) {
+    flexy_state *state = run->motion.state;
+    if (state->audit.is_off)
+        return FLEXY_OK;
+    count_steps_to_come(run, taken);
+    if (run->drift.space)
+        fx_drift_follow(&run->drift, state, run->motion.held, run->driver.e->yerr);
+    return fx_energy_follow(&run->energy, false, error);
+}
+
+static flexy_status step_to(integration *run, double stop, flexy_error *error) {
     fx_motion *motion = &run->motion;
     flexy_state *state = motion->state;
-    gsl_odeiv2_evolve *evolve = run->driver->e;
+    gsl_odeiv2_evolve *evolve = run->driver.e;
     while (run->t < stop) {
         const unsigned long failed = evolve->failed_steps;
         const double start = run->t;
         if (motion->options->interrupt && *motion->options->interrupt)
             return FX_FAIL(error, FLEXY_STOPPED, "interrupted at t = %g", start);
+        FX_TRY(fx_report_progress(state, "motion", (start - run->history.start) / run->history.span,
+                                  error));
         motion->trouble = FLEXY_OK;
         const int code = take_step(run, stop);
         if (code != GSL_SUCCESS)
             return give_up(run, start, error);
+        fx_control_accept(&run->control);
         state->work.steps++;
         state->work.rejected_steps += evolve->failed_steps - failed;
         fx_motion_load(motion, run->t, run->y);
@@ -206,42 +289,79 @@ static flexy_status fly_to(flight *run, double stop, flexy_error *error) {
             fx_accept_frames(state);
             gsl_odeiv2_evolve_reset(evolve);
         }
-        if (!isfinite(array_largest(run->system.dimension, run->y)))
-            motion->trouble = FLEXY_NOT_FINITE;
-        else if (run->h > 1e-14 * stop || run->t == stop)
-            continue;
-        return give_up(run, start, error);
+        const bool is_finite = isfinite(array_largest(run->system.dimension, run->y));
+        motion->trouble = is_finite ? motion->trouble : FLEXY_NOT_FINITE;
+        if (!is_finite || !(run->h > 1e-14 * stop || run->t == stop))
+            return give_up(run, start, error);
+        FX_TRY(audit_step(run, run->t - start, error));
     }
     return FLEXY_OK;
 }
 
-static flexy_status fly(flight *run, flexy_error *error) {
+static flexy_status advance(integration *run, double target, flexy_error *error) {
+    const fx_supports *supports = &run->motion.state->model->supports;
+    while (run->t < target) {
+        const double release = fx_supports_next_release(supports, run->t);
+        const fx_stop stop = fx_next_stop(&run->history, run->t, fmin(release, target));
+        FX_TRY(step_to(run, stop.time, error));
+        if (stop.after > stop.time)
+            restart_at(run, stop.after, false);
+        if (run->t == release)
+            FX_TRY(begin_epoch(run, error));
+    }
+    return FLEXY_OK;
+}
+
+static flexy_status observe(const integration *run, flexy_error *error) {
+    const flexy_dynamic_options *options = run->motion.options;
+    if (options->observer && !options->observer(run->motion.state, options->context))
+        return FX_FAIL(error, FLEXY_STOPPED, "stopped at t = %g", run->t);
+    return FLEXY_OK;
+}
+
+static flexy_status integrate(integration *run, flexy_error *error) {
     flexy_state *state = run->motion.state;
     const flexy_dynamic_options *options = run->motion.options;
     const double start = run->t, span = options->end - start;
-    FX_TRY(take_off(run, error));
-    for (int frame = 0; frame <= options->frames; frame++) {
-        const double target =
-            frame == options->frames ? options->end : start + span * frame / options->frames;
-        while (run->t < target) {
-            const double release = fx_supports_next_release(&state->model->supports, run->t);
-            FX_TRY(fly_to(run, fmin(release, target), error));
-            if (release <= target)
-                FX_TRY(begin_epoch(run, error));
-        }
-        if (options->observer && !options->observer(state, options->context))
-            return FX_FAIL(error, FLEXY_STOPPED, "stopped at t = %g", run->t);
+    FX_TRY(begin(run, error));
+    FX_TRY(observe(run, error));
+    FX_TRY(fx_survey_history(&run->history, state, &run->pool, error));
+    fx_control_start(&run->control, state->model, run->y, run->history.speed);
+    for (int frame = 1; frame <= options->frames; frame++) {
+        FX_TRY(advance(
+            run, frame == options->frames ? options->end : start + span * frame / options->frames,
+            error));
+        FX_TRY(observe(run, error));
     }
     return FLEXY_OK;
+}
+
+/* A motion that failed is judged too, since the warnings may say why. */
+static void conclude(integration *run) {
+    flexy_state *state = run->motion.state;
+    for (size_t p = 0; p < state->model->patch_count; p++) /* they were readied for this run */
+        fx_integrals_reset(&state->integrals[p], state->model->patches[p]);
+    if (!state->audit.has_balance || run->t == run->history.start)
+        return;
+    fx_energy_judge(&run->energy, run->motion.options);
+    if (run->drift.space)
+        fx_drift_judge(&run->drift, state);
 }
 
 flexy_status flexy_solve_dynamic(flexy_state *state, const flexy_dynamic_options *options,
                                  flexy_error *error) {
     FX_TRY(check_options(state, options, error));
-    flight run = {.motion = {.state = state, .options = options}, .t = state->clock.time};
-    const flexy_status status = fly(&run, error);
-    if (run.driver)
-        gsl_odeiv2_driver_free(run.driver);
+    integration run = {.motion = {.state = state, .options = options},
+                       .history = {.start = state->clock.time},
+                       .t = state->clock.time};
+    flexy_status status = integrate(&run, error);
+    if (status == FLEXY_OK && !state->audit.is_off)
+        status = fx_energy_follow(&run.energy, true, error);
+    conclude(&run);
+    if (run.driver.s)
+        gsl_odeiv2_step_free(run.driver.s);
+    if (run.driver.e)
+        gsl_odeiv2_evolve_free(run.driver.e);
     fx_newton_free(&run.motion.newton);
     fx_pool_free(&run.pool);
     return status;

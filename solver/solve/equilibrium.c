@@ -7,25 +7,16 @@
 #include "solve/rigid.h"
 #include "solve/spot.h"
 
-enum { MOST_ITERATIONS = 30, MOST_SWINGS = 400, MOST_SWEEPS = 100 };
+enum { MOST_SWINGS = 400, MOST_SWEEPS = 100 };
 
-/* Writes the loads' nodal forces, a floor's aside, and returns the sum of their sizes. */
-static double total_load(const flexy_state *state, double *f) {
-    const fx_grid *grid = fx_state_grid(state);
-    memset(f, 0, grid->dofs * sizeof *f);
-    fx_dead_loads_add(&state->model->dead_loads, fx_state_pose(state), f);
-    fx_surface_add(&state->model->live_loads, fx_state_pose(state), f);
-    double total = 0;
-    for (size_t node = 0; node < grid->nodes; node++)
-        total += vector_norm(vector_at(f, grid->dim, node));
-    return total;
-}
+/* Newton's method mends this much round-off in the tangent by itself. */
+static const double MOST_ROUND_OFF = 3e-3;
 
 flexy_status fx_require_anchored(fx_newton *newton, flexy_error *error) {
     const flexy_state *state = newton->state;
     const fx_grid *grid = fx_state_grid(state);
     double *f = state->scratch.force;
-    const double total = total_load(state, f);
+    const double total = fx_applied_loads(state, f);
     for (int i = 0; i < grid->dim; i++) {
         bool held = false;
         double net = 0;
@@ -66,12 +57,16 @@ static void lower_to_floor(const fx_newton *newton) {
         state->u[dof] += depth - 1e-12 * grid->size; /* so that round-off leaves no gap */
 }
 
+static bool turns(const fx_grid *grid, fx_twist mode) {
+    return vector_norm(mode.turn) * grid->size >= 1e-6 * vector_norm(mode.shift);
+}
+
 /* A body that can swing is first turned, rigidly, downhill until its loads balance. Newton alone
  * could as well settle upside down. */
 static void swing_into_balance(flexy_state *state, const bool *held) {
     const fx_grid *grid = fx_state_grid(state);
     double *f = state->scratch.force;
-    const double total = total_load(state, f);
+    const double total = fx_applied_loads(state, f);
     for (int swing = 0; total > 0 && swing < MOST_SWINGS; swing++) {
         const fx_freedom freedom = fx_find_freedom(state, held);
         double amount[6] = {0}, torque = 0;
@@ -79,7 +74,7 @@ static void swing_into_balance(flexy_state *state, const bool *held) {
             /* No load has an arm longer than the body, so this step cannot overshoot. */
             const double turn = vector_norm(freedom.mode[j].turn);
             const double power = fx_freedom_power(state, &freedom, j, f);
-            if (turn * grid->size < 1e-6 * vector_norm(freedom.mode[j].shift))
+            if (!turns(grid, freedom.mode[j]))
                 continue;
             amount[j] = power / (turn * turn * total * grid->size * freedom.count);
             torque = fmax(torque, fabs(power) / turn);
@@ -105,9 +100,11 @@ static void settle_frames(flexy_state *state) {
 
 /* Free rigid motions make the tangent singular; a multiple of the mass mends that. It starts as
  * the stiffness of a pendulum under these loads, and decays to just above round-off. */
-static double least_shift(const flexy_state *state) {
+static double least_shift(const fx_newton *newton) {
+    const flexy_state *state = newton->state;
     const fx_grid *grid = fx_state_grid(state);
-    return 1e-14 * fabs(fx_matrix_trace(&state->scratch.tangent)) / grid->total_mass;
+    return (newton->is_refined ? 1e-20 : 1e-14) *
+           fabs(fx_matrix_trace(&state->scratch.tangent, NULL)) / grid->total_mass;
 }
 
 /* Solves for the update that balances scratch.force, and applies it. Returns its size; NaN if there
@@ -121,7 +118,12 @@ static double iterate(fx_newton *newton, double load, double shift, bool keeps_f
     const fx_freedom freedom = find_freedom(newton);
     if (!keeps_factors) {
         fx_newton_assemble(newton, (fx_shares){.displacement = 1});
-        if (!fx_newton_factor(newton, freedom.count ? fmax(shift, least_shift(state)) : 0))
+        shift = freedom.count ? fmax(shift, least_shift(newton)) : 0;
+        /* Later tangents may be singular for a good reason. */
+        const bool is_first = !newton->has_been_measured;
+        newton->has_been_measured = true;
+        if (!(is_first ? fx_newton_factor_with_care(newton, shift, MOST_ROUND_OFF)
+                       : fx_newton_factor(newton, shift)))
             return NAN;
     }
 
@@ -180,27 +182,51 @@ static bool finish_on_old_factors(fx_newton *newton, double most) {
     return true;
 }
 
-flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, double tolerance,
-                            fx_attempt *attempt, flexy_error *error) {
+/* Brings a body that the supports leave free near to where it will lie. */
+static void place_loose_body(fx_newton *newton, fx_attempt *attempt) {
     flexy_state *state = newton->state;
-    const fx_grid *grid = fx_state_grid(state);
-    const bool is_loose = fx_find_freedom(state, newton->system.held).count > 0;
     const fx_live_loads *live = &state->model->live_loads;
-    if (is_loose && live->floor_count > 0) {
+    const fx_freedom freedom = fx_find_freedom(state, newton->system.held);
+    attempt->is_loose = freedom.count > 0;
+    attempt->is_damped = attempt->is_loose && live->floor_count > 0;
+    for (int j = 0; j < freedom.count; j++)
+        attempt->is_damped |= turns(fx_state_grid(state), freedom.mode[j]);
+    if (attempt->is_loose && live->floor_count > 0) {
         lower_to_floor(newton);
-    } else if (is_loose && !live->follows && state->model->medium.method.alignment->turns) {
+    } else if (attempt->is_loose && !live->follows &&
+               state->model->medium.method.alignment->turns) {
         swing_into_balance(state, newton->system.held);
         flexy_state_set(state, NULL, NULL);
     }
-    const double load = total_load(state, state->scratch.force);
-    double shift = load / (grid->total_mass * grid->size), previous = INFINITY;
+}
+
+static flexy_status check_in(const flexy_state *state, const fx_attempt *attempt,
+                             flexy_error *error) {
+    if (attempt->interrupt && *attempt->interrupt)
+        return FX_FAIL(error, FLEXY_STOPPED, "interrupted at t = %g", attempt->start);
+    return fx_report_progress(state, "statics", attempt->start, error);
+}
+
+static flexy_status converge(fx_newton *newton, const fx_mixed *mixed, fx_attempt *attempt,
+                             flexy_error *error) {
+    flexy_state *state = newton->state;
+    const fx_grid *grid = fx_state_grid(state);
+    const bool is_loose = attempt->is_loose;
+    const double tolerance = attempt->tolerance,
+                 load = fx_applied_loads(state, state->scratch.force);
+    const double pendulum = load / (grid->total_mass * grid->size);
+    double shift = attempt->is_damped ? pendulum : 1e-6 * pendulum;
+    double previous = INFINITY, smallest = INFINITY;
     const bool has_one_tangent = !is_loose && fx_model_is_linear(state->model);
-    const bool mixes = !is_loose && mixed->own;
-    const bool has_smooth_tangent = !is_loose && live->floor_count == 0;
+    const bool has_smooth_tangent = !is_loose && state->model->live_loads.floor_count == 0;
+    const int patience = mixed ? attempt->mixed_patience : attempt->plain_patience;
     bool restarts = true;
-    for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-        const double slack = evaluate(state, mixes ? mixed : NULL, restarts);
-        const double move = iterate(newton, load, shift, iteration > 0 && has_one_tangent);
+    for (int idle = 0;
+         attempt->iterations < attempt->most_iterations && (!patience || idle < patience);) {
+        FX_TRY(check_in(state, attempt, error));
+        const double slack = evaluate(state, mixed, restarts);
+        const double move =
+            iterate(newton, load, shift, attempt->iterations > 0 && has_one_tangent);
         const double update = slack + move;
         restarts = move < 0.01 * slack; /* a gap that moves nothing is no false stretch */
         FX_TRY(fx_system_check_memory(&newton->system, error));
@@ -208,7 +234,7 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, double tol
             return FX_FAIL(error, FLEXY_NOT_FINITE,
                            "the forces are not finite at %s, or their tangent is singular",
                            fx_trouble_spot(state).text);
-        if (iteration == 0)
+        if (attempt->iterations++ == 0)
             memcpy(attempt->predicted, state->u, grid->dofs * sizeof(double));
         const double extent = array_largest(grid->dofs, state->u);
         /* An update that still shrinks, however slowly, is not yet a method's noise. */
@@ -221,16 +247,28 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, double tol
             settle_frames(state);
             /* The shift may hide an instability, but must still cover a neutral mode. */
             if (is_loose)
-                fx_newton_factor(newton, fmax(1e-6 * load / (grid->total_mass * grid->size),
-                                              least_shift(state)));
+                fx_newton_factor(newton, fmax(1e-6 * pendulum, least_shift(newton)));
             attempt->unstable = newton->system.indefinite;
-            attempt->is_loose = is_loose;
             return FLEXY_OK;
         }
+        idle = update < smallest ? 0 : idle + 1;
+        smallest = fmin(smallest, update);
         previous = update;
         shift /= 4;
     }
     return FX_FAIL(error, FLEXY_NOT_CONVERGED,
-                   "Newton's method did not converge in %d iterations%s", MOST_ITERATIONS,
-                   is_loose ? "; the supports leave the body free to drift" : "");
+                   "Newton's method did not converge in %d iteration%s%s", attempt->iterations,
+                   attempt->iterations == 1 ? "" : "s",
+                   is_loose ? "; the supports leave the body free to drift"
+                   : attempt->iterations == attempt->most_iterations
+                       ? "; raise analysis.iterations, or analysis.steps"
+                       : "");
+}
+
+flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt *attempt,
+                            flexy_error *error) {
+    place_loose_body(newton, attempt);
+    const bool mixes = !attempt->is_loose && mixed->own;
+    newton->system.wants_definite = mixes && attempt->keeps_stable;
+    return converge(newton, mixes ? mixed : NULL, attempt, error);
 }

@@ -5,7 +5,8 @@ const flexy_integrator fx_rk45 = {
     .name = "rk45",
     .summary = "the thesis's Cash-Karp pair, explicit",
     .order = 5,
-    .stepper = &(const struct flexy_stepper){&gsl_odeiv2_step_rkck, .takes_original_control = true},
+    .stepper = &(const struct flexy_stepper){&gsl_odeiv2_step_rkck, .takes_original_control = true,
+                                             .is_high_order = true},
 };
 
 const flexy_integrator fx_rk1imp = {
@@ -19,5 +20,6 @@ const flexy_integrator fx_rk1imp = {
 const flexy_integrator fx_adams = {
     .name = "adams",
     .summary = "GSL's multistep Adams method, of order 1 to 12",
-    .stepper = &(const struct flexy_stepper){&gsl_odeiv2_step_msadams, .always_adapts = true},
+    .stepper = &(const struct flexy_stepper){&gsl_odeiv2_step_msadams, .is_high_order = true,
+                                             .always_adapts = true},
 };

@@ -1,5 +1,5 @@
-/* The equations of motion as GSL sees them: y is all displacements, then all velocities. Held
- * components have no derivative; the supports overwrite them. */
+/* The equations of motion as GSL sees them: y is all displacements, then all velocities, then
+ * the work of each fx_power. Held components have no derivative; the supports overwrite them. */
 #ifndef FX_INTEGRATOR_H
 #define FX_INTEGRATOR_H
 
@@ -15,6 +15,7 @@ struct flexy_stepper {
     bool is_implicit; /* needs the banded tangent */
     bool is_dense;    /* needs the whole Jacobian */
     bool takes_original_control;
+    bool is_high_order;
     bool always_adapts; /* a fixed step is then only the longest that it may take */
 };
 

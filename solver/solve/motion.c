@@ -24,7 +24,7 @@ int fx_motion_slope(double t, const double *y, double *dydt, void *params) {
     const fx_grid *grid = fx_state_grid(state);
     double *acceleration = dydt + grid->dofs;
     fx_motion_load(motion, t, y);
-    fx_net_force(state, acceleration);
+    fx_net_force_and_power(state, motion->held, acceleration, acceleration + grid->dofs);
     fx_ties_sum(&state->model->supports, grid->dim, acceleration);
     memcpy(dydt, state->v, grid->dofs * sizeof *dydt);
     for (size_t node = 0, dof = 0; node < grid->nodes; node++) {
@@ -45,7 +45,7 @@ static void fill_jacobian(fx_motion *motion, fx_shares shares, double *corner) {
     flexy_state *state = motion->state;
     const fx_supports *supports = &state->model->supports;
     const fx_grid *grid = fx_state_grid(state);
-    const size_t dim = (size_t)grid->dim, width = 2 * grid->dofs;
+    const size_t dim = (size_t)grid->dim, width = 2 * grid->dofs + FX_POWERS;
     fx_assemble_tangent(state, shares);
     FX_EACH_INDEX(at, FX_ORIGIN, grid->shape) {
         const fx_row row = fx_matrix_row(&state->scratch.tangent, at);
@@ -64,7 +64,7 @@ static void fill_jacobian(fx_motion *motion, fx_shares shares, double *corner) {
 int fx_motion_jacobian(double t, const double *y, double *dfdy, double *dfdt, void *params) {
     fx_motion *motion = params;
     const fx_grid *grid = fx_state_grid(motion->state);
-    const size_t dofs = grid->dofs, width = 2 * dofs;
+    const size_t dofs = grid->dofs, width = 2 * dofs + FX_POWERS;
     memset(dfdy, 0, width * width * sizeof *dfdy);
     memset(dfdt, 0, width * sizeof *dfdt); /* rk1imp does not read it */
     fx_motion_load(motion, t, y);

@@ -15,5 +15,5 @@ fx_box_name fx_trouble_spot(flexy_state *state) {
         fx_net_force(state, state->scratch.force);
         dof = worst_of(grid->dofs, state->scratch.force);
     }
-    return fx_name_box(grid->dim, fx_grid_point(grid, dof / (size_t)grid->dim, 0).box);
+    return fx_name_dof(grid, dof);
 }

@@ -53,7 +53,7 @@ bool fx_system_factor(fx_system *system, const fx_matrix *K, double shift, bool 
     if (symmetric &&
         (sparse ? fx_sparse_cholesky(sparse, K, shift) : fx_band_cholesky(&system->band, K, shift)))
         return true;
-    if (is_starved(system))
+    if (is_starved(system) || (symmetric && system->wants_definite))
         return false;
     bool negative = false;
     const bool regular = sparse ? fx_sparse_lu(sparse, K, shift, &negative)

@@ -14,7 +14,8 @@ typedef struct {
     fx_band band;
     fx_sparse *sparse; /* NULL where the band serves */
     double *right_side;
-    bool indefinite; /* proved by the last factorisation to have a negative eigenvalue */
+    bool wants_definite; /* a symmetric matrix that is not is then left unfactored */
+    bool indefinite;     /* proved by the last factorisation to have a negative eigenvalue */
 } fx_system;
 
 /* Numbers the equations for the supports that hold at that time. Start from a zeroed system, and do

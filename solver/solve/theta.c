@@ -5,7 +5,7 @@
 #include <gsl/gsl_errno.h>
 #include <stdlib.h>
 
-enum { MOST_ITERATIONS = 25 };
+enum { USUAL_ITERATIONS = 25 };
 
 typedef struct {
     double theta;
@@ -31,7 +31,7 @@ static bool refactor(fx_motion *motion, double k) {
 /* Solves M (v - v0) = k f(t, u0 + k v, v) for the stage (u, v). Factors are kept, across steps
  * too, for as long as they shrink the update tenfold. */
 static flexy_status solve_stage(fx_motion *motion, double t, double k, const double *y0,
-                                double *stage) {
+                                double *stage, double power[FX_POWERS]) {
     flexy_state *state = motion->state;
     const fx_grid *grid = fx_state_grid(state);
     const size_t dofs = grid->dofs;
@@ -41,9 +41,11 @@ static flexy_status solve_stage(fx_motion *motion, double t, double k, const dou
     array_step(dofs, stage, k, v);
     bool stale = fabs(motion->factored_step - k) > 1e-9 * k;
     double previous = INFINITY;
-    for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+    const int most =
+        motion->options->iterations > 0 ? motion->options->iterations : USUAL_ITERATIONS;
+    for (int iteration = 0; iteration < most; iteration++) {
         fx_motion_load(motion, t, stage);
-        fx_net_force(state, update);
+        fx_net_force_and_power(state, motion->held, update, power);
         for (size_t dof = 0; dof < dofs; dof++)
             update[dof] -= grid->mass[dof / (size_t)grid->dim] * (v[dof] - y0[dofs + dof]) / k;
         if (!isfinite(array_largest(dofs, update)) || (stale && !refactor(motion, k)))
@@ -52,8 +54,8 @@ static flexy_status solve_stage(fx_motion *motion, double t, double k, const dou
         state->work.iterations++;
         const double size = array_largest(dofs, update);
         const double travel = k * fmax(array_largest(dofs, v), array_largest(dofs, y0 + dofs));
-        const double round_off =
-            (1e-13 + 10 * state->model->noise) * (grid->size + array_largest(dofs, stage));
+        const double extent = array_largest(dofs, stage);
+        const double round_off = 1e-13 * extent + 10 * state->model->noise * (grid->size + extent);
         const bool converged = fx_has_converged(size, previous, tolerance * travel, round_off);
         if (!converged && !stale && !(size < previous)) { /* old factors lead astray */
             stale = true;
@@ -108,17 +110,24 @@ static int apply(void *memory, size_t size, double t, double h, double y[], doub
     if (code != GSL_SUCCESS)
         return code;
 
-    const flexy_status status = solve_stage(motion, t + k, k, y, step->stage);
+    const size_t moving = size - FX_POWERS;
+    double power[FX_POWERS];
+    const flexy_status status = solve_stage(motion, t + k, k, y, step->stage, power);
     if (status != FLEXY_OK) {
         motion->factored_step = 0;
         return fx_motion_fail(motion, status);
     }
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; i < moving; i++)
         step->stage[i] = y[i] + (step->stage[i] - y[i]) / step->theta;
     code = fx_motion_slope(t + h, step->stage, step->end_slope, motion);
     if (code != GSL_SUCCESS)
         return code;
 
+    /* By its own rule, backward Euler would overrate the work of even the slowest loading. */
+    for (size_t i = moving; i < size; i++)
+        step->stage[i] =
+            y[i] + h * (step->theta < 1 ? power[i - moving]
+                                        : (step->start_slope[i] + step->end_slope[i]) / 2);
     for (size_t i = 0; i < size; i++)
         yerr[i] = h / 2 * (step->end_slope[i] - step->start_slope[i]);
     if (motion->options->step == 0) {

@@ -4,6 +4,7 @@
 
 #include "wide/cholesky.h"
 #include "wide/element_force.h"
+#include "wide/element_strain.h"
 #include "wide/element_tangent.h"
 #include "wide/node_force.h"
 #include "wide/node_tangent.h"
@@ -25,7 +26,8 @@ static double burst(size_t rounds) {
 #define PATH_NAMED(text)                                                                           \
     {                                                                                              \
         .name = (text), .polar = polar_of_arrays, .cholesky = cholesky, .burst = burst,            \
-        .variational = {element_gradient, element_force, element_tangent, element_fused_force},    \
+        .variational = {element_gradient, element_force, element_tangent, element_fused_force,     \
+                        element_strain},                                                           \
         .nodal = {node_gradient, node_force, node_tangent, node_fused_force},                      \
     }
 

@@ -77,7 +77,9 @@ fx_passes fx_passes_for(const fx_path *path, const fx_medium *medium) {
     if (path == &scalar || (own != fx_variational.kernels && !is_nodal))
         return (fx_passes){own->gradient, own->force, own->tangent, NULL};
     fx_passes passes = is_nodal ? path->nodal : path->variational;
-    if (!fx_can_fuse(&medium->method, medium->law))
+    if (!fx_can_fuse(&medium->method, medium->law)) {
         passes.fused_force = NULL;
+        passes.fused_strain = NULL;
+    }
     return passes;
 }

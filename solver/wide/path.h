@@ -15,6 +15,7 @@ typedef struct {
     /* Gradient, alignment and force in one, which neither reads nor fills the tensors of `now`.
      * NULL where the medium needs the three apart. */
     void (*fused_force)(const fx_medium *medium, const fx_kinematics *now, double *f);
+    fx_strain (*fused_strain)(const fx_medium *medium, const fx_kinematics *now); /* the same */
 } fx_passes;
 
 typedef struct {

@@ -15,7 +15,8 @@ typedef struct {
     flexy_observer *observer;
     void *context;
     const volatile sig_atomic_t *interrupt; /* unless NULL, stops it between steps once set */
-    void *reserved[4];
+    int iterations; /* the most that Newton's method takes in a load step; 0 for 30 */
+    void *reserved[3];
 } flexy_static_options;
 
 flexy_static_options flexy_static_defaults(void);
@@ -43,11 +44,14 @@ typedef struct {
     double end;
     int frames;
     double step;      /* fixed, and shortened to divide a frame; 0 adapts it to the tolerance */
-    double tolerance; /* on each step's error, relative to the body's size and speeds */
+    double tolerance; /* on each step's error, relative to the largest motion so far */
     flexy_observer *observer;
     void *context;
     const volatile sig_atomic_t *interrupt; /* unless NULL, stops it between steps once set */
-    void *reserved[4];
+    /* Of an adaptive step; 0 for no limit. Pulses down to a ten-thousandth of the run need none. */
+    double longest_step;
+    int iterations; /* the most that Newton's method takes in an implicit step; 0 for 25 */
+    void *reserved[2];
 } flexy_dynamic_options;
 
 flexy_dynamic_options flexy_dynamic_defaults(void);

@@ -1,0 +1,152 @@
+#include "audit/balance.h"
+
+#include "math/array.h"
+
+#include <float.h>
+
+void fx_balance_begin(flexy_state *state) {
+    fx_record *audit = &state->audit;
+    audit->has_balance = false;
+    audit->balance = (flexy_balance){
+        .initial = NAN, .work = NAN, .kinetic = NAN, .dissipated = NAN, .energy_error = NAN};
+    audit->force_scale = audit->load_scale = audit->strain_scale = 0;
+    audit->force = audit->moment = audit->strain_noise = (fx_worst){0};
+    memset(audit->drift, 0, sizeof audit->drift);
+}
+
+double fx_strain_noise(const flexy_state *state) {
+    const fx_grid *grid = fx_state_grid(state);
+    return 2 * DBL_EPSILON * array_largest(grid->dofs, state->u) / grid->spacing +
+           state->model->noise;
+}
+
+/* The force of a unit strain on the body's mean section. */
+static double section_stiffness(const flexy_state *state) {
+    const fx_grid *grid = fx_state_grid(state);
+    return fx_stiffest_modulus(state->model) * grid->total_volume / grid->size;
+}
+
+typedef struct {
+    vector sum;
+    double size; /* the sum of the nodes' lengths */
+} resultant;
+
+static void add_to(resultant *total, vector f) {
+    total->sum = vector_add(total->sum, f);
+    total->size += vector_norm(f);
+}
+
+static void take_forces(flexy_state *state) {
+    const flexy_model *model = state->model;
+    const fx_grid *grid = fx_state_grid(state);
+    const fx_scratch *scratch = &state->scratch;
+    const int dim = grid->dim;
+    resultant load = {{{0}}}, reaction = load, inertia = load;
+    vector moment = {{0}};
+    const vector origin = vector_at(grid->rest, dim, 0), shift = vector_at(state->u, dim, 0);
+    const double turns = model->medium.method.alignment->turns;
+    double *net = scratch->force, *loads = scratch->spare;
+    flexy_internal_force(state, net);
+    flexy_load_force(state, loads);
+    for (size_t node = 0; node < grid->nodes; node++)
+        add_to(&load, vector_at(loads, dim, node));
+    array_step(grid->dofs, net, 1, loads);
+    fx_supports_mask(&model->supports, state->clock.epoch, scratch->held);
+    bool is_moved = false;
+    for (size_t node = 0; node < grid->nodes; node++) {
+        const vector f = vector_at(net, dim, node);
+        vector unbalanced = vector_at(loads, dim, node);
+        /* What a node's net force does not owe to a support or to its inertia is left over. */
+        for (int i = 0; i < dim; i++) {
+            const size_t dof = node * (size_t)dim + (size_t)i;
+            unbalanced.v[i] -= scratch->held[dof] || !state->clock.ramped ? f.v[i] : 0;
+            is_moved |= scratch->held[dof] && state->u[dof] != 0;
+        }
+        const vector arm = vector_step(vector_sub(vector_at(grid->rest, dim, node), origin), turns,
+                                       vector_sub(vector_at(state->u, dim, node), shift));
+        moment = vector_add(moment, vector_cross(arm, unbalanced));
+    }
+    fx_ties_sum(&model->supports, dim, net);
+    double *acceleration = scratch->spare;
+    fx_support_acceleration(state, acceleration);
+    for (size_t node = 0; node < grid->nodes; node++) {
+        if (fx_master(&model->supports, node) != node)
+            continue;
+        vector held = {{0}}, ma = {{0}};
+        for (int i = 0; i < dim; i++) {
+            const size_t dof = node * (size_t)dim + (size_t)i;
+            ma.v[i] = scratch->held[dof]    ? model->inertia[node] * acceleration[dof]
+                      : state->clock.ramped ? 0
+                                            : net[dof];
+            held.v[i] = scratch->held[dof] ? ma.v[i] - net[dof] : 0;
+        }
+        add_to(&reaction, held);
+        add_to(&inertia, ma);
+    }
+
+    fx_record *audit = &state->audit;
+    vector_store(audit->balance.load, 3, 0, load.sum);
+    vector_store(audit->balance.reaction, 3, 0, reaction.sum);
+    vector_store(audit->balance.inertia, 3, 0, inertia.sum);
+    /* A clamp's couple is many times its load, so reactions set the scale only if they drive. */
+    audit->force_scale =
+        fmax(audit->force_scale, load.size + inertia.size + is_moved * reaction.size);
+    audit->load_scale = fmax(audit->load_scale, load.size);
+    /* Where nothing loads it, a body that is moved rigidly has only Newton's error for forces. */
+    const double noise =
+        section_stiffness(state) *
+        (10 * fx_strain_noise(state) +
+         (load.size > 0 ? 0 : 1e-9 * array_largest(grid->dofs, state->u) / grid->size));
+    const double force = vector_norm(vector_sub(vector_add(load.sum, reaction.sum), inertia.sum));
+    const double couple = model->supports.master ? 0 : vector_norm(moment) / grid->size;
+    fx_note_worst(&audit->force, force > noise ? force : 0, state->clock.time);
+    fx_note_worst(&audit->moment, couple > noise ? couple : 0, state->clock.time);
+}
+
+void fx_balance_take(flexy_state *state, fx_strain strain) {
+    const fx_medium *medium = &state->model->medium;
+    const double time = state->clock.time;
+    fx_record *audit = &state->audit;
+    if (medium->method.alignment->turns && strain.least_volume <= 0)
+        flexy_warn(state, "inverted", time,
+                   "the body is turned inside out at %s at t = %.6g, where its volume is %.3g "
+                   "times that at rest; lower the load, or use the law neo-hookean, which resists "
+                   "that",
+                   fx_name_point(medium, strain.least_point).text, time, strain.least_volume);
+    take_forces(state);
+    audit->has_balance = true;
+    audit->balance.time = time;
+    audit->balance.stored =
+        strain.energy + fx_floor_energy(&state->model->live_loads, fx_state_pose(state));
+    const double stiffness = section_stiffness(state);
+    audit->strain_scale = fmax(
+        audit->strain_scale, fmax(audit->load_scale / stiffness,
+                                  sqrt(2 * fabs(strain.energy) / (stiffness * medium->grid.size))));
+    fx_note_worst(&audit->strain_noise, fx_strain_noise(state), time);
+}
+
+void fx_balance_judge(flexy_state *state) {
+    fx_record *audit = &state->audit;
+    flexy_balance *balance = &audit->balance;
+    balance->force_error = audit->force.size > 0 ? audit->force.size / audit->force_scale : 0;
+    balance->moment_error = audit->moment.size > 0 ? audit->moment.size / audit->force_scale : 0;
+    const bool is_force = balance->force_error >= balance->moment_error;
+    const double error = is_force ? balance->force_error : balance->moment_error;
+    const double time = (is_force ? audit->force : audit->moment).time;
+    if (error > FX_DOUBT)
+        flexy_warn(state, "balance", time,
+                   "the %s of loads, reactions and inertia are out of balance by %.2g%% over the "
+                   "whole body at t = %.6g; %s",
+                   is_force ? "forces" : "moments", 100 * error, time,
+                   fx_model_keeps_balances(state->model)
+                       ? "tighten analysis.tolerance"
+                       : "this method need not keep that balance: use variational with local "
+                         "alignment, or refine the grid");
+    const fx_worst noise = audit->strain_noise;
+    if (audit->load_scale > 0 && noise.size > FX_DOUBT * audit->strain_scale)
+        flexy_warn(state, "round-off", noise.time,
+                   "round-off in the displacement makes strains of %.1e throughout the body at "
+                   "t = %.6g, beside true ones of about %.1e, so stresses and reactions are "
+                   "unreliable; take out the rigid motion, or scale the loads up",
+                   noise.size, noise.time, audit->strain_scale);
+}

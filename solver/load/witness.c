@@ -1,0 +1,165 @@
+#include "load/witness.h"
+
+/* The period is cut into bins. Each keeps the point and the time at which the field was farthest
+ * from its first value; full integrations at a few times add their largest values. */
+enum { BINS = 32, INTEGRATIONS = 5, MOST_POINTS = 1021 };
+_Static_assert(BINS + INTEGRATIONS <= FX_MOST_WITNESSES, "each may be a witness");
+
+typedef struct {
+    const flexy_field *field;
+    int point_count, hot_count;
+    flexy_point point[MOST_POINTS], hot[BINS + INTEGRATIONS];
+} search;
+
+/* Multiples of these irrationals fill the box evenly. */
+static double scattered(int number, int axis) {
+    static const double STRIDE[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    return fmod(0.5 + number * STRIDE[axis], 1);
+}
+
+static void take_nodes(search *in, const fx_grid *grid, const fx_span *span) {
+    fx_index shape;
+    for (int a = 0; a < 3; a++)
+        shape.i[a] = span->high.i[a] - span->low.i[a];
+    if (fx_index_count(shape) <= MOST_POINTS) {
+        FX_EACH_INDEX(at, span->low, span->high) {
+            in->point[in->point_count++] = fx_grid_point(grid, fx_grid_node(grid, at), 0);
+        }
+        return;
+    }
+    for (; in->point_count < MOST_POINTS; in->point_count++) {
+        fx_index at = span->low;
+        for (int a = 0; a < 3; a++)
+            at.i[a] += (int)(scattered(in->point_count, a) * shape.i[a]);
+        in->point[in->point_count] = fx_grid_point(grid, fx_grid_node(grid, at), 0);
+    }
+}
+
+static void take_points(search *in, const fx_grid *grid, const flexy_place *place) {
+    for (; in->point_count < MOST_POINTS; in->point_count++) {
+        double box[3] = {0};
+        for (int a = 0; a < grid->dim; a++)
+            box[a] = place->pinned[a] ? place->at[a] : scattered(in->point_count, a);
+        in->point[in->point_count] = fx_point_at(grid, box);
+    }
+}
+
+static vector value_at(const search *in, flexy_point point, double time) {
+    point.time = time;
+    return fx_field_at(in->field, &point);
+}
+
+/* Each instant looks at the next few points. */
+static void find_hot_points(search *in, fx_period period, int at_once) {
+    vector first[MOST_POINTS];
+    for (int p = 0; p < in->point_count; p++)
+        first[p] = value_at(in, in->point[p], period.start);
+    at_once = at_once < in->point_count ? at_once : in->point_count;
+    for (int bin = 0, k = 1, p = 0; bin < BINS; bin++) {
+        double farthest = 0;
+        for (; k <= (bin + 1) * (period.instants / BINS); k++) {
+            const double time = period.start + period.span * k / period.instants;
+            for (int look = 0; look < at_once; look++, p = (p + 1) % in->point_count) {
+                const vector change = vector_sub(value_at(in, in->point[p], time), first[p]);
+                const double square = vector_dot(change, change);
+                if (square > farthest && isfinite(square)) {
+                    farthest = square;
+                    in->hot[in->hot_count] = in->point[p];
+                    in->hot[in->hot_count].time = time;
+                }
+            }
+        }
+        in->hot_count += farthest > 0;
+    }
+}
+
+/* The points and the times on which separability is judged: the hot ones, then a few others. */
+enum { OTHERS = 24 };
+
+static flexy_point trial_point(const search *in, int number, fx_period period) {
+    if (number < in->hot_count)
+        return in->hot[number];
+    const int other = number - in->hot_count;
+    flexy_point point = in->point[other * in->point_count / OTHERS];
+    point.time = period.start + (other ? period.span * scattered(other, 0) : 0);
+    return point;
+}
+
+static bool is_separable(const search *in, fx_period period, int i, flexy_point *reference) {
+    const int trials = in->hot_count + OTHERS;
+    double peak = 0;
+    *reference = trial_point(in, 0, period);
+    for (int pair = 0; pair < trials * trials; pair++) {
+        flexy_point point = trial_point(in, pair / trials, period);
+        point.time = trial_point(in, pair % trials, period).time;
+        const double value = value_at(in, point, point.time).v[i];
+        if (fabs(value) > fabs(peak)) {
+            peak = value;
+            *reference = point;
+        }
+    }
+    for (int pair = 0; peak != 0 && pair < trials * trials; pair++) {
+        const flexy_point point = trial_point(in, pair / trials, period);
+        const double time = trial_point(in, pair % trials, period).time;
+        const double product = value_at(in, point, reference->time).v[i] *
+                               (value_at(in, *reference, time).v[i] / peak);
+        if (!(fabs(value_at(in, point, time).v[i] - product) <= 1e-10 * fabs(peak)))
+            return false;
+    }
+    return true;
+}
+
+static void add_witness(fx_witnesses *seen, const flexy_point *point) {
+    for (int w = 0; w < seen->count; w++)
+        if (seen->point[w].box[0] == point->box[0] && seen->point[w].box[1] == point->box[1] &&
+            seen->point[w].box[2] == point->box[2])
+            return;
+    seen->point[seen->count++] = *point;
+}
+
+static fx_witnesses choose(const search *in, fx_period period) {
+    fx_witnesses seen = {.is_separable = true};
+    for (int i = 0; i < 3 && seen.is_separable; i++)
+        seen.is_separable = is_separable(in, period, i, &seen.reference[i]);
+    for (int i = 0; i < 3 && seen.is_separable; i++)
+        if (fx_field_at(in->field, &seen.reference[i]).v[i] != 0)
+            add_witness(&seen, &seen.reference[i]);
+    for (int h = 0; h < in->hot_count && !seen.is_separable; h++)
+        add_witness(&seen, &in->hot[h]);
+    return seen;
+}
+
+fx_witnesses fx_witness_nodes(const fx_grid *grid, const fx_span *span, const flexy_field *field,
+                              fx_period period) {
+    search in = {field};
+    take_nodes(&in, grid, span);
+    find_hot_points(&in, period, 3);
+    return choose(&in, period);
+}
+
+fx_witnesses fx_witness_load(const fx_grid *grid, const fx_patch *patch, fx_integrals *integrals,
+                             fx_period period) {
+    const flexy_field *field = &patch->load->value;
+    if (!integrals->sample)
+        return fx_witness_nodes(grid, &patch->span, field, period);
+    search in = {field};
+    take_points(&in, grid, &patch->place);
+    find_hot_points(&in, period, patch->load->resolution > 0 ? 32 : 3);
+    for (int k = 0; k < INTEGRATIONS; k++) {
+        integrals->hottest.time = NAN;
+        fx_integrals_update(integrals, grid, patch, period.start + period.span * scattered(k, 1));
+        if (!isnan(integrals->hottest.time))
+            in.hot[in.hot_count++] = integrals->hottest;
+    }
+    const fx_witnesses seen = choose(&in, period);
+    double times[BINS + INTEGRATIONS];
+    int count = 0;
+    for (int h = in.hot_count - 1; h >= 0; h -= 1 + in.hot_count / 8)
+        times[count++] = in.hot[h].time;
+    /* One that the search never saw may yet come, in a pulse that a longest step is there for. */
+    if (seen.is_separable && seen.count > 0)
+        fx_integrals_separate(integrals, grid, patch, seen.reference);
+    else
+        fx_integrals_coarsen(integrals, grid, patch, count, times);
+    return seen;
+}

@@ -1,0 +1,222 @@
+#include "model/history.h"
+
+#include "base/fail.h"
+#include "load/witness.h"
+#include "math/array.h"
+
+#include <stdio.h>
+
+/* As a share of the run's end: the width of the sliver around a jump, which no step covers. */
+static const double SLIVER = 1e-13;
+
+/* A step may cover what a parabola fits to this share of the value's mean change. */
+static const double FIT = 1e-3;
+
+/* One field at one point, at every instant. */
+typedef struct {
+    fx_history *history;
+    const flexy_field *field;
+    flexy_point point;
+    vector *value;
+    double range, allowed;
+    double hurried, hurried_at; /* how much it changes faster than a fixed step, and from when */
+} series;
+
+static double instant(const fx_history *history, int k) {
+    return history->start + history->span * k / FX_INSTANTS;
+}
+
+static double sliver(const fx_history *history) {
+    return SLIVER * (history->start + history->span);
+}
+
+static double gap(vector a, vector b) {
+    return vector_norm(vector_sub(a, b));
+}
+
+static vector value_at(series *s, double time) {
+    s->point.time = time;
+    return fx_field_at(s->field, &s->point);
+}
+
+/* Returns the instant of the greatest change. What is not finite is left for the run to meet. */
+static int sample(series *s, double *duration) {
+    double sum = 0;
+    int hottest = 0;
+    s->range = 0;
+    for (int k = 0; k <= FX_INSTANTS; k++) {
+        s->value[k] = value_at(s, instant(s->history, k));
+        if (!isfinite(array_largest(3, s->value[k].v)))
+            s->value[k] = k ? s->value[k - 1] : (vector){{0}};
+        const double change = gap(s->value[k], s->value[0]);
+        sum += change;
+        hottest = change > s->range ? k : hottest;
+        s->range = change > s->range ? change : s->range;
+    }
+    s->allowed = FIT * sum / FX_INSTANTS + 1e-13 * (s->range + vector_norm(s->value[0]));
+    *duration = s->range > 0 ? s->history->span * sum / (FX_INSTANTS * s->range) : 0;
+    return hottest;
+}
+
+static bool fits_parabola(const series *s, int low, int high) {
+    const vector a = s->value[low], b = s->value[(low + high) / 2], c = s->value[high];
+    const vector rise = vector_sub(c, a), bulge = vector_step(b, -0.5, vector_add(a, c));
+    for (int k = low + 1; k < high; k++) {
+        const double x = (double)(k - low) / (high - low);
+        const vector miss =
+            vector_sub(s->value[k], vector_step(vector_step(a, x, rise), 4 * x * (1 - x), bulge));
+        if (vector_dot(miss, miss) > s->allowed * s->allowed)
+            return false;
+    }
+    return true;
+}
+
+static bool find_jump(series *s, int k) {
+    fx_history *history = s->history;
+    double low = instant(history, k), high = instant(history, k + 1);
+    vector below = s->value[k], above = s->value[k + 1];
+    const double least = fmax(s->allowed, 0.2 * gap(below, above));
+    while (high - low > sliver(history) / 4 && gap(below, above) > least) {
+        const double middle = (low + high) / 2;
+        const vector value = value_at(s, middle);
+        const bool is_below = gap(value, below) < gap(value, above);
+        *(is_below ? &low : &high) = middle;
+        *(is_below ? &below : &above) = value;
+    }
+    if (!(gap(below, above) > least))
+        return false;
+    /* A little early, since a step's last stage may round to a time past its end. */
+    history->jump[k] = low - sliver(history) / 4;
+    return true;
+}
+
+static void end_step(series *s, int low, int high, bool has_jump) {
+    fx_history *history = s->history;
+    history->ends_step[high - 1] = true;
+    if (has_jump || instant(history, high) - instant(history, low) >= history->step / 4)
+        return;
+    const double change = gap(s->value[low], s->value[high]);
+    if (s->hurried < s->allowed)
+        s->hurried_at = instant(history, low);
+    s->hurried += change;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the number of instants */
+static void divide(series *s, int low, int high) {
+    if (fits_parabola(s, low, high)) {
+        end_step(s, low, high, false);
+    } else if (high - low > 4) {
+        divide(s, low, (low + high) / 2);
+        divide(s, (low + high) / 2, high);
+    } else {
+        for (int k = low; k < high; k++)
+            end_step(s, k, k + 1, find_jump(s, k));
+    }
+}
+
+/* The speed that the loads of that time give the body, while a wave crosses it or they last. */
+static double speed_from_loads(flexy_state *state, double time, double duration) {
+    const fx_grid *grid = fx_state_grid(state);
+    const fx_clock now = state->clock;
+    state->clock.time = time;
+    const double load = fx_applied_loads(state, state->scratch.force);
+    state->clock = now;
+    const double speed =
+        load * fmin(duration, fx_crossing_time(state->model, grid->size)) / grid->total_mass;
+    return isfinite(speed) ? speed : 0;
+}
+
+typedef enum { FORCE, MOTION, MODULUS } effect;
+
+static void follow(series *s, flexy_state *state, const fx_witnesses *seen, effect kind,
+                   const char *name) {
+    fx_history *history = s->history;
+    for (int w = 0; w < seen->count; w++) {
+        s->point = seen->point[w];
+        s->hurried = 0;
+        double duration;
+        const double hottest = instant(history, sample(s, &duration));
+        divide(s, 0, FX_INSTANTS);
+        history->speed =
+            fmax(history->speed, kind == FORCE    ? speed_from_loads(state, hottest, duration)
+                                 : kind == MOTION ? s->range / history->span
+                                                  : 0);
+        if (s->hurried > s->range / 2)
+            flexy_warn(state, "step", s->hurried_at,
+                       "%s changes too fast for the fixed step of %.3g, from t = %.6g at %s; "
+                       "shorten the step, or leave it to adapt",
+                       name, history->step, s->hurried_at,
+                       fx_name_box(fx_state_grid(state)->dim, s->point.box).text);
+    }
+}
+
+static void follow_load(series *s, flexy_state *state, const fx_patch *patch) {
+    const fx_history *history = s->history;
+    char name[32];
+    snprintf(name, sizeof name, "loads.%td", patch->load - state->model->problem.loads);
+    const fx_witnesses seen =
+        fx_witness_load(fx_state_grid(state), patch, &state->integrals[patch->number],
+                        (fx_period){history->start, history->span, FX_INSTANTS});
+    s->field = &patch->load->value;
+    follow(s, state, &seen, patch->load->kind == FLEXY_FLOOR ? MOTION : FORCE, name);
+}
+
+static void follow_support(series *s, flexy_state *state, size_t number) {
+    const fx_supports *supports = &state->model->supports;
+    const fx_history *history = s->history;
+    char name[48];
+    snprintf(name, sizeof name, "supports.%zu.move", number);
+    s->field = &supports->support[number].move;
+    const fx_witnesses seen =
+        fx_witness_nodes(supports->grid, &supports->span[number], s->field,
+                         (fx_period){history->start, history->span, FX_INSTANTS});
+    follow(s, state, &seen, MOTION, name);
+}
+
+static bool varies(const flexy_field *field) {
+    return field->function && field->timed;
+}
+
+flexy_status fx_survey_history(fx_history *history, flexy_state *state, fx_pool *pool,
+                               flexy_error *error) {
+    const flexy_model *model = state->model;
+    const flexy_problem *problem = &model->problem;
+    bool any = model->supports.moving || problem->material.young_factor.function;
+    for (size_t p = 0; p < model->patch_count; p++)
+        any |= varies(&model->patches[p]->load->value);
+    history->speed = speed_from_loads(state, history->start, history->span);
+    if (!any)
+        return FLEXY_OK;
+    history->ends_step = FX_TAKE(pool, FX_INSTANTS, bool);
+    history->jump = FX_TAKE(pool, FX_INSTANTS, double);
+    series s = {history, .value = FX_TAKE(pool, FX_INSTANTS + 1, vector)};
+    if (pool->failed)
+        return FX_NO_MEMORY(error, "the loads' history");
+    for (size_t p = 0; p < model->patch_count; p++) {
+        FX_TRY(fx_report_progress(state, "motion", 0, error));
+        if (varies(&model->patches[p]->load->value))
+            follow_load(&s, state, model->patches[p]);
+    }
+    for (size_t number = 0; number < problem->support_count; number++)
+        if (varies(&problem->supports[number].move))
+            follow_support(&s, state, number);
+    s.field = &problem->material.young_factor;
+    if (s.field->function)
+        follow(&s, state, &(fx_witnesses){.count = 1}, MODULUS, "material.young");
+    return FLEXY_OK;
+}
+
+fx_stop fx_next_stop(const fx_history *history, double time, double target) {
+    const double near = 2 * sliver(history);
+    int k = (int)fmax(0, (time - history->start) / history->span * FX_INSTANTS - 1);
+    for (; history->jump && k < FX_INSTANTS && instant(history, k) < target + near; k++) {
+        const double jump = history->jump[k], after = jump + sliver(history);
+        if (jump != 0 && after > time && jump < target)
+            return (fx_stop){fmax(jump, time), fmin(after, target)};
+        const double end = instant(history, k + 1);
+        if (history->step == 0 && history->ends_step[k] && end > time + near &&
+            end < target - near && !(k + 1 < FX_INSTANTS && history->jump[k + 1] != 0))
+            return (fx_stop){end, end};
+    }
+    return (fx_stop){target, target};
+}
