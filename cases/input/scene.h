@@ -36,6 +36,7 @@ typedef struct {
     flexy_static_options statics;
     flexy_dynamic_options dynamics;
     int mode_count;
+    bool is_about_rest; /* the modes are, whatever the supports' moves */
     probe *probes;
     probe_column *columns;
     expectation *expectations;

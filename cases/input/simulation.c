@@ -1,5 +1,6 @@
 #include "cases/input/simulation.h"
 
+#include "cases/input/locking.h"
 #include "cases/input/options.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
@@ -113,11 +114,11 @@ static bool observe(flexy_state *state, void *context) {
 }
 
 static void tell_warnings(simulation *run) {
-    for (const flexy_warning *next; (next = flexy_warning_at(run->state, run->warnings_told));
+    for (const flexy_warning *next;
+         run->label && (next = flexy_warning_at(run->state, run->warnings_told));
          run->warnings_told++) {
         progress_clear();
-        complain("warning: %s: %s", run->label ? run->label : run->scene->root->at.source,
-                 next->message);
+        complain("warning: %s: %s", run->label, next->message);
     }
 }
 
@@ -146,7 +147,7 @@ static bool needs_statics(const flexy_problem *problem) {
 
 static flexy_status vibrate(simulation *run, const flexy_static_options *statics) {
     const scene *s = run->scene;
-    flexy_status status = needs_statics(&s->problem)
+    flexy_status status = needs_statics(&s->problem) && !s->is_about_rest
                               ? flexy_solve_static(run->state, statics, &run->error)
                               : FLEXY_OK;
     if (status == FLEXY_OK)
@@ -192,6 +193,13 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     if (status == FLEXY_OK && *run->not_finite.message) {
         run->error = run->not_finite;
         status = FLEXY_NOT_FINITE;
+    }
+    if (status == FLEXY_OK && run->label) {
+        check_locking(run);
+        if (was_interrupted()) {
+            run->error = (flexy_error){.message = "interrupted in the test for locking"};
+            status = FLEXY_STOPPED;
+        }
     }
     tell_warnings(run);
     return status;

@@ -22,7 +22,7 @@ struct simulation {
     simulation_watcher *watcher;
     void *context;
     /* Set these after starting it. */
-    const char *label; /* names the run in its warnings, in place of the scene's file */
+    const char *label; /* names it in warnings; NULL tells none, and spares the test for locking */
     bool shows_progress;
     size_t warnings_told;
 };

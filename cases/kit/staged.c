@@ -63,6 +63,7 @@ void staged_run(trial *t, const scene *staged, const char *part, simulation_watc
     if (!t->skipping) {
         simulation run;
         trial_require(t, simulation_start(&run, staged), &run.error);
+        run.label = staged->root->at.source;
         const flexy_status status = simulation_run(&run, watch, &seen);
         audit_note_run(t->result, part, run.state, staged->problem.body.dim);
         trial_require(t, status, &run.error);

@@ -87,7 +87,7 @@ static void tabulate(json_t *result, const simulation *run) {
                               "mode:Mode|frequency:Frequency");
     for (int mode = 0; of->type == MODES && run->row > 0 && mode < of->mode_count; mode++)
         table_row(modes, "%d %.7g", mode + 1, simulation_frequencies(run)[mode]);
-    const double time = of->type == MODES ? flexy_time(run->state) : scene_time(of, run->row - 1);
+    const double time = run->time;
     json_t *last = table_new(result, "last", TEXT("The probes at t = %.6g.", time),
                              "quantity:Quantity|value:Value");
     for (size_t c = 0; run->row > 0 && c < of->column_count; c++)
@@ -150,6 +150,7 @@ static exit_status carry_out(const invocation *call, request *asked, simulation 
     catch_interrupts();
     asked->film = film_new(run->scene, run->scene->type == DYNAMIC ? WITH_FRAMES : ROWS_ONLY,
                            (pen){NULL, BLUE});
+    run->label = run->scene->root->at.source;
     run->shows_progress = true;
     const flexy_status status = simulation_run(run, watch, asked);
     progress_clear();

@@ -1,6 +1,7 @@
 #include "audit/balance.h"
 
 #include "math/array.h"
+#include "model/fields.h"
 
 #include <float.h>
 
@@ -103,6 +104,40 @@ static void take_forces(flexy_state *state) {
     fx_note_worst(&audit->moment, couple > noise ? couple : 0, state->clock.time);
 }
 
+/* Plane stress only reduces lambda, which for some laws is exact at small strain alone. The laws
+ * that the vector kernels hold are exact, and leave no tensors to look at. */
+static void check_sheet(flexy_state *state) {
+    enum { MOST_POINTS = 37 };
+    const flexy_model *model = state->model;
+    const fx_medium *medium = &model->medium;
+    if (!model->problem.body.plane_stress || !fx_law_is_built_in(model) ||
+        fx_known_law(medium->law) != FX_OTHER_LAW)
+        return;
+    const fx_kinematics *now = &state->scratch.now;
+    double whole = 0, missed = 0;
+    fx_worst worst = {0};
+    size_t where = 0;
+    for (size_t p = 0; p < medium->points.count; p += 1 + medium->points.count / MOST_POINTS) {
+        tensor P;
+        medium->law->stress(&medium->moduli, (const double *)&now->H[p], (const double *)&now->R[p],
+                            (double *)&P);
+        P.m[2][2] = 0;
+        const tensor gap = tensor_sub(P, fx_sheet_of(model, now->H[p], now->R[p]).P);
+        whole += medium->point_volume[p] * tensor_dot(P, P);
+        missed += medium->point_volume[p] * tensor_dot(gap, gap);
+        where = tensor_dot(gap, gap) > worst.size ? p : where;
+        fx_note_worst(&worst, tensor_dot(gap, gap), 0);
+    }
+    const double least = pow(1e-4 * medium->moduli.mu, 2); /* under which it is round-off */
+    if (missed > 4 * FX_DOUBT * FX_DOUBT * whole && worst.size > least)
+        flexy_warn(state, "plane-stress", state->clock.time,
+                   "in plane stress the law %s is a 2D one, whose stress at t = %.6g is %.2g%% off "
+                   "that of a thin sheet of the 3D material, most of all at %s; model the sheet in "
+                   "3D, with one cell across it",
+                   medium->law->name, state->clock.time, 100 * sqrt(missed / whole),
+                   fx_name_point(medium, where).text);
+}
+
 void fx_balance_take(flexy_state *state, fx_strain strain) {
     const fx_medium *medium = &state->model->medium;
     const double time = state->clock.time;
@@ -113,6 +148,7 @@ void fx_balance_take(flexy_state *state, fx_strain strain) {
                    "times that at rest; lower the load, or use the law neo-hookean, which resists "
                    "that",
                    fx_name_point(medium, strain.least_point).text, time, strain.least_volume);
+    check_sheet(state);
     take_forces(state);
     audit->has_balance = true;
     audit->balance.time = time;

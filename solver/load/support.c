@@ -88,19 +88,21 @@ typedef struct {
 static estimate difference(const flexy_field *move, flexy_point point, vector here, int derivative,
                            double h) {
     const double time = point.time;
-    vector d[3] = {{{0}}}; /* to the next few values */
-    for (int k = 0; k <= derivative; k++) {
-        point.time = time + (k + 1) * h;
-        d[k] = vector_sub(fx_field_at(move, &point), here);
+    /* In place, the values to that side become their first, second and further differences. */
+    const int count = 2 * derivative;
+    vector d[5] = {here};
+    for (int k = 1; k <= count; k++) {
+        point.time = time + k * h;
+        d[k] = fx_field_at(move, &point);
     }
-    const vector second = vector_step(d[1], -2, d[0]);
-    const vector third = vector_step(d[2], -3, vector_sub(d[1], d[0]));
-    const double noise = 8 * DBL_EPSILON * (vector_norm(here) + fabs(time / h) * vector_norm(d[0]));
-    if (derivative == 1)
-        return (estimate){vector_scale(1 / h, vector_step(d[0], -0.5, second)),
-                          (vector_norm(second) + noise) / fabs(h)};
-    return (estimate){vector_scale(1 / (h * h), vector_sub(second, third)),
-                      (vector_norm(third) + noise) / (h * h)};
+    for (int order = 1; order <= count; order++)
+        for (int k = count; k >= order; k--)
+            d[k] = vector_sub(d[k], d[k - 1]);
+    const double noise = 8 * DBL_EPSILON * (vector_norm(here) + fabs(time / h) * vector_norm(d[1]));
+    const double power = derivative == 1 ? h : h * h;
+    return (estimate){
+        vector_scale(1 / power, vector_step(d[derivative], -0.5 * derivative, d[derivative + 1])),
+        (vector_norm(d[count]) + noise) / fabs(power)};
 }
 
 /* At a kink, the body has felt only the motion that came before. So the future counts only where it
@@ -109,9 +111,9 @@ static vector rate_of(const flexy_field *move, const flexy_point *point, int der
                       double interval) {
     const vector here = fx_field_at(move, point);
     estimate best = {{{NAN, NAN, NAN}}, INFINITY};
-    for (int tried = 0; tried < (derivative == 1 ? 1 : 4); tried++) {
-        const double h = interval * pow(0.1, tried);
-        for (int side = point->time >= (derivative + 1) * h ? -1 : 1; side <= 1; side += 2) {
+    for (int tried = 0; tried < (derivative == 1 ? 1 : 9); tried++) {
+        const double h = interval * pow(0.1, tried / 2.0);
+        for (int side = point->time >= 2 * derivative * h ? -1 : 1; side <= 1; side += 2) {
             estimate found = difference(move, *point, here, derivative, side * h);
             found.error *= side > 0 ? 10 : 1;
             best = found.error < best.error ? found : best;

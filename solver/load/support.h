@@ -27,8 +27,8 @@ void fx_supports_mask(const fx_supports *supports, double time, bool *held);
 /* Writes the held components of a displacement. Where supports overlap, the later one counts. */
 void fx_supports_displace(const fx_supports *supports, fx_clock clock, double *u);
 
-/* Writes their first or second derivative in time, by differences over `interval` or, for the
- * second, over whichever tenth, hundredth or thousandth of that is the most accurate. */
+/* Writes their first or second derivative in time, by differences over `interval`. For the second
+ * it tries shorter ones too, down to a ten-thousandth of that, and takes the most accurate. */
 void fx_supports_rate(const fx_supports *supports, fx_clock clock, int derivative, double interval,
                       double *rate);
 

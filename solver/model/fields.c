@@ -42,6 +42,14 @@ static flexy_lattice sample_lattice(const fx_grid *grid, fx_pool *pool) {
     return lattice;
 }
 
+fx_sheet fx_sheet_of(const flexy_model *model, tensor H, tensor R) {
+    const fx_medium *medium = &model->medium;
+    if (!model->problem.body.plane_stress || medium->moduli.stiffness)
+        return (fx_sheet){.thickness = 1};
+    /* A law of the user's own may not be defined in 3D. */
+    return fx_sheet_at(fx_law_is_built_in(model) ? medium->law : &fx_hooke, &medium->moduli, H, R);
+}
+
 static tensor cauchy_stress(const flexy_state *state, double young_factor, size_t sample, tensor H,
                             tensor R) {
     const fx_medium *medium = &state->model->medium;
@@ -55,7 +63,8 @@ static tensor cauchy_stress(const flexy_state *state, double young_factor, size_
     if (!medium->method.alignment->turns)
         return tensor_scale(young_factor, P);
     const tensor F = tensor_shift(H, 1);
-    return tensor_scale(young_factor / tensor_det(F), tensor_mul(P, tensor_transpose(F)));
+    const double volume = tensor_det(F) * fx_sheet_of(state->model, H, R).thickness;
+    return tensor_scale(young_factor / volume, tensor_mul(P, tensor_transpose(F)));
 }
 
 tensor *fx_sample_field(const flexy_state *state, flexy_quantity quantity, fx_pool *pool) {

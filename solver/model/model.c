@@ -130,6 +130,13 @@ bool fx_model_is_linear(const flexy_model *model) {
            model->live_loads.floor_count == 0;
 }
 
+bool fx_law_is_built_in(const flexy_model *model) {
+    const flexy_law *const *each = flexy_laws();
+    while (*each && *each != model->medium.law)
+        each++;
+    return *each != NULL;
+}
+
 bool fx_model_keeps_balances(const flexy_model *model) {
     const flexy_method *method = &model->medium.method;
     return method->scheme->kernels->has_energy && !model->unsymmetric &&

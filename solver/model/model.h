@@ -29,6 +29,8 @@ flexy_status fx_problem_settle(flexy_problem *problem, flexy_error *error);
 /* Whether its forces are known to be linear in the displacement. */
 bool fx_model_is_linear(const flexy_model *model);
 
+bool fx_law_is_built_in(const flexy_model *model);
+
 /* Whether its forces are known to keep momentum, angular momentum and energy. */
 bool fx_model_keeps_balances(const flexy_model *model);
 

@@ -104,7 +104,7 @@ void fx_impose_supports(flexy_state *state) {
 void fx_support_acceleration(const flexy_state *state, double *acceleration) {
     memset(acceleration, 0, fx_state_grid(state)->dofs * sizeof *acceleration);
     if (!state->clock.ramped && state->model->supports.moving)
-        fx_supports_rate(&state->model->supports, state->clock, 2, 1e-4 * state->span,
+        fx_supports_rate(&state->model->supports, state->clock, 2, 1e-3 * state->span,
                          acceleration);
 }
 

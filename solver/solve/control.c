@@ -66,12 +66,12 @@ void fx_control_start(fx_control *control, const flexy_model *model, const doubl
     fx_control_accept(control);
 }
 
-double fx_control_judge(fx_control *control, const double *y, const double *error,
+double fx_control_judge(fx_control *control, double h, const double *y, const double *error,
                         const double *slope) {
     set_levels(control, y);
     const fx_levels made = longest(control->grid, error, false);
     fx_levels allowed = control->allowed;
-    if (made.u > 1e3 * allowed.u || made.v > 1e3 * allowed.v) {
+    if (h < 1e-10 * control->span) {
         /* A jump that nothing foresaw must be passed, even from rest: time has its last digits. */
         const fx_levels rate = longest(control->grid, slope, false);
         allowed.u += 1e-12 * control->span * rate.u;
@@ -86,7 +86,7 @@ static int adjust(void *state, size_t size, unsigned order, const double y[], co
                   const double yp[], double *h) {
     (void)size;
     fx_control *control = state;
-    const double excess = fx_control_judge(control, y, yerr, yp);
+    const double excess = fx_control_judge(control, *h, y, yerr, yp);
     if (excess >= 0.5 && excess <= 1.1)
         return GSL_ODEIV_HADJ_NIL;
     const double factor = excess > 1 ? fmax(0.2, 0.9 * pow(excess, -1.0 / order))

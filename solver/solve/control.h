@@ -30,7 +30,7 @@ typedef struct {
 void fx_control_start(fx_control *control, const flexy_model *model, const double *y, double speed);
 
 /* A step's error over what is allowed, given the state and the slope at its end. */
-double fx_control_judge(fx_control *control, const double *y, const double *error,
+double fx_control_judge(fx_control *control, double h, const double *y, const double *error,
                         const double *slope);
 
 /* Takes the step that was last judged into the peaks. */

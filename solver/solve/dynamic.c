@@ -2,6 +2,7 @@
 #include "audit/drift.h"
 #include "audit/energy.h"
 #include "base/fail.h"
+#include "base/threads.h"
 #include "math/array.h"
 #include "model/history.h"
 #include "solve/control.h"
@@ -204,7 +205,7 @@ static int take_step(integration *run, double stop) {
         run->t = stop;
     const bool is_judged = options->step == 0 || options->integrator->stepper->is_dense;
     const double excess =
-        is_judged ? fx_control_judge(&run->control, run->y, driver->e->yerr, driver->e->dydt_out)
+        is_judged ? fx_control_judge(&run->control, h, run->y, driver->e->yerr, driver->e->dydt_out)
                   : 0;
     /* The thesis's (6.72): the step just taken stands, and only the next is scaled. */
     run->h = options->step > 0 ? h : h * pow(excess, -0.2);
@@ -351,6 +352,7 @@ static void conclude(integration *run) {
 flexy_status flexy_solve_dynamic(flexy_state *state, const flexy_dynamic_options *options,
                                  flexy_error *error) {
     FX_TRY(check_options(state, options, error));
+    FX_HOLD_BLAS;
     integration run = {.motion = {.state = state, .options = options},
                        .history = {.start = state->clock.time},
                        .t = state->clock.time};

@@ -89,6 +89,11 @@ fx_freedom fx_find_freedom(const flexy_state *state, const bool *held) {
     return freedom;
 }
 
+int flexy_rigid_motions(const flexy_state *state) {
+    fx_supports_mask(&state->model->supports, state->clock.epoch, state->scratch.held);
+    return fx_find_freedom(state, state->scratch.held).count;
+}
+
 double fx_freedom_power(const flexy_state *state, const fx_freedom *freedom, int mode,
                         const double *f) {
     const fx_grid *grid = fx_state_grid(state);

@@ -1,6 +1,7 @@
 /* Statics: load steps that adapt, around Newton's method. */
 #include "audit/balance.h"
 #include "base/fail.h"
+#include "base/threads.h"
 #include "math/array.h"
 #include "solve/diagnosis.h"
 #include "solve/equilibrium.h"
@@ -131,7 +132,7 @@ static flexy_status explain(loading *run, flexy_status status, const char *sympt
              run->rate * time < 1e4 * array_largest(dofs, state->u))
         snprintf(cause, sizeof cause,
                  "there is a limit point near t = %.4g, where the body gives way most at %s; lower "
-                 "the load, prescribe a move in its place, or use a dynamic analysis",
+                 "the load, or follow the snap with a dynamic analysis",
                  time, fx_name_dof(&medium->grid, array_largest_at(dofs, run->predicted)).text);
     else if (run->newton.round_off > 0.1)
         snprintf(cause, sizeof cause,
@@ -238,9 +239,10 @@ static flexy_status advance(loading *run, double target, progress *so_far, flexy
         fx_attempt attempt = {.tolerance = options->tolerance,
                               .most_iterations =
                                   options->iterations > 0 ? options->iterations : USUAL_ITERATIONS,
-                              .mixed_patience = run->is_guess                       ? 0
-                                                : may_retry && so_far->failures > 0 ? 2
-                                                                                    : 6,
+                              .mixed_patience = run->is_guess          ? 0
+                                                : !may_retry           ? 4
+                                                : so_far->failures > 0 ? 2
+                                                                       : 3,
                               .plain_patience = run->is_guess || so_far->failures < 3 ? 0 : 10,
                               .keeps_stable = may_retry && so_far->failures > 0 && !run->is_guess &&
                                               !so_far->was_unstable && !so_far->was_inverted,
@@ -330,6 +332,7 @@ flexy_status flexy_solve_static(flexy_state *state, const flexy_static_options *
                           "the tolerance must lie between 0 and 1, not at %g", options->tolerance);
     if (options->iterations < 0)
         return FX_INVALID(error, "analysis.iterations", "the iterations cannot be negative");
+    FX_HOLD_BLAS;
     const size_t dofs = fx_state_grid(state)->dofs;
     fx_pool pool = {0};
     loading run = {.state = state,

@@ -28,9 +28,16 @@ double flexy_memory_needed(const flexy_problem *problem, bool solves_equations);
 /* Whether the supports left a rigid motion free, at the last equilibrium. */
 bool flexy_is_loose(const flexy_state *state);
 
+/* How many rigid motions they leave free now. */
+int flexy_rigid_motions(const flexy_state *state);
+
 /* Adds a warning, unless the state has one of that kind. The kind must outlive the state. */
 __attribute__((format(printf, 4, 5))) void flexy_warn(flexy_state *state, const char *kind,
                                                       double time, const char *format, ...);
+
+/* How much the stress jumps between cells and wavers within them, over its own size, both as root
+ * mean squares. NaN for a scheme that has no cells. */
+double flexy_stress_roughness(const flexy_state *state);
 
 /* A state is audited unless this turns that off, as a measurement of the audit's cost must. */
 void flexy_set_audit(flexy_state *state, bool audits);
