@@ -95,6 +95,27 @@ TEST(a_box_is_drawn_with_its_twelve_edges_and_its_three_near_faces) {
     json_decref(panel);
 }
 
+TEST(each_arm_of_the_triad_points_along_its_axis_and_at_its_letter) {
+    double x[] = {0.2, 0, 0, 1.9, 0.6, 1.1};
+    json_t *panel = json_pack("{s[]}", "series");
+    picture_triad(panel, &(block){3, {2, 1, 1}, 1, .x = x});
+    const json_t *arms = json_array_get(json_object_get(panel, "series"), 0);
+    for (size_t a = 0; a < 3; a++) {
+        const json_t *note = json_array_get(json_object_get(panel, "notes"), a);
+        ck_assert_int_eq(*text_at(note, "text"), "xyz"[a]);
+        double from[2], to[2];
+        ck_assert(placed_point(panel, arms, 3 * a, from) &&
+                  placed_point(panel, arms, 3 * a + 1, to));
+        const spot along = project(3, (double[]){a == 0, a == 1, a == 2});
+        const double arm = (to[1] - from[1]) / along.y,
+                     reach = (number_at(note, "y") - from[1]) / along.y;
+        ASSERT_NEAR(to[0], from[0] + arm * along.x, 1e-13);
+        ASSERT_NEAR(number_at(note, "x"), from[0] + reach * along.x, 1e-13);
+        ck_assert(arm > 0 && reach > arm);
+    }
+    json_decref(panel);
+}
+
 TEST_EACH(a_cube_of_either_hand_shows_its_three_near_faces, 2) {
     double x[8][3];
     for (int corner = 0; corner < 8; corner++)

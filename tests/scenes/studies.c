@@ -73,6 +73,12 @@ TEST(a_sweep_is_drawn_against_its_last_key) {
     }
 }
 
+TEST(the_only_shard_of_a_study_is_recorded_as_one) {
+    flexy_on(ROD, "study", "--vary rho=2.3,0.7 --shard 1/1");
+    ASSERT_CONTAINS(read_text("o/run.json"), "\"shard\": {");
+    ck_assert_int_eq(csv_rows("o/study.csv"), 2);
+}
+
 /* In free fall, Euler's steps of h lag by g t h / 2, and backward Euler's lead by as much. */
 static const char FALL[] = "body: {map: [1.7*u, 0.6*v, 1.1*w], cells: [1, 2, 1]}\n"
                            "material: {young: 0.01, poisson: 0.2}\n"
