@@ -90,7 +90,7 @@ const claim CLAIMS[] = {
         {"hanging.printed.2d", "with (5.44)", 0.8, INFINITY}},
        {{"hanging.partial.2d", "order with the partial derivative", -INFINITY, 0.25},
         {"hanging.covariant.2d", "with one Christoffel term", 0.8, INFINITY}}}},
-     "The partial derivative is wrong, but so is the printed remedy, however it is read."},
+     "The partial derivative is wrong, but so is the printed remedy, in each of three readings."},
     {"simplified-force",
      "The interior force reduces to (λ+2μ)∇²U (5.30).",
      "waves",
