@@ -135,7 +135,7 @@ matrix cauchy_from_piola(matrix P, matrix F) {
 
 typedef struct {
     const exact_solid *solid;
-    double given;
+    double given, second; /* a sheet has two given stretches */
 } bar;
 
 static double root_of(double (*residual)(double, void *), bar context, double low, double high) {
@@ -159,6 +159,17 @@ static double bar_stress(const exact_solid *solid, double along, double across, 
 static double side_stress(double lateral, void *context) {
     const bar *pulled = context;
     return bar_stress(pulled->solid, pulled->given, lateral, 1);
+}
+
+static double stress_across_sheet(double thickness, void *context) {
+    const bar *sheet = context;
+    return sheet->solid->law->stress(sheet->solid,
+                                     (double[]){sheet->given, sheet->second, thickness}, 2);
+}
+
+double sheet_thickness(const exact_solid *solid, matrix F) {
+    const principal_axes axes = principal_axes_of(2, F);
+    return root_of(stress_across_sheet, (bar){solid, axes.stretch[0], axes.stretch[1]}, 0.5, 1.5);
 }
 
 uniaxial_state uniaxial_tension(const exact_solid *solid, double stretch) {

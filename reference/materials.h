@@ -32,6 +32,10 @@ matrix linear_stress(const exact_solid *solid, matrix F);
 /* P F^T / J */
 matrix cauchy_from_piola(matrix P, matrix F);
 
+/* The stretch across a sheet of a 3D solid, free of stress that way, under a mild F in its plane.
+ */
+double sheet_thickness(const exact_solid *solid, matrix F);
+
 /* A bar with free sides, at a stretch from 0.6 to 1.8. */
 typedef struct {
     double force;   /* per rest area */

@@ -13,7 +13,7 @@ static exact_solid solid_for(const variant *method, int dim, double poisson) {
 
 /* Lines are exact, and markers measured, in 3D. */
 static void curves_of(trial *t, json_t *table, json_t *panels[2], const variant *method, int dim) {
-    const exact_solid solid = solid_for(method, dim, 0.3);
+    const exact_solid solid = solid_for(method, dim, 0.3), in_3d = solid_for(method, 3, 0.3);
     json_t *lines[2] = {NULL}, *marks[2] = {NULL};
     for (int p = 0; p < 2 && dim == 3 && method->law; p++) {
         lines[p] = panel_series(panels[p], pen_like(method->pen, NULL, 0), LINE);
@@ -24,7 +24,9 @@ static void curves_of(trial *t, json_t *table, json_t *panels[2], const variant 
         const double stretch = 0.75 + k / 48.0, gamma = k / 32.0;
         const matrix F = {{{1, gamma, 0}, {0, 1, 0}, {0, 0, 1}}};
         const uniaxial_state bar = uniaxial_tension(&solid, stretch);
-        const matrix stress = cauchy_from_piola(exact_stress(&solid, F), F);
+        matrix thinned = F;
+        thinned.m[2][2] = dim == 2 ? sheet_thickness(&in_3d, F) : 1;
+        const matrix stress = cauchy_from_piola(exact_stress(&solid, F), thinned);
         series_point(lines[0], stretch, bar.force);
         series_point(lines[1], gamma, stress.m[0][1]);
         if (k % 4)

@@ -51,6 +51,14 @@ TEST_EACH(simple_shear_has_its_closed_forms, 2) {
                 mu * g + (lambda / 2 + mu) * g * g * g, 1e-14);
 }
 
+/* The strain across it is -nu/(1 - nu) of the sum of those in the plane, in each law's measure. */
+TEST(a_stretched_sheet_thins) {
+    const exact_solid hooke = solid_named("hooke", 3, 0.3), stvk = solid_named("stvk", 3, 0.3);
+    const matrix F = {{{0, -0.9, 0}, {1.3, 0, 0}, {0, 0, 1}}};
+    ASSERT_NEAR(sheet_thickness(&hooke, F), 1 - 0.2 * 3 / 7, 1e-13);
+    ASSERT_NEAR(sheet_thickness(&stvk, F), sqrt(1 - 0.5 * 3 / 7), 1e-13);
+}
+
 /* With lambda = 0 and mu = 1/2, neo-hookean's stretch under a force p is p + sqrt(1 + p^2). */
 TEST(a_hanging_bar_has_its_closed_forms) {
     const exact_solid hooke = solid_named("hooke", 3, 0), rubber = solid_named("neo-hookean", 3, 0);
