@@ -291,6 +291,20 @@ TEST_EACH(the_options_of_a_motion_reach_the_library, 2) {
     scene_free(opened);
 }
 
+TEST(the_limits_of_the_iterations_and_steps_reach_the_library) {
+    scene *opened = open_changed("type: static", "type: static, tolerance: 3e-7, iterations: 41");
+    ck_assert(opened->statics.tolerance == 3e-7 && opened->statics.iterations == 41);
+    scene_free(opened);
+    opened =
+        open_changed("type: static", "type: dynamic, end: 2, longest_step: 0.03, iterations: 17");
+    const flexy_dynamic_options *how = &opened->dynamics;
+    ck_assert(how->longest_step == 0.03 && how->iterations == 17 && how->step == 0);
+    scene_free(opened);
+    opened = open_changed("force: [0, -1]", "force: [0, -y], resolution: 730");
+    ck_assert(opened->problem.loads[0].resolution == 730);
+    scene_free(opened);
+}
+
 TEST(every_built_in_scene_is_sound) {
     int count = 0;
     for (const built_in_scene *each = BUILT_IN_SCENES; each->name; each++, count++) {
