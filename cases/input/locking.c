@@ -248,7 +248,7 @@ void check_locking(simulation *run) {
     else if (rough > (fears_pressure ? ROUGH : VERY_ROUGH) &&
              (unknowns > MOST_UNKNOWNS || (s->type == DYNAMIC && fears_pressure)))
         flexy_warn(run->state, "locking", time,
-                   "the body %s, and shows signs of locking at t = %g: its stress wavers by %.2g%% "
+                   "the body %s, and shows signs of locking at t = %g: its stress wavers by %.3g%% "
                    "from cell to cell; %s",
                    cause, time, 100 * rough, remedy);
 }

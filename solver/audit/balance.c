@@ -131,7 +131,7 @@ static void check_sheet(flexy_state *state) {
     const double least = pow(1e-4 * medium->moduli.mu, 2); /* under which it is round-off */
     if (missed > 4 * FX_DOUBT * FX_DOUBT * whole && worst.size > least)
         flexy_warn(state, "plane-stress", state->clock.time,
-                   "in plane stress the law %s is a 2D one, whose stress at t = %.6g is %.2g%% off "
+                   "in plane stress the law %s is a 2D one, whose stress at t = %.6g is %.3g%% off "
                    "that of a thin sheet of the 3D material, most of all at %s; model the sheet in "
                    "3D, with one cell across it",
                    medium->law->name, state->clock.time, 100 * sqrt(missed / whole),
@@ -171,7 +171,7 @@ void fx_balance_judge(flexy_state *state) {
     const double time = (is_force ? audit->force : audit->moment).time;
     if (error > FX_DOUBT)
         flexy_warn(state, "balance", time,
-                   "the %s of loads, reactions and inertia are out of balance by %.2g%% over the "
+                   "the %s of loads, reactions and inertia are out of balance by %.3g%% over the "
                    "whole body at t = %.6g; %s",
                    is_force ? "forces" : "moments", 100 * error, time,
                    fx_model_keeps_balances(state->model)

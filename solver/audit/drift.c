@@ -66,10 +66,16 @@ void fx_drift_follow(fx_drift *drift, flexy_state *state, const bool *held, cons
 }
 
 void fx_drift_judge(const fx_drift *drift, flexy_state *state) {
+    const flexy_model *model = state->model;
+    /* A body that falls freely has no stress, but that is no error beside its load. */
+    const double least[FX_RESULTS] = {
+        [FX_STRESSES] = 0.01 * state->audit.strain_scale *
+                        sqrt(fx_stiffest_modulus(model) * model->medium.grid.total_volume)};
     state->audit.is_read[FX_MOTIONS] = true;
     for (int r = 0; r < FX_RESULTS; r++) {
         const fx_worst worst = drift->worst[r];
-        state->audit.drift[r] = (fx_worst){worst.size / drift->scale[r], worst.time};
+        state->audit.drift[r] =
+            (fx_worst){worst.size / fmax(drift->scale[r], least[r]), worst.time};
         if (state->audit.is_read[r])
             fx_drift_read(state, (fx_result)r);
     }
@@ -82,6 +88,6 @@ void fx_drift_read(flexy_state *state, fx_result result) {
     if (drift.size > FX_DOUBT)
         flexy_warn(state, "step", drift.time,
                    "the errors of this integrator's many steps add up: by t = %.6g the body's %s "
-                   "may be off by %.2g%%; use rk45, or tighten analysis.tolerance",
+                   "may be off by %.3g%%; use rk45, or tighten analysis.tolerance",
                    drift.time, NAMES[result], 100 * fmin(drift.size, 1));
 }

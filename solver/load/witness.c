@@ -2,13 +2,14 @@
 
 /* The period is cut into bins. Each keeps the point and the time at which the field was farthest
  * from its first value; full integrations at a few times add their largest values. */
-enum { BINS = 32, INTEGRATIONS = 5, MOST_POINTS = 1021 };
+enum { BINS = 32, INTEGRATIONS = 5, FEW_POINTS = 1021 };
 _Static_assert(BINS + INTEGRATIONS <= FX_MOST_WITNESSES, "each may be a witness");
 
 typedef struct {
     const flexy_field *field;
     int point_count, hot_count;
-    flexy_point point[MOST_POINTS], hot[BINS + INTEGRATIONS];
+    fx_lookout *points;
+    flexy_point hot[BINS + INTEGRATIONS];
 } search;
 
 /* Multiples of these irrationals fill the box evenly. */
@@ -21,26 +22,26 @@ static void take_nodes(search *in, const fx_grid *grid, const fx_span *span) {
     fx_index shape;
     for (int a = 0; a < 3; a++)
         shape.i[a] = span->high.i[a] - span->low.i[a];
-    if (fx_index_count(shape) <= MOST_POINTS) {
+    if (fx_index_count(shape) <= FEW_POINTS) {
         FX_EACH_INDEX(at, span->low, span->high) {
-            in->point[in->point_count++] = fx_grid_point(grid, fx_grid_node(grid, at), 0);
+            in->points[in->point_count++].point = fx_grid_point(grid, fx_grid_node(grid, at), 0);
         }
         return;
     }
-    for (; in->point_count < MOST_POINTS; in->point_count++) {
+    for (; in->point_count < FEW_POINTS; in->point_count++) {
         fx_index at = span->low;
         for (int a = 0; a < 3; a++)
             at.i[a] += (int)(scattered(in->point_count, a) * shape.i[a]);
-        in->point[in->point_count] = fx_grid_point(grid, fx_grid_node(grid, at), 0);
+        in->points[in->point_count].point = fx_grid_point(grid, fx_grid_node(grid, at), 0);
     }
 }
 
-static void take_points(search *in, const fx_grid *grid, const flexy_place *place) {
-    for (; in->point_count < MOST_POINTS; in->point_count++) {
+static void take_points(search *in, const fx_grid *grid, const flexy_place *place, int count) {
+    for (; in->point_count < count; in->point_count++) {
         double box[3] = {0};
         for (int a = 0; a < grid->dim; a++)
             box[a] = place->pinned[a] ? place->at[a] : scattered(in->point_count, a);
-        in->point[in->point_count] = fx_point_at(grid, box);
+        in->points[in->point_count].point = fx_point_at(grid, box);
     }
 }
 
@@ -51,20 +52,20 @@ static vector value_at(const search *in, flexy_point point, double time) {
 
 /* Each instant looks at the next few points. */
 static void find_hot_points(search *in, fx_period period, int at_once) {
-    vector first[MOST_POINTS];
     for (int p = 0; p < in->point_count; p++)
-        first[p] = value_at(in, in->point[p], period.start);
+        in->points[p].first = value_at(in, in->points[p].point, period.start);
     at_once = at_once < in->point_count ? at_once : in->point_count;
     for (int bin = 0, k = 1, p = 0; bin < BINS; bin++) {
         double farthest = 0;
         for (; k <= (bin + 1) * (period.instants / BINS); k++) {
             const double time = period.start + period.span * k / period.instants;
             for (int look = 0; look < at_once; look++, p = (p + 1) % in->point_count) {
-                const vector change = vector_sub(value_at(in, in->point[p], time), first[p]);
+                const vector change =
+                    vector_sub(value_at(in, in->points[p].point, time), in->points[p].first);
                 const double square = vector_dot(change, change);
                 if (square > farthest && isfinite(square)) {
                     farthest = square;
-                    in->hot[in->hot_count] = in->point[p];
+                    in->hot[in->hot_count] = in->points[p].point;
                     in->hot[in->hot_count].time = time;
                 }
             }
@@ -80,7 +81,7 @@ static flexy_point trial_point(const search *in, int number, fx_period period) {
     if (number < in->hot_count)
         return in->hot[number];
     const int other = number - in->hot_count;
-    flexy_point point = in->point[other * in->point_count / OTHERS];
+    flexy_point point = in->points[other * in->point_count / OTHERS].point;
     point.time = period.start + (other ? period.span * scattered(other, 0) : 0);
     return point;
 }
@@ -109,6 +110,14 @@ static bool is_separable(const search *in, fx_period period, int i, flexy_point 
     return true;
 }
 
+static bool changes_at_hot_points(const search *in, fx_period period) {
+    bool changes = false;
+    for (const flexy_point *hot = in->hot; hot < in->hot + in->hot_count; hot++)
+        changes |= vector_norm(vector_sub(value_at(in, *hot, hot->time),
+                                          value_at(in, *hot, period.start))) > 0;
+    return changes;
+}
+
 static void add_witness(fx_witnesses *seen, const flexy_point *point) {
     for (int w = 0; w < seen->count; w++)
         if (seen->point[w].box[0] == point->box[0] && seen->point[w].box[1] == point->box[1] &&
@@ -131,7 +140,7 @@ static fx_witnesses choose(const search *in, fx_period period) {
 
 fx_witnesses fx_witness_nodes(const fx_grid *grid, const fx_span *span, const flexy_field *field,
                               fx_period period) {
-    search in = {field};
+    search in = {field, .points = period.lookouts};
     take_nodes(&in, grid, span);
     find_hot_points(&in, period, 3);
     return choose(&in, period);
@@ -142,22 +151,25 @@ fx_witnesses fx_witness_load(const fx_grid *grid, const fx_patch *patch, fx_inte
     const flexy_field *field = &patch->load->value;
     if (!integrals->sample)
         return fx_witness_nodes(grid, &patch->span, field, period);
-    search in = {field};
-    take_points(&in, grid, &patch->place);
+    search in = {field, .points = period.lookouts};
+    take_points(&in, grid, &patch->place, patch->load->resolution > 0 ? FX_LOOKOUTS : FEW_POINTS);
     find_hot_points(&in, period, patch->load->resolution > 0 ? 32 : 3);
+    const bool changes = in.hot_count > 0;
     for (int k = 0; k < INTEGRATIONS; k++) {
         integrals->hottest.time = NAN;
         fx_integrals_update(integrals, grid, patch, period.start + period.span * scattered(k, 1));
         if (!isnan(integrals->hottest.time))
             in.hot[in.hot_count++] = integrals->hottest;
     }
-    const fx_witnesses seen = choose(&in, period);
+    fx_witnesses seen = choose(&in, period);
+    seen.is_unseen = !changes && patch->load->resolution > 0 && !changes_at_hot_points(&in, period);
     double times[BINS + INTEGRATIONS];
     int count = 0;
     for (int h = in.hot_count - 1; h >= 0; h -= 1 + in.hot_count / 8)
         times[count++] = in.hot[h].time;
-    /* One that the search never saw may yet come, in a pulse that a longest step is there for. */
-    if (seen.is_separable && seen.count > 0)
+    if (seen.is_unseen && period.expects_pulses)
+        fx_integrals_reset(integrals, patch);
+    else if (seen.is_separable && seen.count > 0)
         fx_integrals_separate(integrals, grid, patch, seen.reference);
     else
         fx_integrals_coarsen(integrals, grid, patch, count, times);

@@ -4,16 +4,26 @@
 
 #include "load/integrals.h"
 
-enum { FX_MOST_WITNESSES = 40 };
+enum { FX_MOST_WITNESSES = 40, FX_LOOKOUTS = 10007 };
+
+/* A point at which the search looks, and the field's first value there. */
+typedef struct {
+    flexy_point point;
+    vector first;
+} fx_lookout;
 
 typedef struct {
     double start, span;
     int instants; /* the search looks at so many, evenly spaced */
+    bool
+        expects_pulses; /* that it may miss: a load that it never sees is then integrated in full */
+    fx_lookout *lookouts; /* room for FX_LOOKOUTS */
 } fx_period;
 
 typedef struct {
     int count;
     flexy_point point[FX_MOST_WITNESSES];
+    bool is_unseen;    /* it varies in space, and was never seen to change */
     bool is_separable; /* see fx_integrals */
     flexy_point reference[3];
 } fx_witnesses;

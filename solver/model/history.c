@@ -15,6 +15,7 @@ static const double FIT = 1e-3;
 /* One field at one point, at every instant. */
 typedef struct {
     fx_history *history;
+    fx_period period;
     const flexy_field *field;
     flexy_point point;
     vector *value;
@@ -151,25 +152,28 @@ static void follow(series *s, flexy_state *state, const fx_witnesses *seen, effe
 }
 
 static void follow_load(series *s, flexy_state *state, const fx_patch *patch) {
-    const fx_history *history = s->history;
     char name[32];
     snprintf(name, sizeof name, "loads.%td", patch->load - state->model->problem.loads);
     const fx_witnesses seen =
-        fx_witness_load(fx_state_grid(state), patch, &state->integrals[patch->number],
-                        (fx_period){history->start, history->span, FX_INSTANTS});
+        fx_witness_load(fx_state_grid(state), patch, &state->integrals[patch->number], s->period);
+    if (seen.is_unseen && !s->period.expects_pulses)
+        flexy_warn(
+            state, "load", s->period.start,
+            "%s depends on t, but was not seen to change anywhere on its place from t = %g to "
+            "%g; if it is a pulse that is both brief and narrow, set analysis.longest_step "
+            "under its length",
+            name, s->period.start, s->period.start + s->period.span);
     s->field = &patch->load->value;
     follow(s, state, &seen, patch->load->kind == FLEXY_FLOOR ? MOTION : FORCE, name);
 }
 
 static void follow_support(series *s, flexy_state *state, size_t number) {
     const fx_supports *supports = &state->model->supports;
-    const fx_history *history = s->history;
     char name[48];
     snprintf(name, sizeof name, "supports.%zu.move", number);
     s->field = &supports->support[number].move;
     const fx_witnesses seen =
-        fx_witness_nodes(supports->grid, &supports->span[number], s->field,
-                         (fx_period){history->start, history->span, FX_INSTANTS});
+        fx_witness_nodes(supports->grid, &supports->span[number], s->field, s->period);
     follow(s, state, &seen, MOTION, name);
 }
 
@@ -189,7 +193,10 @@ flexy_status fx_survey_history(fx_history *history, flexy_state *state, fx_pool 
         return FLEXY_OK;
     history->ends_step = FX_TAKE(pool, FX_INSTANTS, bool);
     history->jump = FX_TAKE(pool, FX_INSTANTS, double);
-    series s = {history, .value = FX_TAKE(pool, FX_INSTANTS + 1, vector)};
+    series s = {history,
+                {history->start, history->span, FX_INSTANTS, history->has_longest_step,
+                 FX_TAKE(pool, FX_LOOKOUTS, fx_lookout)},
+                .value = FX_TAKE(pool, FX_INSTANTS + 1, vector)};
     if (pool->failed)
         return FX_NO_MEMORY(error, "the loads' history");
     for (size_t p = 0; p < model->patch_count; p++) {

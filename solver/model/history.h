@@ -11,13 +11,14 @@ enum { FX_INSTANTS = 1 << 15 };
 typedef struct {
     double start, span;
     double step; /* the fixed one; 0 where steps adapt */
+    bool has_longest_step;
     /* For each interval between two instants; NULL if nothing varies. */
     bool *ends_step; /* an adaptive step must not pass its end */
     double *jump;    /* the last time before a jump in it, or 0 */
     double speed;    /* a low estimate of the speeds to come */
 } fx_history;
 
-/* Fill in the first three members. It also readies the state's integrals for that run, and warns of
+/* Fill in the first four members. It also readies the state's integrals for that run, and warns of
  * a pulse that a fixed step would miss. */
 flexy_status fx_survey_history(fx_history *history, flexy_state *state, fx_pool *pool,
                                flexy_error *error);

@@ -85,6 +85,10 @@ static void store_state(integration *run) {
     const size_t dofs = fx_state_grid(state)->dofs;
     memcpy(run->y, state->u, dofs * sizeof(double));
     memcpy(run->y + dofs, state->v, dofs * sizeof(double));
+    /* A support may move far faster than the body that it shakes, so it must not set the scale. */
+    for (size_t dof = 0; state->model->supports.moving && dof < dofs; dof++)
+        if (run->motion.held[dof])
+            run->y[dof] = run->y[dofs + dof] = 0;
 }
 
 /* Moves the clock past a jump, or takes up the supports that hold from now on. */
@@ -96,6 +100,7 @@ static void restart_at(integration *run, double time, bool releases) {
                                                      model->problem.material.young_factor.function);
     const fx_energy_mark before =
         is_audited ? fx_energy_before_jump(&run->energy) : (fx_energy_mark){0};
+    const double square = array_dot(dofs, state->u, state->u);
     run->t = state->clock.time = time;
     if (releases) {
         state->clock.epoch = time;
@@ -103,8 +108,7 @@ static void restart_at(integration *run, double time, bool releases) {
     }
     fx_impose_supports(state);
     if (is_audited)
-        fx_energy_after_jump(&run->energy, before,
-                             memcmp(run->y, state->u, dofs * sizeof(double)) != 0);
+        fx_energy_after_jump(&run->energy, before, array_dot(dofs, state->u, state->u) != square);
     store_state(run);
     gsl_odeiv2_driver_reset(&run->driver);
 }
@@ -169,7 +173,6 @@ static flexy_status begin(integration *run, flexy_error *error) {
     state->span = options->end;
     state->rate_interval = fmax(
         fmin(1e-4 * fx_crossing_time(state->model, grid->size), 1e-6 * span), 1e-7 * options->end);
-    store_state(run);
     run->energy = (fx_energy_audit){state, motion->held, run->y + 2 * grid->dofs};
     if (!state->audit.is_off)
         fx_energy_begin(&run->energy);
@@ -181,7 +184,8 @@ static flexy_status begin(integration *run, flexy_error *error) {
                                 .follows_waves = stepper->is_high_order && motion->may_shorten,
                                 .frame = frame,
                                 .span = span};
-    run->history = (fx_history){run->t, span, is_fixed ? fmin(options->step, frame) : 0};
+    run->history = (fx_history){run->t, span, is_fixed ? fmin(options->step, frame) : 0,
+                                options->longest_step > 0};
     return FLEXY_OK;
 }
 

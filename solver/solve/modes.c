@@ -296,7 +296,7 @@ static void audit(const subspace *space) {
     if (!space->newton.is_refined && space->newton.round_off > FX_DOUBT)
         flexy_warn(state, "round-off", state->clock.time,
                    "the whole body is so thin, or so nearly incompressible, that round-off may "
-                   "change its lowest frequencies at t = %g by %.2g%%; use the scheme variational, "
+                   "change its lowest frequencies at t = %g by %.3g%%; use the scheme variational, "
                    "which keeps their digits",
                    state->clock.time, 100 * fmin(space->newton.round_off, 1));
 }

@@ -118,7 +118,7 @@ static flexy_status explain(loading *run, flexy_status status, const char *sympt
     char cause[256];
     if (run->tangent_error > 0)
         snprintf(cause, sizeof cause,
-                 "the tangent is inexact: it is %.2g%% off the force's derivative, so Newton's "
+                 "the tangent is inexact: it is %.3g%% off the force's derivative, so Newton's "
                  "method converges slowly or not at all; mend the method's variation, leave it "
                  "out, or raise analysis.iterations",
                  100 * run->tangent_error);
