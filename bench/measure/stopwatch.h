@@ -12,6 +12,9 @@ typedef struct {
 
 static inline timing stopwatch_start(void) {
     struct timespec cpu;
+    /* Under `ulimit -t` Linux moves the process's clock only at ticks, or when a thread reads its
+     * own. */
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
     return (timing){(double)cpu.tv_sec + 1e-9 * (double)cpu.tv_nsec, seconds_now()};
 }

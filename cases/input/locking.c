@@ -10,9 +10,7 @@
 /* An error of energy is about the square of the stress's roughness. */
 static const double ROUGH = 0.05, VERY_ROUGH = 0.2;
 
-/* The next degree has an error of its own, so a frequency that is to be within 1% may change less.
- */
-static const double MOST_CHANGE = 0.01, MOST_CHANGE_OF_FREQUENCY = 0.006;
+static const double MOST_ERROR = 0.01;
 
 /* A second solve of more unknowns would take too long, and the roughness is then taken on trust. */
 enum { MOST_UNKNOWNS = 60000 };
@@ -107,15 +105,22 @@ static double roughness_of_modes(const simulation *run, const proportions *body)
 typedef struct {
     double change;
     char name[224];
-} verdict_on_degree;
+} degree_effect;
+
+/* The next degree has an error of its own, so only a part of the error shows as a change. Beside a
+ * clamp, a nearly incompressible body's error falls only as the square of the degree. */
+static double allowed_change(const proportions *body) {
+    const double ratio = body->degree / (body->degree + 1.0);
+    return MOST_ERROR * (body->is_incompressible ? 0.8 * (1 - ratio * ratio) : 0.6);
+}
 
 static void compare_frequencies(const simulation *own, const simulation *next, int most,
-                                verdict_on_degree *found) {
+                                degree_effect *found) {
     const double *ours = simulation_frequencies(own), *theirs = simulation_frequencies(next);
     const int count = own->scene->mode_count, rigid = flexy_rigid_motions(own->state);
     for (int mode = rigid; mode < count && mode < rigid + most; mode++) {
         const double change = fabs(ours[mode] / theirs[mode] - 1);
-        if (theirs[mode] > 0 && change > fmax(found->change, MOST_CHANGE_OF_FREQUENCY)) {
+        if (theirs[mode] > 0 && change > found->change) {
             found->change = change;
             snprintf(found->name, sizeof found->name, "frequency.%d", mode + 1);
         }
@@ -148,8 +153,7 @@ static double size_of_field(const simulation *run, flexy_quantity quantity) {
     return size;
 }
 
-static void compare_probes(const simulation *own, const simulation *next,
-                           verdict_on_degree *found) {
+static void compare_probes(const simulation *own, const simulation *next, degree_effect *found) {
     const scene *s = own->scene;
     for (const probe *p = s->probes; p < s->probes + s->probe_count; p++) {
         const bool is_place = p->quantity == FLEXY_POSITION || p->quantity == FLEXY_CENTRE;
@@ -159,7 +163,7 @@ static void compare_probes(const simulation *own, const simulation *next,
                                  is_place ? 0 : root_mean_square(p->columns, theirs, 1));
         for (size_t c = 0; c < p->columns; c++) {
             const double change = fabs(ours[c] - theirs[c]) / size;
-            if (size > 0 && change > fmax(found->change, MOST_CHANGE)) {
+            if (size > 0 && change > found->change) {
                 found->change = change;
                 snprintf(found->name, sizeof found->name, "%s",
                          s->columns[p->first_column + c].name);
@@ -168,8 +172,8 @@ static void compare_probes(const simulation *own, const simulation *next,
     }
     const double change =
         fabs(flexy_balances(own->state)->stored / flexy_balances(next->state)->stored - 1);
-    if (s->probe_count == 0 && change > MOST_CHANGE)
-        *found = (verdict_on_degree){change, "the stored energy"};
+    if (s->probe_count == 0 && change > found->change)
+        *found = (degree_effect){change, "the stored energy"};
 }
 
 /* A motion is judged by the body's lowest frequency at rest. */
@@ -189,7 +193,7 @@ static bool solve(simulation *run, const scene *chosen) {
     return simulation_start(run, chosen) == FLEXY_OK && simulation_run(run, NULL, NULL) == FLEXY_OK;
 }
 
-static verdict_on_degree compare_with_degree(const simulation *run, int degree) {
+static degree_effect compare_with_degree(const simulation *run, int degree) {
     const scene own = scene_to_compare(run);
     scene next = own;
     const flexy_method *method = &own.problem.method;
@@ -197,7 +201,7 @@ static verdict_on_degree compare_with_degree(const simulation *run, int degree) 
         (flexy_method){flexy_schemes()[0], method->alignment, method->rotation, degree,
                        method->sweeps,     method->delta};
     simulation first = {0}, second = {0};
-    verdict_on_degree found = {0};
+    degree_effect found = {0};
     const bool moves = run->scene->type == DYNAMIC;
     if (solve(&second, &next) && (!moves || solve(&first, &own))) {
         if (own.type == MODES)
@@ -231,15 +235,15 @@ void check_locking(simulation *run) {
     const int degree = body.degree < FLEXY_MAX_DEGREE ? body.degree + 1 : body.degree - 1;
     const double unknowns =
         (double)run->dofs * pow((double)degree / body.degree, s->problem.body.dim);
-    const verdict_on_degree found =
-        unknowns <= MOST_UNKNOWNS ? compare_with_degree(run, degree) : (verdict_on_degree){0};
+    const degree_effect found =
+        unknowns <= MOST_UNKNOWNS ? compare_with_degree(run, degree) : (degree_effect){0};
     const char *cause =
         body.is_incompressible ? "is nearly incompressible" : "is thin beside its cells";
     const char *remedy = body.is_incompressible
                              ? "raise method.degree, or lower Poisson's ratio"
                              : "raise method.degree, or add cells along the body";
     const double time = flexy_time(run->state);
-    if (found.change > 0)
+    if (found.change > allowed_change(&body))
         flexy_warn(run->state, "locking", time,
                    "the body %s, and shows locking at t = %g: %s%.100s changes by %.3g%% under "
                    "variational of degree %d; %s",

@@ -164,8 +164,9 @@ void fx_balance_take(flexy_state *state, fx_strain strain) {
 void fx_balance_judge(flexy_state *state) {
     fx_record *audit = &state->audit;
     flexy_balance *balance = &audit->balance;
-    balance->force_error = audit->force.size > 0 ? audit->force.size / audit->force_scale : 0;
-    balance->moment_error = audit->moment.size > 0 ? audit->moment.size / audit->force_scale : 0;
+    const bool is_driven = audit->force_scale > 0; /* or else it has only relaxed from a guess */
+    balance->force_error = is_driven ? audit->force.size / audit->force_scale : 0;
+    balance->moment_error = is_driven ? audit->moment.size / audit->force_scale : 0;
     const bool is_force = balance->force_error >= balance->moment_error;
     const double error = is_force ? balance->force_error : balance->moment_error;
     const double time = (is_force ? audit->force : audit->moment).time;

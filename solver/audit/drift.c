@@ -58,10 +58,11 @@ void fx_drift_follow(fx_drift *drift, flexy_state *state, const bool *held, cons
     for (int r = 0; r < FX_RESULTS; r++) {
         /* Each of those steps' errors has had, on average, half of the time to decay. */
         drift->sum[r] = left * drift->sum[r] + sqrt(left) * drift->steps * made[r];
-        drift->scale[r] = fmax(drift->scale[r], size[r]);
+        drift->square[r] += size[r] * size[r] * (time - drift->time);
         fx_note_worst(&drift->worst[r], drift->sum[r], time);
     }
     drift->steps = 0;
+    drift->span += time - drift->time;
     drift->time = time;
 }
 
@@ -74,8 +75,10 @@ void fx_drift_judge(const fx_drift *drift, flexy_state *state) {
     state->audit.is_read[FX_MOTIONS] = true;
     for (int r = 0; r < FX_RESULTS; r++) {
         const fx_worst worst = drift->worst[r];
-        state->audit.drift[r] =
-            (fx_worst){worst.size / fmax(drift->scale[r], least[r]), worst.time};
+        /* An amplitude, and not the peak, which a brief pulse may put far above all that is seen.
+         */
+        const double scale = sqrt(2 * drift->square[r] / drift->span);
+        state->audit.drift[r] = (fx_worst){worst.size / fmax(scale, least[r]), worst.time};
         if (state->audit.is_read[r])
             fx_drift_read(state, (fx_result)r);
     }

@@ -8,7 +8,9 @@
 typedef struct {
     int steps;   /* since the last sample */
     double time; /* of that */
-    double sum[FX_RESULTS], scale[FX_RESULTS];
+    double span; /* that the samples have covered */
+    double sum[FX_RESULTS];
+    double square[FX_RESULTS]; /* the integral over time of each result's square */
     fx_worst worst[FX_RESULTS];
     double *space; /* two nodal vectors */
 } fx_drift;

@@ -105,21 +105,23 @@ static estimate difference(const flexy_field *move, flexy_point point, vector he
         (vector_norm(d[count]) + noise) / fabs(power)};
 }
 
-/* At a kink, the body has felt only the motion that came before. So the future counts only where it
- * is much the smoother, as it is just past a kink; or where the past would reach before time 0. */
+/* At a kink, the body has felt only the motion that came before. So the future counts only where
+ * the past holds a kink, or would reach before time 0. */
 static vector rate_of(const flexy_field *move, const flexy_point *point, int derivative,
                       double interval) {
     const vector here = fx_field_at(move, point);
-    estimate best = {{{NAN, NAN, NAN}}, INFINITY};
+    const estimate none = {{{NAN, NAN, NAN}}, INFINITY};
+    estimate past = none, future = none;
     for (int tried = 0; tried < (derivative == 1 ? 1 : 9); tried++) {
         const double h = interval * pow(0.1, tried / 2.0);
         for (int side = point->time >= 2 * derivative * h ? -1 : 1; side <= 1; side += 2) {
-            estimate found = difference(move, *point, here, derivative, side * h);
-            found.error *= side > 0 ? 10 : 1;
-            best = found.error < best.error ? found : best;
+            const estimate found = difference(move, *point, here, derivative, side * h);
+            estimate *best = side < 0 ? &past : &future;
+            *best = found.error < best->error ? found : *best;
         }
     }
-    return best.value;
+    const bool is_smooth = past.error <= fmax(10 * future.error, 1e-4 * vector_norm(past.value));
+    return is_smooth ? past.value : future.value;
 }
 
 static void prescribe(const fx_supports *supports, fx_clock clock, int derivative, double interval,

@@ -1,8 +1,9 @@
 #include "load/witness.h"
 
 /* The period is cut into bins. Each keeps the point and the time at which the field was farthest
- * from its first value; full integrations at a few times add their largest values. */
-enum { BINS = 32, INTEGRATIONS = 5, FEW_POINTS = 1021 };
+ * from its first value; full integrations at a few times add their largest values. Some of those
+ * times lie around the first change, so that a brief load is seen to move. */
+enum { BINS = 32, SCATTERED = 5, INTEGRATIONS = SCATTERED + 6, FEW_POINTS = 1021 };
 _Static_assert(BINS + INTEGRATIONS <= FX_MOST_WITNESSES, "each may be a witness");
 
 typedef struct {
@@ -146,6 +147,14 @@ fx_witnesses fx_witness_nodes(const fx_grid *grid, const fx_span *span, const fl
     return choose(&in, period);
 }
 
+static double time_of_integration(const search *in, fx_period period, int k) {
+    if (k < SCATTERED)
+        return period.start + period.span * scattered(k, 1);
+    const int decade = (k - SCATTERED) / 2;
+    const double offset = (k % 2 ? 0.6 : -0.6) * pow(10, decade) * period.span / period.instants;
+    return fmin(fmax(in->hot[0].time + offset, period.start), period.start + period.span);
+}
+
 fx_witnesses fx_witness_load(const fx_grid *grid, const fx_patch *patch, fx_integrals *integrals,
                              fx_period period) {
     const flexy_field *field = &patch->load->value;
@@ -155,9 +164,9 @@ fx_witnesses fx_witness_load(const fx_grid *grid, const fx_patch *patch, fx_inte
     take_points(&in, grid, &patch->place, patch->load->resolution > 0 ? FX_LOOKOUTS : FEW_POINTS);
     find_hot_points(&in, period, patch->load->resolution > 0 ? 32 : 3);
     const bool changes = in.hot_count > 0;
-    for (int k = 0; k < INTEGRATIONS; k++) {
+    for (int k = 0; k < (changes ? INTEGRATIONS : SCATTERED); k++) {
         integrals->hottest.time = NAN;
-        fx_integrals_update(integrals, grid, patch, period.start + period.span * scattered(k, 1));
+        fx_integrals_update(integrals, grid, patch, time_of_integration(&in, period, k));
         if (!isnan(integrals->hottest.time))
             in.hot[in.hot_count++] = integrals->hottest;
     }

@@ -4,7 +4,7 @@
 
 #include "load/integrals.h"
 
-enum { FX_MOST_WITNESSES = 40, FX_LOOKOUTS = 10007 };
+enum { FX_MOST_WITNESSES = 43, FX_LOOKOUTS = 10007 };
 
 /* A point at which the search looks, and the field's first value there. */
 typedef struct {
@@ -14,9 +14,8 @@ typedef struct {
 
 typedef struct {
     double start, span;
-    int instants; /* the search looks at so many, evenly spaced */
-    bool
-        expects_pulses; /* that it may miss: a load that it never sees is then integrated in full */
+    int instants;         /* the search looks at so many, evenly spaced */
+    bool expects_pulses;  /* a load that is never seen is then integrated in full */
     fx_lookout *lookouts; /* room for FX_LOOKOUTS */
 } fx_period;
 

@@ -1,6 +1,7 @@
 #include "solve/control.h"
 
 #include "math/array.h"
+#include "model/state.h"
 
 #include <float.h>
 #include <gsl/gsl_errno.h>
@@ -8,6 +9,9 @@
 /* Steps are whole powers of this root of 2, times a frame. Round-off then seldom changes one, so a
  * run that is scaled or turned takes the very same steps. */
 enum { STEPS_AN_OCTAVE = 8 };
+
+/* Far under what the audit allows, since the estimate of a step's error is poor across a kink. */
+static const double WORK_TOLERANCE = 1e-6;
 
 /* The greatest distance of a nodal vector's values from the origin, or from its first. */
 static inline double longest_in(size_t dim, size_t dofs, const double *field, bool is_relative) {
@@ -71,13 +75,20 @@ double fx_control_judge(fx_control *control, double h, const double *y, const do
     set_levels(control, y);
     const fx_levels made = longest(control->grid, error, false);
     fx_levels allowed = control->allowed;
-    if (h < 1e-10 * control->span) {
+    const bool is_shortest = h < 1e-10 * control->span;
+    if (is_shortest) {
         /* A jump that nothing foresaw must be passed, even from rest: time has its last digits. */
         const fx_levels rate = longest(control->grid, slope, false);
         allowed.u += 1e-12 * control->span * rate.u;
         allowed.v += 1e-12 * control->span * rate.v;
     }
-    const double excess = fmax(made.u / allowed.u, made.v / allowed.v);
+    double excess = fmax(made.u / allowed.u, made.v / allowed.v);
+    if (control->follows_work && !is_shortest) {
+        const size_t work = 2 * control->grid->dofs + FX_EXTERNAL;
+        const double kinetic = control->grid->total_mass * pow(control->reached.v, 2);
+        excess =
+            fmax(excess, fabs(error[work]) / (WORK_TOLERANCE * (fabs(y[work]) + 1e-3 * kinetic)));
+    }
     return isfinite(made.u + made.v + allowed.u + allowed.v) ? excess : INFINITY;
 }
 
@@ -97,8 +108,7 @@ static int adjust(void *state, size_t size, unsigned order, const double y[], co
     return excess > 1 ? GSL_ODEIV_HADJ_DEC : GSL_ODEIV_HADJ_INC;
 }
 
-/* For the steps that iterate or choose their order. The work that follows the state is not judged.
- */
+/* For the steps that iterate or choose their order, by the state alone. */
 static int error_level(void *state, double y, double dydt, double h, size_t index, double *level) {
     (void)y, (void)dydt, (void)h;
     const fx_control *control = state;

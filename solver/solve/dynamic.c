@@ -182,6 +182,8 @@ static flexy_status begin(integration *run, flexy_error *error) {
     /* Under a fixed step only rk1imp's Newton iteration reads this, and it must not be loose. */
     run->control = (fx_control){.tolerance = is_fixed ? 1e-12 : options->tolerance,
                                 .follows_waves = stepper->is_high_order && motion->may_shorten,
+                                .follows_work = stepper->is_high_order && motion->may_shorten &&
+                                                state->model->supports.moving,
                                 .frame = frame,
                                 .span = span};
     run->history = (fx_history){run->t, span, is_fixed ? fmin(options->step, frame) : 0,

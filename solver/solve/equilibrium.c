@@ -220,6 +220,8 @@ static flexy_status converge(fx_newton *newton, const fx_mixed *mixed, fx_attemp
     const bool has_one_tangent = !is_loose && fx_model_is_linear(state->model);
     const bool has_smooth_tangent = !is_loose && state->model->live_loads.floor_count == 0;
     const int patience = mixed ? attempt->mixed_patience : attempt->plain_patience;
+    /* A body may come back to its rest shape, beside which no update is small. */
+    const double least_extent = 1e-6 * array_largest(grid->dofs, state->u);
     bool restarts = true;
     for (int idle = 0;
          attempt->iterations < attempt->most_iterations && (!patience || idle < patience);) {
@@ -236,7 +238,7 @@ static flexy_status converge(fx_newton *newton, const fx_mixed *mixed, fx_attemp
                            fx_trouble_spot(state).text);
         if (attempt->iterations++ == 0)
             memcpy(attempt->predicted, state->u, grid->dofs * sizeof(double));
-        const double extent = array_largest(grid->dofs, state->u);
+        const double extent = fmax(array_largest(grid->dofs, state->u), least_extent);
         /* An update that still shrinks, however slowly, is not yet a method's noise. */
         const bool is_noise = update < 100 * state->model->noise * grid->size && update >= previous;
         const bool is_near = has_smooth_tangent && update <= sqrt(tolerance) * extent;

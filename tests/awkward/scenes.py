@@ -171,7 +171,8 @@ def draw_load(rng, scene, force, history="", is_held_at_tip=False):
     if scene.dim == 3 and rng.random() < 0.5:
         patch += "*(w > 0.37)"
     times = f"*({history})" if history else ""
-    kind = rng.choice(["gravity", "pressure", "pressure", "traction", "body_force"] + ["force"] * 2 * (not is_held_at_tip))
+    kinds = ["gravity", "pressure", "pressure", "traction", "body_force"]
+    kind = rng.choice(kinds + ["force"] * 2 * (not is_held_at_tip))
     on_face = f"{force / width / scene.width!r}*{patch}{times}"
     if kind == "pressure":
         scene.loads.append((kind, {"v": 1}, on_face, scene.alignment == "local" and rng.random() < 0.4))
@@ -217,8 +218,9 @@ def draw_loaded(rng, kind):
     if stiffness == 30 and rng.random() < 0.3:
         scene.supports[1] = ({"u": 1}, None, scene.across(repr(deflection)))
     else:
-        for _ in range(rng.randint(1, 2)):
-            draw_load(rng, scene, rng.choice([-1, 1]) * deflection * stiffness * scene.bending, "", stiffness > 1)
+        for share in [1, 0.6][:rng.randint(1, 2)]:  # loads that cancel leave no result to be relative to
+            force = rng.choice([-share, share]) * deflection * stiffness * scene.bending
+            draw_load(rng, scene, force, "", stiffness > 1)
     return scene
 
 

@@ -33,7 +33,7 @@ TEST(uniform_tension_gives_each_probe_its_exact_value) {
                     "time,d.x,d.y,s.xx,s.yy,s.xy,e.xx,e.yy,e.xy,r.x,r.y,w.kinetic,w.elastic\n0,0,");
     ASSERT_NEAR(probed("d.x", 1), 0.6 * 0.05, 1e-12);
     ASSERT_NEAR(probed("d.y", 2), -0.025, 1e-12);
-    ASSERT_NEAR(probed("s.xx", 2), 1 / 0.975, 1e-11);
+    ASSERT_NEAR(probed("s.xx", 2), 1 / (0.975 * 0.975), 1e-11); /* narrower, and thinner */
     ASSERT_NEAR(probed("e.xx", 2), 0.105, 1e-12);
     ASSERT_NEAR(probed("r.x", 2), -1, 1e-11);
     ASSERT_NEAR(probed("w.elastic", 2), 0.1, 1e-12);
