@@ -35,7 +35,9 @@ const claim CLAIMS[] = {
         {"boundary.classical.*", "on the boundary when turned", 1e-6, INFINITY},
         {"inside.classical.nodal", "inside", 1e-6, INFINITY}},
        {{"moved.classical.*", "force when moved", ROUND_OFF},
-        {"boundary.classical.*", "on the boundary when turned", 1e-6, INFINITY}}}}},
+        {"boundary.classical.*", "on the boundary when turned", 1e-6, INFINITY}}}},
+     "The error is on the boundary only. The one that (4.13) finds inside comes from a partial "
+     "derivative."},
     {"local-invariance",
      "Local alignment removes that error (§5.1).",
      "rigid-rotation",
@@ -121,7 +123,8 @@ const claim CLAIMS[] = {
        TRACK_RULE,
        {{"tracks.curl.*", "miss from the predicted lag below a stretch of 2", 0, 0.1},
         {"loses-track.curl.*", "error in radians above it", 0, 0.1}},
-       {{"tracks.curl.*", "miss from the predicted lag below a stretch of 2", 0, 0.1}}}}},
+       {{"tracks.curl.*", "miss from the predicted lag below a stretch of 2", 0, 0.1}}}},
+     "It does so only below a mean stretch of 2. Above that the frame swings from side to side."},
     {"grid-convergence",
      "The discrete model tends to its own continuous one, (6.7) (§6.1.1).",
      "manufactured",
@@ -143,8 +146,7 @@ const claim CLAIMS[] = {
        ORDER_RULE,
        {{"l2.degree-[1-4].?d", "order at degrees 1 to 4", 0.8, INFINITY}}}},
      "At large strain nodal is of order 2 only with every face held, and falls towards order 1 "
-     "with "
-     "a loaded face. Its limit is not the balance of momentum."},
+     "with a loaded face. Its limit is not the balance of momentum."},
     {"large-deformation",
      "Large rotation with small local strain leaves no error (§5.1, §7.4.2).",
      "roll-up",
@@ -152,8 +154,7 @@ const claim CLAIMS[] = {
      "thinning-plot",
      {{"nodal",
        "Confirmed if the error of a strip rolled into a ring vanishes as it thins, and a thin "
-       "strip "
-       "under an end force meets the elastica within 0.5%; limited if only the first holds.",
+       "strip under an end force meets the elastica within 0.5%; limited if only the first holds.",
        {{"thinning.nodal", "power of the depth in the ring's error", 0.8, INFINITY},
         {"end-force.nodal.*", "error under an end force", -0.005, 0.005}},
        {{"thinning.nodal", "power of the depth in the ring's error", 0.8, INFINITY}}},
@@ -247,7 +248,8 @@ const claim CLAIMS[] = {
        ARCH_RULE,
        {{"3.arch.variational", "its height", 0, INFINITY}, {"3.base.y", CARRIED}}}},
      "The thesis's method does draw the arch, but its internal forces do not sum to zero, and its "
-     "supports pull the body down. The thesis gives no numbers, so ours are chosen."},
+     "supports pull the body down. Under curl that pull does not settle, so only its sign counts. "
+     "The thesis gives no numbers, so ours are chosen."},
     {"recovery",
      "A collapsed body recovers its shape (example 5).",
      "gallery",

@@ -57,9 +57,9 @@ static void arch(trial *t, const example *e) {
     check_behaviour(t, "3.arch.original", theirs, 0, 1, "the thesis's figure 6.8");
     FINDING(t,
             "Pulled by its bottom corners, the square arches upward by %.2f under the thesis's "
-            "method, as the thesis "
-            "reports; but its supports then carry %.2f of its weight. It sags, by %.2f under nodal "
-            "and %.2f under variational.",
+            "method, as the thesis reports; but its supports carry %.2f of its weight in the last "
+            "frame, and that share does not settle. It sags, by %.2f under nodal and %.2f under "
+            "variational.",
             theirs, e->theirs.last[BASE_Y], -mended.last[MIDDLE_Y], -ours);
 }
 
