@@ -39,7 +39,8 @@ static double missed_angle(trial *t, rung at) {
 static void hanging(trial *t) {
     const sheet angles = sheet_new(t, "hanging",
                                    "The angle by which the centre of mass misses the vertical "
-                                   "under the pin. For nodal the rod is 1,000 times lighter.",
+                                   "under the pin. The curve that converges is of a rod 1,000 "
+                                   "times lighter, on which the error of the grid stands alone.",
                                    THROUGH_DEPTH, "Miss (degrees)");
     ladder up = {&NODAL, 2, 2, .measure = missed_angle, .context = &LIGHT};
     const climb covariant = ladder_climb(t, angles, up);
@@ -154,10 +155,11 @@ static void readings(trial *t) {
 }
 
 static void shapes(trial *t) {
-    json_t *panel = figure_shape(
-        figure_new(t->result, "shapes",
-                   "The hanging rod at n = 8. Its centre of mass belongs on the vertical.", 1),
-        NULL, "x", "y");
+    json_t *panel = figure_shape(figure_new(t->result, "shapes",
+                                            "The hanging rod at n = 8. Each marker is a centre of "
+                                            "mass, which belongs on the vertical through the pin.",
+                                            1),
+                                 NULL, "x", "y");
     if (t->quick)
         return;
     json_t *vertical = panel_series(panel, pen_like(EXACT, "vertical", 0), MESH);

@@ -216,10 +216,11 @@ static double interior_error(trial *t, rung at) {
 }
 
 static void limits(trial *t) {
-    const sheet errors = sheet_new(t, "limits",
-                                   "The force per volume at the middle node, against the "
-                                   "continuous operator that each method should tend to.",
-                                   "Cells each way, n", "Relative error");
+    const sheet errors = sheet_new(
+        t, "limits",
+        "The error of the force per volume at the middle node. Each method is held to the "
+        "continuous operator that it should tend to, which for all but nodal is a wrong one.",
+        "Cells each way, n", "Relative error");
     EACH_VARIANT(method, &NODAL, &SIMPLIFIED, &PRINTED, &PARTIAL, &ORIGINAL) {
         const int order = method == &ORIGINAL ? 1 : 2;
         for (int dim = 2; dim <= 3; dim++) {

@@ -101,8 +101,8 @@ static double error_by_step(trial *t, rung at) {
 static void in_time(trial *t, drive by, const char *what) {
     const sheet grids = sheet_new(t, TEXT("%s-by-grid", by.name),
                                   TEXT("The bar's relative error under %s, with rk45.", what),
-                                  THROUGH_DEPTH, "L2 error");
-    EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL) {
+                                  THROUGH_DEPTH, "Relative L2 error");
+    EACH_VARIANT(scheme, &NODAL, &DEGREE[1], &DEGREE[2]) { /* or its squares would hide degree 1 */
         trial_part(t, scheme == &DEGREE[1] ? ALWAYS : UNLESS_QUICK);
         const int order = variant_order(scheme);
         const climb found = ladder_climb(

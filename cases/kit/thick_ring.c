@@ -36,7 +36,7 @@ void thick_ring(trial *t) {
         sheet_new(t, "lame",
                   "Lamé's ring: the largest error, over the largest displacement. An own limit is "
                   "the exact solution of the wrong equation that a method tends to.",
-                  "Cells each way, n", "Largest error");
+                  "Cells each way, n", "Relative error");
     trial_part(t, UNLESS_QUICK);
     const climb found = ladder_climb(t, errors, (ladder){&NODAL, 2, 8, 5, ring_error});
     series_slope(found.series, 2, false);
@@ -56,8 +56,9 @@ void thick_ring(trial *t) {
         own.pen =
             pen_like(scheme->pen, scheme == &PARTIAL ? "partial, own limit" : "printed, own limit",
                      scheme->pen.mark + 1);
-        check_order(t, TEXT("lame.own-limit.%s", scheme->name),
-                    ladder_climb(t, errors, (ladder){&own, 2, 8, 4, ring_error, &terms}), 1, 1.2,
+        const climb limit = ladder_climb(t, errors, (ladder){&own, 2, 8, 4, ring_error, &terms});
+        series_slope(scheme == &PRINTED ? limit.series : NULL, 1, false);
+        check_order(t, TEXT("lame.own-limit.%s", scheme->name), limit, 1, 1.2,
                     "its own radial equation in closed form; a face lacks part of the false force");
     }
 }
