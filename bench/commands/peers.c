@@ -20,8 +20,9 @@ static exit_status peers(const invocation *call) {
             return BAD_INPUT;
     }
     if (optind < call->argc || !(is_wanted(only, "kernels") || is_wanted(only, "cantilever") ||
-                                 is_wanted(only, "throughput"))) {
-        complain("peers takes only --out DIR, and --only with kernels, cantilever or throughput");
+                                 is_wanted(only, "throughput") || is_wanted(only, "audit"))) {
+        complain(
+            "peers takes only --out DIR, and --only with kernels, cantilever, throughput or audit");
         return BAD_INPUT;
     }
     const exit_status claimed = claim_folder(call, folder);
@@ -35,6 +36,8 @@ static exit_status peers(const invocation *call) {
         json_array_append_new(results, cantilever_result(path_in(folder, "calculix", "").text));
     if (is_wanted(only, "throughput"))
         json_array_append_new(results, throughput_result());
+    if (is_wanted(only, "audit"))
+        json_array_append_new(results, audit_result());
     const tally total = result_tally(results);
     const bool whole = publish(call, folder, results);
     json_decref(results);
@@ -45,7 +48,7 @@ const command peers_command = {
     .name = "peers",
     .synopsis = "[--only PART] [--out DIR]",
     .summary = "Measure the solver against LAPACKE, GSL and CalculiX, and against its targets",
-    .options = "  --only PART   kernels, cantilever or throughput\n"
+    .options = "  --only PART   kernels, cantilever, throughput or audit\n"
                "  --out DIR     where to write (default: flexy-out/bench-peers)\n",
     .run = peers,
 };

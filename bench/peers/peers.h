@@ -25,6 +25,7 @@ void target_row(json_t *table, const char *measure, ratio found, double target, 
 
 json_t *kernels_result(void);
 json_t *throughput_result(void);
+json_t *audit_result(void);
 
 /* CalculiX works in `folder`, which is left with its best input. */
 json_t *cantilever_result(const char *folder);

@@ -1,6 +1,7 @@
 #include "bench/workloads/workload.h"
 
 #include "cases/input/plugin.h"
+#include "flexy/internal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -58,7 +59,10 @@ flexy_status fixture_restart(fixture *f) {
     flexy_state_free(f->state);
     f->state = NULL;
     f->work = (flexy_work){0};
-    return flexy_state_new(f->model, &f->state, &f->error);
+    const flexy_status status = flexy_state_new(f->model, &f->state, &f->error);
+    if (status == FLEXY_OK)
+        flexy_set_audit(f->state, !f->what->is_unaudited);
+    return status;
 }
 
 flexy_status fixture_settle(fixture *f) {

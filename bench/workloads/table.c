@@ -98,8 +98,21 @@ static workload *add_schemes(workload *next, const task *what) {
     return next;
 }
 
+/* A run of a few fixed steps is left out: it times a step, and is no whole analysis. */
+static workload *add_unaudited(workload *next) {
+    for (const workload *each = LISTED; each < LISTED + sizeof LISTED / sizeof *LISTED; each++) {
+        if (each->tier > SMALL || each->steps > 0)
+            continue;
+        *next = *each;
+        snprintf(next->name, sizeof next->name, "unaudited/%.100s", each->name);
+        next->tier = PEER;
+        next++->is_unaudited = true;
+    }
+    return next;
+}
+
 size_t workloads_list(workload list[MOST_WORKLOADS]) {
     workload *next = add_schemes(add_schemes(add_rotations(list), &force_task), &tangent_task);
     memcpy(next, LISTED, sizeof LISTED);
-    return (size_t)(next - list) + sizeof LISTED / sizeof *LISTED;
+    return (size_t)(add_unaudited(next + sizeof LISTED / sizeof *LISTED) - list);
 }

@@ -32,7 +32,7 @@ typedef enum {
     SMALL,
     LARGE, /* too slow for valgrind and for the counter gate */
     SCENE,
-    PEER /* another library's work, for `peers` */
+    PEER /* what `peers` alone compares with */
 } tier;
 
 struct workload {
@@ -46,6 +46,7 @@ struct workload {
     int steps;           /* fixed; 0 adapts them */
     double end, control; /* the time to reach, and the solver's own tolerance */
     bool counts_vary;    /* with round-off, and so between instruction sets */
+    bool is_unaudited;
     scene *scene;
 };
 
