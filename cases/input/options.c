@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 int next_option(const invocation *call, const char *letters, const struct option *options) {
     char quiet[16];
@@ -61,22 +62,30 @@ int processor_count(void) {
 
 static volatile sig_atomic_t interrupted;
 
+/* A second signal kills, unless it comes with the first: `timeout` sends each of its signals twice.
+ */
 static void note_interrupt(int signal_number) {
-    (void)signal_number;
+    static double first;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const double seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    if (!interrupted) {
+        first = seconds;
+    } else if (signal_number != SIGHUP && seconds > first + 0.1) {
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
     interrupted = 1;
 }
 
 void catch_interrupts(void) {
-    /* A second signal kills at once. */
-    const struct sigaction action = {.sa_handler = note_interrupt,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     /* A closing terminal sends two, and under nohup it is ignored. */
     struct sigaction hang_up;
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
-        sigaction(SIGHUP, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
-                  NULL);
+        sigaction(SIGHUP, &action, NULL);
 }
 
 bool was_interrupted(void) {

@@ -11,7 +11,7 @@
 enum { STEPS_AN_OCTAVE = 8 };
 
 /* Far under what the audit allows, since the estimate of a step's error is poor across a kink. */
-static const double WORK_TOLERANCE = 1e-6;
+static const double LEAST_WORK_TOLERANCE = 1e-6;
 
 /* The greatest distance of a nodal vector's values from the origin, or from its first. */
 static inline double longest_in(size_t dim, size_t dofs, const double *field, bool is_relative) {
@@ -86,8 +86,8 @@ double fx_control_judge(fx_control *control, double h, const double *y, const do
     if (control->follows_work && !is_shortest) {
         const size_t work = 2 * control->grid->dofs + FX_EXTERNAL;
         const double kinetic = control->grid->total_mass * pow(control->reached.v, 2);
-        excess =
-            fmax(excess, fabs(error[work]) / (WORK_TOLERANCE * (fabs(y[work]) + 1e-3 * kinetic)));
+        const double tolerance = fmax(control->tolerance, LEAST_WORK_TOLERANCE);
+        excess = fmax(excess, fabs(error[work]) / (tolerance * (fabs(y[work]) + 1e-3 * kinetic)));
     }
     return isfinite(made.u + made.v + allowed.u + allowed.v) ? excess : INFINITY;
 }

@@ -18,7 +18,7 @@ typedef struct {
     /* Stress waves are followed, as an explicit method of high order can afford: motion then counts
      * only relative to the first node, and slow motion has its speed scaled down. */
     bool follows_waves;
-    /* The supports' work is judged too. Their power jumps where their motion has a kink. */
+    /* The work of what varies in time is judged too: its power is rougher than the motion. */
     bool follows_work;
     double frame, span;
     double body_crossing, cell_crossing;

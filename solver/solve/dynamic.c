@@ -182,8 +182,6 @@ static flexy_status begin(integration *run, flexy_error *error) {
     /* Under a fixed step only rk1imp's Newton iteration reads this, and it must not be loose. */
     run->control = (fx_control){.tolerance = is_fixed ? 1e-12 : options->tolerance,
                                 .follows_waves = stepper->is_high_order && motion->may_shorten,
-                                .follows_work = stepper->is_high_order && motion->may_shorten &&
-                                                state->model->supports.moving,
                                 .frame = frame,
                                 .span = span};
     run->history = (fx_history){run->t, span, is_fixed ? fmin(options->step, frame) : 0,
@@ -333,6 +331,7 @@ static flexy_status integrate(integration *run, flexy_error *error) {
     FX_TRY(begin(run, error));
     FX_TRY(observe(run, error));
     FX_TRY(fx_survey_history(&run->history, state, &run->pool, error));
+    run->control.follows_work = run->control.follows_waves && run->history.jump;
     fx_control_start(&run->control, state->model, run->y, run->history.speed);
     for (int frame = 1; frame <= options->frames; frame++) {
         FX_TRY(advance(

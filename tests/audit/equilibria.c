@@ -227,6 +227,17 @@ TEST_EACH(cauchys_stress_allows_for_a_sheets_thinning, 5) {
     }
 }
 
+/* `timeout` passes a signal on twice. */
+TEST(the_first_interrupt_stops_the_search_for_modes) {
+    const outcome run = shell(
+        "timeout 600 flexy run plate-modes --set body.cells=[16,16,1] --set analysis.count=300 "
+        "--no-figures --out o 2>said & "
+        "while kill -0 $! && ! grep -q 'modes, at' said; do sleep 0.1; done; kill $!; wait $!");
+    ASSERT_STATUS(run, 3);
+    ASSERT_CONTAINS(read_text("said"), "interrupted in the modes");
+    ck_assert(!file_exists("o/modes.csv"));
+}
+
 TEST(the_examples_draw_no_warning) {
     const outcome run = shell("for s in \"$SOURCE\"/cases/examples/*.yaml; do "
                               "flexy run \"$s\" --strict --no-figures --no-frames || exit; done");
