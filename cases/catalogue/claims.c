@@ -39,7 +39,7 @@ const claim CLAIMS[] = {
      "The error is on the boundary only. The one that (4.13) finds inside comes from a partial "
      "derivative."},
     {"local-invariance",
-     "Local alignment removes that error (§5.1).",
+     "Local alignment removes the error of rotation (§5.1).",
      "rigid-rotation",
      "forces",
      "force-by-angle",
@@ -80,7 +80,8 @@ const claim CLAIMS[] = {
      "The second derivative is made covariant for this test, since the printed one adds a false "
      "force."},
     {"second-derivative",
-     "The second is not: the partial one gives a false equilibrium, and (5.44) the true one.",
+     "On a curved grid the partial second derivative gives a false equilibrium, and (5.44) the "
+     "true one.",
      "curved-rod",
      "hanging",
      "hanging-plot",
@@ -115,7 +116,7 @@ const claim CLAIMS[] = {
        {{"half-curl.angle.*", "largest miss in radians", 0, 0.01},
         {"half-curl.sine.*", "miss from the sine", 0, INFINITY}}}}},
     {"incremental-alignment",
-     "Used step by step, it keeps the frames aligned (§6.3.3).",
+     "Half the curl, applied step by step, keeps the frames aligned (§6.3.3).",
      "extractors",
      "tracking",
      "tracking-plot",
