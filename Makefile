@@ -25,8 +25,8 @@ SOLVER := $(call sources,solver)
 REFERENCE := $(call sources,reference)
 REPORTS := $(call sources,reports)
 CATALOGUE := $(call sources,cases/catalogue)
-MAIN := cases/runner/main.c
-RUNNER := $(filter-out $(MAIN),$(call sources,cases/runner cases/input cases/kit cases/show))
+MAIN := cases/commands/main.c
+RUNNER := $(filter-out $(MAIN),$(call sources,$(addprefix cases/,plugin input output harness commands)))
 FIXTURES := $(call sources,tests/fixtures)
 TESTS := $(filter-out $(FIXTURES) tests/released/%,$(call sources,tests))
 PRODUCT := $(SOLVER) $(REFERENCE) $(REPORTS) $(CATALOGUE) $(RUNNER) $(MAIN)
@@ -60,7 +60,7 @@ setup: ## install the Debian packages that are missing
 verify: $(BUILD)/flexy ## run the catalogue; the report goes to reports/out
 	$(BUILD)/flexy verify --out reports/out
 
-test: $(BUILD)/flexy $(BUILD)/flexy-fixture $(BUILD)/flexy-tests ## run the tests
+test: all $(BUILD)/flexy-fixture $(BUILD)/flexy-tests ## run the tests
 	$(BUILD)/flexy-tests
 
 demo: $(BUILD)/flexy ## animate one body under three alignments, in a few seconds
@@ -158,7 +158,7 @@ $(BUILD)/flexy: $(call objects,$(MAIN) $(CATALOGUE)) $(SHARED) $(BUILD)/libflexy
 # The same runner around cases that fail on purpose.
 $(BUILD)/flexy-fixture: $(call objects,$(MAIN) $(FIXTURES) cases/catalogue/claims.c) $(SHARED) \
 		$(BUILD)/libflexy.a
-	$(LINK)
+	$(LINK) -Wl,--wrap=flexy_extractors,--wrap=flexy_extractor_named
 
 $(BUILD)/flexy-tests: $(call objects,$(TESTS) $(CATALOGUE) $(SOLVER)) $(SHARED)
 	$(LINK) $$(pkg-config --libs check)

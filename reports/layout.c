@@ -137,7 +137,7 @@ typedef struct {
     double tick_width, overhang, bar_width;
 } contents;
 
-static contents survey(layout *page) {
+static contents results(layout *page) {
     contents has = {.all_shapes = true};
     size_t p;
     const json_t *panel;
@@ -186,7 +186,7 @@ layout layout_new(const json_t *figure, const figure_style *style) {
                    .shape_x = EMPTY,
                    .shape_y = EMPTY,
                    .legend = json_array()};
-    const contents has = survey(&page);
+    const contents has = results(&page);
     choose_grid(&page, &has);
     lay_out_legend(&page);
     page.left = fmin((has.labelled ? 2.6 + has.tick_width : 0.3) * em, 0.4 * page.cell_width);

@@ -219,3 +219,13 @@ const char *result_fault(const json_t *result) {
     json_decref(seen);
     return fault;
 }
+
+json_t *result_item(const json_t *result, const char *kind, const char *name) {
+    size_t i;
+    json_t *item;
+    json_array_foreach(json_object_get(result, kind), i, item) {
+        if (strcmp(text_at(item, "name"), name) == 0)
+            return item;
+    }
+    return NULL;
+}

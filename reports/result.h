@@ -82,4 +82,7 @@ json_t *text_new(const char *bytes);
 /* Appends a new item to the array under `key`, and returns it. */
 json_t *append_to(json_t *object, const char *key, json_t *item);
 
+/* The one of that name among its "tables" or "figures"; NULL if there is none. */
+json_t *result_item(const json_t *result, const char *kind, const char *name);
+
 #endif

@@ -27,4 +27,8 @@ void table_write_latex(FILE *out, const json_t *table);
 void table_write_html(FILE *out, const json_t *table);
 void table_write_plain(FILE *out, const json_t *table);
 
+static inline json_t *table_named(const json_t *result, const char *name) {
+    return result_item(result, "tables", name);
+}
+
 #endif

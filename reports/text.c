@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,4 +170,13 @@ void put_numeral_latex(FILE *out, numeral number) {
     fputc('$', out);
     put_replacing(out, number.text, table);
     fputs(strchr(number.text, 'e') ? "}$" : "$", out);
+}
+
+phrase phrase_of(const char *format, ...) {
+    phrase made;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
 }

@@ -17,6 +17,14 @@ void put_gnuplot(FILE *out, const char *text);
 /* On one line, without control characters. */
 void put_plain(FILE *out, const char *text);
 
+/* A formatted string that lasts to the end of the statement. */
+typedef struct {
+    char text[512];
+} phrase;
+
+__attribute__((format(printf, 1, 2))) phrase phrase_of(const char *format, ...);
+#define TEXT(...) (phrase_of(__VA_ARGS__).text)
+
 /* In characters. */
 int text_width(const char *text);
 

@@ -58,51 +58,38 @@ static void put_field(FILE *out, const vtk_field *field, size_t points) {
     fputs("</DataArray>\n", out);
 }
 
-/* One linear cell between neighbouring points, with its corners ordered for a positive volume. */
-static void put_corners(FILE *out, const block *b, size_t cell) {
-    static const size_t along[2][4] = {{0, 1, 1, 0}, {0, 0, 1, 1}};
-    const size_t across = (size_t)b->shape[0] - 1, rows = (size_t)b->shape[1] - 1;
-    const size_t first = cell % across + cell / across % rows * block_stride(b, 1) +
-                         cell / across / rows * block_stride(b, 2);
-    for (size_t c = 0; c < 1U << b->dim; c++)
-        fprintf(out, "%zu ",
-                first + along[b->left_handed][c % 4] +
-                    along[!b->left_handed][c % 4] * block_stride(b, 1) +
-                    c / 4 * block_stride(b, 2));
-    fputc('\n', out);
-}
-
-static void put_grid(FILE *out, const block *b, const vtk_field *fields) {
-    enum { QUAD = 9, HEXAHEDRON = 12 };
-    size_t cells = 1;
-    for (int axis = 0; axis < b->dim; axis++)
-        cells *= (size_t)b->shape[axis] - 1;
+static void put_grid(FILE *out, const vtk_mesh *mesh, const vtk_field *fields) {
+    enum { TRIANGLE = 5, QUAD = 9, TETRAHEDRON = 10, HEXAHEDRON = 12 };
+    const size_t cells = mesh->cells, corners = (size_t)mesh->corners;
+    const int type = mesh->dim == 2 ? (corners == 3 ? TRIANGLE : QUAD)
+                     : corners == 4 ? TETRAHEDRON
+                                    : HEXAHEDRON;
     fprintf(out,
             "<?xml version=\"1.0\"?>\n<VTKFile type=\"UnstructuredGrid\" version=\"0.1\">\n"
             "<UnstructuredGrid>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<Points>\n",
-            block_points(b), cells);
-    put_field(out, &(vtk_field){"Points", 3, b->x}, block_points(b));
+            mesh->points, cells);
+    put_field(out, &(vtk_field){"Points", 3, mesh->x}, mesh->points);
     fputs("</Points>\n<Cells>\n<DataArray type=\"Int64\" Name=\"connectivity\" format=\"ascii\">\n",
           out);
-    for (size_t cell = 0; cell < cells; cell++)
-        put_corners(out, b, cell);
+    for (size_t k = 0; k < cells * corners; k++)
+        fprintf(out, "%zu%c", mesh->corner[k], (k + 1) % corners ? ' ' : '\n');
     fputs("</DataArray>\n<DataArray type=\"Int64\" Name=\"offsets\" format=\"ascii\">\n", out);
     for (size_t cell = 1; cell <= cells; cell++)
-        fprintf(out, "%zu\n", cell << b->dim);
+        fprintf(out, "%zu\n", cell * corners);
     fputs("</DataArray>\n<DataArray type=\"UInt8\" Name=\"types\" format=\"ascii\">\n", out);
     for (size_t cell = 0; cell < cells; cell++)
-        fprintf(out, "%d\n", b->dim == 2 ? QUAD : HEXAHEDRON);
+        fprintf(out, "%d\n", type);
     fputs("</DataArray>\n</Cells>\n<PointData>\n", out);
     for (; fields->name; fields++)
-        put_field(out, fields, block_points(b));
+        put_field(out, fields, mesh->points);
     fputs("</PointData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n", out);
 }
 
-bool vtk_add(vtk_series *frames, double time, const block *b, const vtk_field *fields) {
+bool vtk_add(vtk_series *frames, double time, const vtk_mesh *mesh, const vtk_field *fields) {
     draft frame;
     if (!draft_open(&frame, frame_path(frames->folder, frames->count)))
         return false;
-    put_grid(frame.stream, b, fields);
+    put_grid(frame.stream, mesh, fields);
     if (!draft_publish(&frame))
         return false;
     fprintf(frames->index.record, "<DataSet timestep=\"%s\" file=\"" FRAME_PREFIX "%05d.vtu\"/>\n",

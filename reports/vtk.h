@@ -2,7 +2,6 @@
 #ifndef REPORTS_VTK_H
 #define REPORTS_VTK_H
 
-#include "block.h"
 #include "stream.h"
 
 typedef struct {
@@ -10,6 +9,14 @@ typedef struct {
     int components;
     const double *values;
 } vtk_field;
+
+/* Linear cells of one shape, with their corners in VTK's order. */
+typedef struct {
+    int dim, corners;
+    size_t points, cells;
+    const double *x; /* three coordinates a point */
+    size_t *corner;
+} vtk_mesh;
 
 typedef struct {
     const char *folder;
@@ -25,7 +32,7 @@ void vtk_clear(const char *folder);
 
 /* Each explains its failure. The fields end with one that has no name. */
 bool vtk_open(vtk_series *frames, const char *folder);
-bool vtk_add(vtk_series *frames, double time, const block *b, const vtk_field *fields);
+bool vtk_add(vtk_series *frames, double time, const vtk_mesh *mesh, const vtk_field *fields);
 bool vtk_close(vtk_series *frames);
 
 #endif

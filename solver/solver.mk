@@ -8,11 +8,11 @@ STATIC_LIBS := -lumfpack -lcholmod -lamd -lcamd -lcolamd -lccolamd -lsuitesparse
 	-l:libmetis.so.5 -lgsl -llapacke -lopenblas -lgfortran -lpthread -lm -fopenmp
 
 # The vector kernels are built once for each instruction set: see speed.md.
-WIDE := -ffp-contract=fast -fno-math-errno
-FLAGS_solver/wide/baseline.c := $(WIDE)
+SIMD := -ffp-contract=fast -fno-math-errno
+FLAGS_solver/simd/baseline.c := $(SIMD)
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
-FLAGS_solver/wide/avx2.c := $(WIDE) -mavx2 -mfma
-FLAGS_solver/wide/avx512.c := $(WIDE) -mavx512f -mavx512dq -mavx512vl -mfma
+FLAGS_solver/simd/avx2.c := $(SIMD) -mavx2 -mfma
+FLAGS_solver/simd/avx512.c := $(SIMD) -mavx512f -mavx512dq -mavx512vl -mfma
 endif
 FLAGS_solver/base/threads.c := -fopenmp
 

@@ -2,7 +2,7 @@
 #include "bench/commands/selection.h"
 #include "bench/judge/record.h"
 #include "bench/measure/instructions.h"
-#include "bench/measure/race.h"
+#include "bench/measure/paired_timing.h"
 #include "bench/measure/round.h"
 #include "reports/file.h"
 #include "reports/progress.h"
@@ -72,7 +72,7 @@ static bool choose(comparison *self, const selection *wanted, const side sides[2
     return listed && selection_is_useful(wanted, chosen);
 }
 
-/* Without a race, one iteration on each side gives the work and the answer. */
+/* Without paired timing, one iteration on each side gives the work and the answer. */
 static void run_once(comparison *self, const side sides[2], bool is_raced) {
     for (size_t e = 0; e < self->count; e++) {
         const entry *one = &self->entries[e];
@@ -90,7 +90,7 @@ static bool measure(comparison *self, const selection *wanted, const side sides[
     if (!comparison_enter(self, chosen))
         return false;
     run_once(self, sides, wanted->time);
-    if (wanted->time && !race(self, sides))
+    if (wanted->time && !paired_timing(self, sides))
         return false;
     json_t *counted = json_array();
     for (const entry *one = self->entries; one < self->entries + self->count; one++)

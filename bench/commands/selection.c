@@ -63,6 +63,9 @@ static bool is_tier(const json_t *tier, const char *name) {
 }
 
 static bool is_selected(const selection *self, const char *name, const json_t *tier) {
+    /* The copy of a workload without its audit has the same name after a prefix. */
+    if (self->filter && strstr(name, "unaudited/") == name && !strstr(self->filter, "unaudited"))
+        return false;
     if (self->filter)
         return strstr(name, self->filter) || is_tier(tier, "scene");
     if (self->all || !json_is_string(tier))

@@ -4,8 +4,8 @@
 #include "bench/judge/record.h"
 #include "bench/measure/stopwatch.h"
 #include "bench/workloads/workload.h"
-#include "cases/input/plugin.h"
-#include "cases/input/simulation.h"
+#include "cases/output/simulation.h"
+#include "cases/plugin/plugin.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
 #include "reports/result.h"
@@ -139,7 +139,7 @@ static bool add_scene(service *self, const char *file) {
 }
 
 static bool add_plugin(service *self, const char *file) {
-    if (self->count != self->built_in || guest_count() > 0)
+    if (self->count != self->built_in || plugin_count() > 0)
         return complain("--plugin comes once, before any --scene");
     if (!plugin_load(file))
         return false;
@@ -157,7 +157,8 @@ static exit_status work(const invocation *call) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     static service self;
     self.count = self.built_in = workloads_list(self.list);
-    bool ready = flexy_path() || complain("FLEXY_PATH names no path that this processor offers");
+    bool ready =
+        flexy_backend() || complain("FLEXY_PATH names no back end that this processor offers");
     for (int option; ready && (option = next_option(call, "", options)) != NO_MORE_OPTIONS;)
         ready =
             option == 'p' ? add_plugin(&self, optarg) : option == 's' && add_scene(&self, optarg);

@@ -81,7 +81,7 @@ json_t *context_new(const json_t *run) {
     return json_pack("{ss so ss si ss ss? s[] si si sO}", "date", date, "host_name",
                      text_new(system.nodename), "executable", program_name, "num_cpus",
                      (int)sysconf(_SC_NPROCESSORS_ONLN), "cpu_model", text_at(run, "cpu"),
-                     "vector_path", flexy_path(), "caches", "json_schema_version", 1,
+                     "vector_path", flexy_backend(), "caches", "json_schema_version", 1,
                      "flexy_format", BENCH_FORMAT, "flexy", run);
 }
 

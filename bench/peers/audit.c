@@ -17,10 +17,10 @@ json_t *audit_result(void) {
         if (!each->is_unaudited)
             continue;
         const char *audited = strchr(each->name, '/') + 1;
-        duel found = duel_run(result, (contender){&ONE_THREAD, each->name},
-                              (contender){&ONE_THREAD, audited}, 16);
+        peer_timing found = peer_timing_run(result, (contender){&ONE_THREAD, each->name},
+                                            (contender){&ONE_THREAD, audited}, 16);
         target_row(targets, audited, found.time, 1.05, false);
-        duel_free(&found);
+        peer_timing_free(&found);
     }
     return result;
 }

@@ -44,7 +44,7 @@ static attempt try_mesh(const entrant *who, mesh grid) {
 }
 
 /* Refines until the mesh costs several times the best so far; returns the new best time. */
-static double climb(entrant *who, mesh grid, double best) {
+static double refinement_result(entrant *who, mesh grid, double best) {
     for (int n = 0; n < COUNT(LENGTHWISE); n++) {
         grid.cells[0] = LENGTHWISE[n];
         if (n == 0 && grid.grading != 1)
@@ -65,13 +65,13 @@ static double climb(entrant *who, mesh grid, double best) {
 
 static void search(entrant *who) {
     double best = 0.1;
-    const int ladders = ELEMENTS * COUNT(SECTIONS) * COUNT(GRADINGS);
-    for (int k = 0; k < ladders; k++) {
-        progress_show((double)k / ladders, who->pen.label);
+    const int refinements = ELEMENTS * COUNT(SECTIONS) * COUNT(GRADINGS);
+    for (int k = 0; k < refinements; k++) {
+        progress_show((double)k / refinements, who->pen.label);
         mesh grid = who->elements[k / (COUNT(SECTIONS) * COUNT(GRADINGS))];
         memcpy(grid.cells + 1, SECTIONS[k / COUNT(GRADINGS) % COUNT(SECTIONS)], sizeof *SECTIONS);
         grid.grading = GRADINGS[COUNT(GRADINGS) - 1 - k % COUNT(GRADINGS)];
-        best = climb(who, grid, best);
+        best = refinement_result(who, grid, best);
     }
 }
 

@@ -33,20 +33,20 @@ static void time_row(const sheet *out, const char *name, const json_t *rows) {
 
 /* Returns the bytes that `over` held. */
 static double play(const sheet *out, match m) {
-    duel found = duel_run(out->result, (contender){&ONE_THREAD, m.under},
-                          (contender){&ONE_THREAD, m.over}, m.rounds);
+    peer_timing found = peer_timing_run(out->result, (contender){&ONE_THREAD, m.under},
+                                        (contender){&ONE_THREAD, m.over}, m.rounds);
     const double items = rows_median(found.rows[0], "items") / rows_median(found.rows[1], "items");
     target_row(out->targets, m.measure, scaled(found.time, m.scale * items), m.target, m.is_least);
     time_row(out, m.over, found.rows[1]);
     time_row(out, m.under, found.rows[0]);
     const double bytes = rows_median(found.rows[1], "max_bytes_used");
-    duel_free(&found);
+    peer_timing_free(&found);
     return bytes;
 }
 
 static void share_of_peak(const sheet *out) {
-    duel found = duel_run(out->result, (contender){&ONE_THREAD, HEXAHEDRA},
-                          (contender){&ONE_THREAD, "peak/multiply-add"}, 8);
+    peer_timing found = peer_timing_run(out->result, (contender){&ONE_THREAD, HEXAHEDRA},
+                                        (contender){&ONE_THREAD, "peak/multiply-add"}, 8);
     const double force = rows_median(found.rows[0], "flops");
     const double peak = rows_median(found.rows[1], "flops");
     target_row(out->targets, "Degree-1 force, percent of the arithmetic peak",
@@ -55,13 +55,13 @@ static void share_of_peak(const sheet *out) {
                    "The peak is %.1f GFLOP/s, in independent multiply-adds at the vector width in "
                    "use. A hexahedron takes %.0f operations.",
                    peak / rows_median(found.rows[1], "cpu_time"), force / pow(32, 3));
-    duel_free(&found);
+    peer_timing_free(&found);
 }
 
 static void threads(const sheet *out) {
     const char *name = "force/degree-1/3d/300k";
-    duel found =
-        duel_run(out->result, (contender){&TWO_THREADS, name}, (contender){&ONE_THREAD, name}, 8);
+    peer_timing found = peer_timing_run(out->result, (contender){&TWO_THREADS, name},
+                                        (contender){&ONE_THREAD, name}, 8);
     target_row(out->targets, "Force on a 64³ grid, one thread over two (real time)", found.time,
                1.7, true);
     result_finding(out->result,
@@ -69,7 +69,7 @@ static void threads(const sheet *out) {
                    "machine was too busy for that figure.",
                    rows_median(found.rows[0], "cpu_time") /
                        rows_median(found.rows[0], "real_time"));
-    duel_free(&found);
+    peer_timing_free(&found);
 }
 
 json_t *kernels_result(void) {

@@ -13,11 +13,11 @@ static const double PEER_RISK = 0.05;
 typedef struct {
     ratio time;      /* the second's over the first's, for one iteration; NaN on failure */
     json_t *rows[2]; /* the caller's */
-} duel;
+} peer_timing;
 
 /* Times two workloads in turn, and adds a check on each one's answer to the result. */
-duel duel_run(json_t *result, contender first, contender second, int rounds);
-void duel_free(duel *self);
+peer_timing peer_timing_run(json_t *result, contender first, contender second, int rounds);
+void peer_timing_free(peer_timing *self);
 
 /* Starts the result's table of targets, and adds a row to it. A target of NaN is none. */
 json_t *targets_new(json_t *result, const char *name);

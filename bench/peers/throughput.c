@@ -30,11 +30,12 @@ typedef struct {
 
 static point measure(json_t *result, const char *name, int rounds, json_t *anchor_rows) {
     const side plain = {0};
-    duel found = duel_run(result, (contender){&plain, ANCHOR}, (contender){&plain, name}, rounds);
+    peer_timing found =
+        peer_timing_run(result, (contender){&plain, ANCHOR}, (contender){&plain, name}, rounds);
     const point at = {rows_median(found.rows[1], "items"), found.time.value,
                       rows_median(found.rows[1], "max_bytes_used")};
     json_array_extend(anchor_rows, found.rows[0]);
-    duel_free(&found);
+    peer_timing_free(&found);
     return at;
 }
 

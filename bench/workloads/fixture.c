@@ -1,6 +1,6 @@
 #include "bench/workloads/workload.h"
 
-#include "cases/input/plugin.h"
+#include "cases/plugin/plugin.h"
 #include "flexy/internal.h"
 
 #include <math.h>
@@ -13,7 +13,7 @@ flexy_status fixture_prepare(fixture *f, const workload *what) {
     f->problem.method.degree = what->degree;
     for (int a = 0; a < 3; a++)
         f->problem.body.cells[a] = a < what->dim ? what->cells : 1;
-    if (guest_count() == 0 || plugin_apply(&f->problem))
+    if (plugin_count() == 0 || plugins_apply_all(&f->problem))
         return what->task->prepare(f);
     snprintf(f->error.message, sizeof f->error.message, "the plug-in would not start");
     return FLEXY_INVALID;

@@ -1,6 +1,6 @@
 /* A user's scene, from building its model to its last probe. Its `expect` block is the check. */
 #include "bench/workloads/workload.h"
-#include "cases/input/simulation.h"
+#include "cases/output/simulation.h"
 
 #include <math.h>
 

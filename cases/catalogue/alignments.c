@@ -1,5 +1,5 @@
-#include "cases/kit/kit.h"
-#include "cases/kit/roll.h"
+#include "cases/harness/harness.h"
+#include "cases/harness/rolled_strip.h"
 #include "reference/elastica.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 static const box_shape STRIP = {{0, -0.5, 0}, {10, 0.5, 1}};
 static const double LOADS[] = {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5};
 
-static specimen bent_strip(trial *t, int dim, const variant *alignment, double load) {
+static test_body bent_strip(case_run *t, int dim, const variant *alignment, double load) {
     flexy_problem problem =
         box_problem(&STRIP, (cells){dim, {dim == 2 ? 20 : 8, dim == 2 ? 2 : 1, 1}}, &DEGREE[3]);
     variant_apply(alignment, &problem);
@@ -15,35 +15,35 @@ static specimen bent_strip(trial *t, int dim, const variant *alignment, double l
     const flexy_load end[] = {{FLEXY_FORCE, flexy_face(0, 1), {{0, -load / 12 / 100}}}};
     SUPPORT(problem, wall);
     LOAD(problem, end);
-    return specimen_settled(t, &problem, 1);
+    return test_body_solved(t, &problem, 1);
 }
 
 /* In units of the length. */
-static reading tip_move(trial *t, int dim, const variant *alignment, double load) {
-    specimen strip = bent_strip(t, dim, alignment, load);
-    const reading u = specimen_probe(&strip, FLEXY_DISPLACEMENT, flexy_face(0, 1));
-    specimen_free(&strip);
-    return (reading){{u.v[0] / 10, u.v[1] / 10}};
+static probe_value tip_move(case_run *t, int dim, const variant *alignment, double load) {
+    test_body strip = bent_strip(t, dim, alignment, load);
+    const probe_value u = test_body_probe(&strip, FLEXY_DISPLACEMENT, flexy_face(0, 1));
+    test_body_free(&strip);
+    return (probe_value){{u.v[0] / 10, u.v[1] / 10}};
 }
 
-static reading elastica_tip(double load) {
+static probe_value elastica_tip(double load) {
     const elastica_point tip = elastica_at(load, 1);
-    return (reading){{tip.along - 1, -tip.deflection}};
+    return (probe_value){{tip.along - 1, -tip.deflection}};
 }
 
-static double relative_gap(reading u, reading truth) {
+static double relative_gap(probe_value u, probe_value truth) {
     return hypot(u.v[0] - truth.v[0], u.v[1] - truth.v[1]) / hypot(truth.v[0], truth.v[1]);
 }
 
 /* The error grows nearly in proportion to the load, so this iteration settles quickly. */
-static double load_at_one_percent(trial *t, const variant *alignment) {
+static double load_at_one_percent(case_run *t, const variant *alignment) {
     double load = 0.1;
     for (int i = 0; i < 5; i++)
         load *= 0.01 / relative_gap(tip_move(t, 2, alignment, load), tip_move(t, 2, &LOCAL, load));
     return load;
 }
 
-static void error_against_load(trial *t) {
+static void error_against_load(case_run *t) {
     const char *caption =
         "The tip's error as a fraction of its displacement: classical and global "
         "against local, and local against the elastica, which has no shear or stretch.";
@@ -60,7 +60,8 @@ static void error_against_load(trial *t) {
            worst_global = 0;
     for (int k = 0; k < COUNT(LOADS); k++) {
         const double load = LOADS[k], before = error[1];
-        const reading local = tip_move(t, 2, &LOCAL, load), global = tip_move(t, 2, &GLOBAL, load);
+        const probe_value local = tip_move(t, 2, &LOCAL, load),
+                          global = tip_move(t, 2, &GLOBAL, load);
         error[0] = relative_gap(tip_move(t, 2, &CLASSICAL, load), local);
         error[1] = relative_gap(global, local);
         error[2] = relative_gap(local, elastica_tip(load));
@@ -71,11 +72,12 @@ static void error_against_load(trial *t) {
         most_share = larger(most_share, error[1] / error[0]);
         worst_local = larger(worst_local, error[2]);
         check_near(t, TEXT("classical.%g", load), error[0],
-                   relative_gap((reading){{0, -load / 3}}, elastica_tip(load)), 0.02,
+                   relative_gap((probe_value){{0, -load / 3}}, elastica_tip(load)), 0.02,
                    "linear beam theory against the elastica, each good to about (H/L)²");
         const elastica_point turned = one_frame_tip(load);
-        worst_global = larger(
-            worst_global, relative_gap(global, (reading){{turned.along - 1, -turned.deflection}}));
+        worst_global =
+            larger(worst_global,
+                   relative_gap(global, (probe_value){{turned.along - 1, -turned.deflection}}));
     }
     const char *reason = "shear and stretch each add up to about (H/L)² to the elastica";
     check_below(t, "local.elastica.2d", worst_local, 0.02, reason);
@@ -103,13 +105,13 @@ static void error_against_load(trial *t) {
             classical, global, 100 * error[0], 100 * error[1], 100 * worst_local);
 }
 
-static void shapes(trial *t) {
+static void shapes(case_run *t) {
     json_t *panel = figure_shape(figure_new(t->result, "shapes", "The strip at PL²/EI = 2.", 1),
                                  NULL, "x", "y");
     EACH_VARIANT(alignment, &CLASSICAL, &GLOBAL, &LOCAL) {
-        specimen strip = bent_strip(t, 2, alignment, 2);
+        test_body strip = bent_strip(t, 2, alignment, 2);
         sketch_outline(panel, &strip, alignment->pen);
-        specimen_free(&strip);
+        test_body_free(&strip);
     }
     json_t *exact = panel_series(panel, pen_like(EXACT, "elastica", 0), MESH);
     for (int s = 0; s <= 40; s++) {
@@ -118,39 +120,39 @@ static void shapes(trial *t) {
     }
 }
 
-static void roll_up(trial *t) {
+static void roll_up(case_run *t) {
     const sheet errors = sheet_new(
         t, "roll-up",
         "Local alignment through a full turn: the largest error of the strip rolled into a ring.",
         THROUGH_DEPTH, "Largest error");
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2]) {
-        trial_part(t, scheme == &DEGREE[1] ? ALWAYS : UNLESS_QUICK);
+        case_part(t, scheme == &DEGREE[1] ? ALWAYS : UNLESS_QUICK);
         const int order = variant_order(scheme);
-        const climb found =
-            ladder_climb(t, errors, (ladder){scheme, 2, 4 - order, .measure = roll_up_error});
+        const refinement_result found =
+            run_refinement(t, errors, (refinement){scheme, 2, 4 - order, .measure = roll_up_error});
         series_slope(found.series, order, false);
         check_order(t, TEXT("local.roll-up.%s", scheme->name), found, order, 2 * order - 1.5,
                     "degree + 1; at the nodes it may reach twice the degree");
     }
-    trial_part(t, ALWAYS);
+    case_part(t, ALWAYS);
 }
 
 /* Moves one node at the clamp, and watches the force on those at the tip. */
-static double distant_response(trial *t, int dim, const variant *alignment) {
-    specimen strip = bent_strip(t, dim, alignment, 2);
+static double distant_response(case_run *t, int dim, const variant *alignment) {
+    test_body strip = bent_strip(t, dim, alignment, 2);
     const size_t tip = strip.dofs - (size_t)dim;
     double before[3];
-    memcpy(before, specimen_force(&strip) + tip, (size_t)dim * sizeof(double));
+    memcpy(before, test_body_force(&strip) + tip, (size_t)dim * sizeof(double));
     memcpy(strip.spare, flexy_displacement(strip.state), strip.dofs * sizeof(double));
     strip.spare[0] += 0.1;
     strip.spare[1] += 0.1;
     flexy_state_set(strip.state, strip.spare, NULL);
-    const double change = largest_difference((size_t)dim, specimen_force(&strip) + tip, before);
-    specimen_free(&strip);
+    const double change = largest_difference((size_t)dim, test_body_force(&strip) + tip, before);
+    test_body_free(&strip);
     return change / largest_difference((size_t)dim, before, NULL);
 }
 
-static void locality(trial *t) {
+static void locality(case_run *t) {
     json_t *table = table_new(t->result, "locality",
                               "The relative change of the force on a corner of the tip, when a "
                               "corner at the clamp moves.",
@@ -169,16 +171,16 @@ static void locality(trial *t) {
     }
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     error_against_load(t);
     shapes(t);
     roll_up(t);
     locality(t);
 }
 
-static void host(trial *t) {
-    const variant own = guest_variant(t, 3);
-    const int dim = guest_first_dim(t);
+static void test_plugin(case_run *t) {
+    const variant own = plugin_variant(t, 3);
+    const int dim = plugin_first_dim(t);
     json_t *table = table_named(t->result, "tip-error");
     json_t *series = panel_series(panel_named(t, "tip-error-plot", 0), own.pen, MARKED_LINE);
     double error[COUNT(LOADS)];
@@ -187,14 +189,14 @@ static void host(trial *t) {
             relative_gap(tip_move(t, dim, &own, LOADS[k]), tip_move(t, dim, &LOCAL, LOADS[k]));
         series_point(series, LOADS[k], error[k]);
     }
-    guest_add_column(t, table, error);
-    guest_measured(t, "tip.5", error[COUNT(LOADS) - 1], "error against local");
-    specimen strip = bent_strip(t, dim, &own, 2);
+    plugin_add_column(t, table, error);
+    plugin_measured(t, "tip.5", error[COUNT(LOADS) - 1], "error against local");
+    test_body strip = bent_strip(t, dim, &own, 2);
     sketch_outline(panel_named(t, "shapes", 0), &strip, own.pen);
-    specimen_free(&strip);
+    test_body_free(&strip);
     const double change = distant_response(t, dim, &own);
     table_row(table_named(t->result, "locality"), "%s %d %.1e", own.name, dim, change);
-    guest_measured(t, "locality", change, "response to a distant node");
+    plugin_measured(t, "locality", change, "response to a distant node");
 }
 
 const verification_case alignments_case = {
@@ -205,6 +207,6 @@ const verification_case alignments_case = {
         "growing dead load across its tip. The same strip, in plane strain, is rolled into a "
         "ring, for which local alignment has an exact solution.",
     .run = run,
-    .host = host,
-    .shuns = GUEST_LAW | GUEST_SCHEME,
+    .test_plugin = test_plugin,
+    .skips = PLUGIN_LAW | PLUGIN_SCHEME,
 };

@@ -1,4 +1,4 @@
-#include "cases/kit/kit.h"
+#include "cases/harness/harness.h"
 #include "reference/column.h"
 
 /* Of unit depth, and wide enough to buckle in the plane. Loads are fractions of Euler's. */
@@ -21,7 +21,7 @@ typedef struct {
 } response;
 
 /* Cells are square; above degree 2, which cannot lock, there are just 4n along the beam. */
-static response respond(trial *t, rung at, double load, double side_load) {
+static response respond(case_run *t, refinement_level at, double load, double side_load) {
     const int length = ((const column *)at.context)->slenderness;
     const box_shape shape = {{0, -0.5, 0}, {length, 0.5, WIDTH}};
     const int along = at.method->options.degree > 2 ? 4 : length;
@@ -34,30 +34,30 @@ static response respond(trial *t, rung at, double load, double side_load) {
         {FLEXY_FORCE, flexy_face(0, 1), {{-load * euler, side_load * euler}}}};
     SUPPORT(problem, wall);
     LOAD(problem, end);
-    specimen beam = specimen_settled(t, &problem, 1);
-    const response found = {specimen_probe(&beam, FLEXY_DISPLACEMENT, flexy_face(0, 1)).v[1],
+    test_body beam = test_body_solved(t, &problem, 1);
+    const response found = {test_body_probe(&beam, FLEXY_DISPLACEMENT, flexy_face(0, 1)).v[1],
                             flexy_is_unstable(beam.state)};
-    specimen_free(&beam);
+    test_body_free(&beam);
     return found;
 }
 
-static double deflection(trial *t, rung at, double load) {
-    /* A guest's side load must stand clear of its noise. */
-    const double side_load = t->guest ? fmin(cbrt(guest_accuracy(t)), 0.02) : SIDE_LOAD;
+static double deflection(case_run *t, refinement_level at, double load) {
+    /* A plug-in's side load must stand clear of its noise. */
+    const double side_load = t->plugin ? fmin(cbrt(plugin_accuracy(t)), 0.02) : SIDE_LOAD;
     return respond(t, at, load, side_load).deflection;
 }
 
-static double amplification(trial *t, rung at) {
+static double amplification(case_run *t, refinement_level at) {
     return deflection(t, at, ((const column *)at.context)->load) / deflection(t, at, 0);
 }
 
 /* It is nearly linear in the load, and so extrapolates better. */
-static double stiffness_left(trial *t, rung at) {
+static double stiffness_left(case_run *t, refinement_level at) {
     return 1 / amplification(t, at);
 }
 
 /* The stiffness against the side load falls smoothly to zero. Secants approach that from below. */
-static double critical_load(trial *t, rung at) {
+static double critical_load(case_run *t, refinement_level at) {
     double before = 0, stiffness_before = 1 / deflection(t, at, 0), load = 0.7, root = NAN;
     for (int i = 0; i < 3; i++) {
         const double stiffness = 1 / deflection(t, at, load);
@@ -70,14 +70,14 @@ static double critical_load(trial *t, rung at) {
 }
 
 /* On an endless grid. Degree 4 is there already; at order 2, Richardson's rule takes it there. */
-static double converged(trial *t, double (*measure)(trial *, rung), const variant *scheme, int n,
-                        column beam) {
+static double converged(case_run *t, double (*measure)(case_run *, refinement_level),
+                        const variant *scheme, int n, column beam) {
     if (t->skipping)
         return NAN;
     if (scheme->options.degree > 2)
-        return measure(t, (rung){scheme, 2, 1, &beam});
-    const double coarse = measure(t, (rung){scheme, 2, n / 2, &beam});
-    return (4 * measure(t, (rung){scheme, 2, n, &beam}) - coarse) / 3;
+        return measure(t, (refinement_level){scheme, 2, 1, &beam});
+    const double coarse = measure(t, (refinement_level){scheme, 2, n / 2, &beam});
+    return (4 * measure(t, (refinement_level){scheme, 2, n, &beam}) - coarse) / 3;
 }
 
 static const char *theory_of(const variant *scheme) {
@@ -90,27 +90,27 @@ static double tolerance_of(const variant *scheme, column beam) {
     return 1.5 / (beam.slenderness * beam.slenderness) + (scheme->options.degree > 2 ? 0 : 1e-3);
 }
 
-static void refinement(trial *t) {
+static void refine_grids(case_run *t) {
     const sheet growth = sheet_new(
         t, "amplification",
         "How many times half of Euler's load multiplies the deflection, at length/depth 10.",
         THROUGH_DEPTH, "Amplification");
-    trial_part(t, UNLESS_QUICK);
+    case_part(t, UNLESS_QUICK);
     EACH_VARIANT(scheme, &DEGREE[1], &NODAL) {
-        const climb found =
-            ladder_climb(t, (sheet){growth.table, NULL},
-                         (ladder){scheme, 2, 4, 4, amplification, &HALF_LOADED, true});
+        const refinement_result found =
+            run_refinement(t, (sheet){growth.table, NULL},
+                           (refinement){scheme, 2, 4, 4, amplification, &HALF_LOADED, true});
         check_near(t, TEXT("limit.%s", scheme->name), found.trend.extrapolated,
                    column_amplification(0.5, share_of(scheme)), tolerance_of(scheme, HALF_LOADED),
                    theory_of(scheme));
     }
-    trial_part(t, ALWAYS);
+    case_part(t, ALWAYS);
     check_near(t, "amplification.classical",
-               amplification(t, (rung){&CLASSICAL, 2, 1, &HALF_LOADED}), 1, 1e-6,
+               amplification(t, (refinement_level){&CLASSICAL, 2, 1, &HALF_LOADED}), 1, 1e-6,
                "in linear elasticity loads add, and nothing buckles");
 }
 
-static void slenderness(trial *t) {
+static void slenderness(case_run *t) {
     json_t *table = table_new(
         t->result, "slenderness",
         "The amplification at half of Euler's load, and the critical load over Euler's, on a "
@@ -120,7 +120,7 @@ static void slenderness(trial *t) {
         "critical:Critical load");
     EACH_VARIANT(scheme, &DEGREE[4], &NODAL) {
         for (column beam = HALF_LOADED; beam.slenderness <= 40; beam.slenderness *= 2) {
-            trial_part(t, scheme != &NODAL || beam.slenderness == 10 ? ALWAYS : UNLESS_QUICK);
+            case_part(t, scheme != &NODAL || beam.slenderness == 10 ? ALWAYS : UNLESS_QUICK);
             const double growth = 1 / converged(t, stiffness_left, scheme, 16, beam);
             const double critical = converged(t, critical_load, scheme, 8, beam);
             const double strain = beam.load * euler_load(1.0 / 12, beam.slenderness);
@@ -149,20 +149,20 @@ static void slenderness(trial *t) {
                "on the same nodes.");
 }
 
-static void solid(trial *t) {
-    trial_part(t, ALWAYS);
+static void solid(case_run *t) {
+    case_part(t, ALWAYS);
     EACH_VARIANT(scheme, &DEGREE[3], &NODAL) {
         const int n = scheme == &NODAL ? 4 : 1;
         check_near(t, TEXT("solid.%s", scheme->name),
-                   amplification(t, (rung){scheme, 3, n, &HALF_LOADED}),
-                   amplification(t, (rung){scheme, 2, n, &HALF_LOADED}), 1e-6,
+                   amplification(t, (refinement_level){scheme, 3, n, &HALF_LOADED}),
+                   amplification(t, (refinement_level){scheme, 2, n, &HALF_LOADED}), 1e-6,
                    "with ν = 0 the plane solution holds in 3D too");
     }
 }
 
-static void stability(trial *t) {
+static void stability(case_run *t) {
     for (int dim = 2; dim <= 3; dim++) {
-        const rung at = {&DEGREE[3], dim, 1, &HALF_LOADED};
+        const refinement_level at = {&DEGREE[3], dim, 1, &HALF_LOADED};
         check_below(t, TEXT("stable.%dd", dim), respond(t, at, 0.99, 0).unstable, 0,
                     "1% under Euler's load, the straight column is stable");
         check_within(t, TEXT("unstable.%dd", dim), respond(t, at, 1.01, 0).unstable, 1, 1,
@@ -170,7 +170,7 @@ static void stability(trial *t) {
     }
 }
 
-static void stiffness_against_load(trial *t) {
+static void stiffness_against_load(case_run *t) {
     json_t *panel = figure_plot(
         figure_new(t->result, "stiffness",
                    "The column's stiffness against a side load, at length/depth 10. It buckles "
@@ -178,7 +178,7 @@ static void stiffness_against_load(trial *t) {
                    "geometric stiffness gone from the interior.",
                    1),
         NULL, (axis){"Axial load / Euler's", LINEAR}, (axis){"1 / amplification", LINEAR});
-    trial_part(t, UNLESS_QUICK);
+    case_part(t, UNLESS_QUICK);
     EACH_VARIANT(scheme, &DEGREE[4], &NODAL) {
         const double share = share_of(scheme), critical = column_critical_load(share);
         json_t *theory = panel_series(
@@ -196,28 +196,28 @@ static void stiffness_against_load(trial *t) {
     }
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     slenderness(t);
-    refinement(t);
+    refine_grids(t);
     solid(t);
     stability(t);
     stiffness_against_load(t);
 }
 
 /* How near it comes depends on the grid, so no promise covers this. */
-static void host(trial *t) {
-    const variant own = guest_variant(t, 4);
-    const int dim = guest_first_dim(t), n = own.options.degree ? 1 : dim == 2 ? 16 : 8;
+static void test_plugin(case_run *t) {
+    const variant own = plugin_variant(t, 4);
+    const int dim = plugin_first_dim(t), n = own.options.degree ? 1 : dim == 2 ? 16 : 8;
     json_t *series = panel_series(panel_named(t, "stiffness", 0), own.pen, MARKERS);
     for (int k = 0; k < 6 && !t->quick; k++) {
         const column beam = {10, 0.125 + 0.15 * k};
-        series_point(series, beam.load, stiffness_left(t, (rung){&own, dim, n, &beam}));
+        series_point(series, beam.load, stiffness_left(t, (refinement_level){&own, dim, n, &beam}));
     }
-    const double growth = amplification(t, (rung){&own, dim, n, &HALF_LOADED});
+    const double growth = amplification(t, (refinement_level){&own, dim, n, &HALF_LOADED});
     table_row(table_named(t->result, "slenderness"), "%s %d %.1e %.4f %.4f", own.name, 10,
               0.5 * euler_load(1.0 / 12, 10), growth, NAN);
-    guest_measured(t, "amplification", growth / column_amplification(0.5, 1) - 1,
-                   "error against beam theory");
+    plugin_measured(t, "amplification", growth / column_amplification(0.5, 1) - 1,
+                    "error against beam theory");
 }
 
 const verification_case buckling_case = {
@@ -226,8 +226,8 @@ const verification_case buckling_case = {
     .setup = "A cantilever with ν = 0 carries a dead load along its axis, and a millionth of "
              "Euler's load across its tip. The axial load multiplies the deflection, and the "
              "critical load is where that grows without bound. The strain stays small, so only the "
-             "coupling of stress with rotation is on trial. original is left out: it fails in "
+             "coupling of stress with rotation is being tested. original is left out: it fails in "
              "bending already, for another reason, which cantilever shows.",
     .run = run,
-    .host = host,
+    .test_plugin = test_plugin,
 };

@@ -1,5 +1,5 @@
-#include "cases/kit/kit.h"
-#include "cases/kit/transcribed.h"
+#include "cases/harness/harness.h"
+#include "cases/harness/transcribed.h"
 #include "flexy/internal.h"
 #include "reference/elastica.h"
 #include "reference/linear.h"
@@ -21,7 +21,7 @@ static void exact_traction(const flexy_point *point, const void *strip, double t
 }
 
 /* With nu = 0 the plane solution holds in 3D too. */
-static double error_in_l2(trial *t, rung at) {
+static double error_in_l2(case_run *t, refinement_level at) {
     const end_loaded_strip strip = {4, 1, 1, at.dim == 2 ? 0.3 : 0, 1e-3};
     const box_shape shape = {{0, -0.5, 0}, {strip.length, 0.5, 1}};
     flexy_problem problem = box_problem(&shape, (cells){at.dim, {4 * at.n, at.n, 1}}, at.method);
@@ -33,39 +33,41 @@ static double error_in_l2(trial *t, rung at) {
         {FLEXY_TRACTION, flexy_face(0, 1), {.function = exact_traction, .context = &strip}}};
     SUPPORT(problem, wall);
     LOAD(problem, end);
-    specimen beam = specimen_settled(t, &problem, 1);
+    test_body beam = test_body_solved(t, &problem, 1);
     const double error = l2_error(&beam, exact_position, &strip);
-    specimen_free(&beam);
+    test_body_free(&beam);
     return error;
 }
 
-static void small_load(trial *t) {
+static void small_load(case_run *t) {
     const sheet errors =
         sheet_new(t, "timoshenko",
                   "Error against Timoshenko and Goodier's solution, relative to its L2 norm.",
                   THROUGH_DEPTH, "L2 error");
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL) {
         for (int dim = 2; dim <= 3; dim++) {
-            trial_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
+            case_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
             const int order = variant_order(scheme), first = scheme == &NODAL ? 4 : 2;
-            const climb found = ladder_climb(
-                t, errors,
-                (ladder){scheme, dim, first, scheme == &NODAL && dim == 2 ? 5 : 4, error_in_l2});
+            const refinement_result found =
+                run_refinement(t, errors,
+                               (refinement){scheme, dim, first,
+                                            scheme == &NODAL && dim == 2 ? 5 : 4, error_in_l2});
             check_order(t, TEXT("order.%s.%dd", scheme->name, dim), found, order, order + 0.5,
                         "the scheme's promised order in L2");
             if (scheme != &DEGREE[1])
                 series_slope(found.series, order, scheme == &NODAL);
         }
     }
-    trial_part(t, ALWAYS);
+    case_part(t, ALWAYS);
     for (int dim = 2; dim <= 3; dim++)
-        check_below(t, TEXT("exact.degree-3.%dd", dim), error_in_l2(t, (rung){&DEGREE[3], dim, 1}),
-                    1e-11, "the solution is cubic, so degree 3 holds it exactly");
+        check_below(t, TEXT("exact.degree-3.%dd", dim),
+                    error_in_l2(t, (refinement_level){&DEGREE[3], dim, 1}), 1e-11,
+                    "the solution is cubic, so degree 3 holds it exactly");
 }
 
 /* The tip's mean displacement, for a clamped beam of unit width; NaN where there is no solution. */
-static reading clamped_tip(trial *t, const end_loaded_strip *beam, cells grid,
-                           const variant *scheme, const variant *alignment, json_t *shapes) {
+static probe_value clamped_tip(case_run *t, const end_loaded_strip *beam, cells grid,
+                               const variant *scheme, const variant *alignment, json_t *shapes) {
     const box_shape shape = {{0, -beam->depth / 2, 0}, {beam->length, beam->depth / 2, 1}};
     flexy_problem problem = box_problem(&shape, grid, scheme);
     variant_apply(alignment, &problem);
@@ -74,28 +76,28 @@ static reading clamped_tip(trial *t, const end_loaded_strip *beam, cells grid,
     const flexy_load end[] = {{FLEXY_FORCE, flexy_face(0, 1), {{0, -beam->load}}}};
     SUPPORT(problem, wall);
     LOAD(problem, end);
-    specimen body = specimen_new(t, &problem);
-    reading tip = {{NAN, NAN}};
-    if (specimen_try_settle(&body, 1))
-        tip = specimen_probe(&body, FLEXY_DISPLACEMENT, flexy_face(0, 1));
+    test_body body = test_body_new(t, &problem);
+    probe_value tip = {{NAN, NAN}};
+    if (test_body_try_solve(&body, 1))
+        tip = test_body_probe(&body, FLEXY_DISPLACEMENT, flexy_face(0, 1));
     for (int k = 1; shapes && k <= 10; k++) {
-        const reading x = specimen_probe(&body, FLEXY_POSITION, flexy_face(0, k / 10.0));
+        const probe_value x = test_body_probe(&body, FLEXY_POSITION, flexy_face(0, k / 10.0));
         series_point(shapes, x.v[0] / beam->length, x.v[1] / beam->length);
     }
-    specimen_free(&body);
+    test_body_free(&body);
     return tip;
 }
 
 static const end_loaded_strip STRIP = {10, 1, 1, 0.3, 1e-6};
 
-static double tip_over_beam_theory(trial *t, rung at) {
+static double tip_over_beam_theory(case_run *t, refinement_level at) {
     const cells grid = {2, {10 * at.n, at.n}};
     return -clamped_tip(t, &STRIP, grid, at.method, &CLASSICAL, NULL).v[1] /
            bernoulli_deflection(&STRIP);
 }
 
 /* What the transcribed equations leave out of balance at the solver's answer, over the load. */
-static double transcribed_residual(trial *t, const variant *scheme) {
+static double transcribed_residual(case_run *t, const variant *scheme) {
     const box_shape shape = {{0, -STRIP.depth / 2}, {STRIP.length, STRIP.depth / 2}};
     flexy_problem problem = box_problem(&shape, (cells){2, {20, 2}}, scheme);
     variant_apply(&CLASSICAL, &problem);
@@ -103,19 +105,19 @@ static double transcribed_residual(trial *t, const variant *scheme) {
     const flexy_load end[] = {{FLEXY_FORCE, flexy_face(0, 1), {{0, -STRIP.load}}}};
     SUPPORT(problem, wall);
     LOAD(problem, end);
-    specimen strip = specimen_settled(t, &problem, 1);
-    double *load = trial_allocate(t, strip.dofs, sizeof *load), worst = 0;
+    test_body strip = test_body_solved(t, &problem, 1);
+    double *load = case_allocate(t, strip.dofs, sizeof *load), worst = 0;
     flexy_load_force(strip.state, load);
     const double *f = transcribed_force(&strip, &problem);
     for (size_t dof = 0; dof < strip.dofs; dof++)
         if (flexy_node_point(strip.model, dof / 2).box[0] > 0)
             worst = larger(worst, fabs(f[dof] + load[dof]));
     free(load);
-    specimen_free(&strip);
+    test_body_free(&strip);
     return worst / STRIP.load;
 }
 
-static void switches(trial *t) {
+static void switches(case_run *t) {
     const sheet tips =
         sheet_new(t, "switches",
                   "The clamped strip's linear tip deflection over PL³/3EI, which should tend to "
@@ -123,12 +125,12 @@ static void switches(trial *t) {
                   "variant of nodal has one of original's switches turned. The figure shows sizes.",
                   THROUGH_DEPTH, "Deflection / (PL³/3EI)");
     const double theory = timoshenko_deflection(&STRIP) / bernoulli_deflection(&STRIP);
-    ladder up = {.first = 2, .measure = tip_over_beam_theory, .has_limit = true};
-    climb found[7];
+    refinement up = {.first = 2, .measure = tip_over_beam_theory, .has_limit = true};
+    refinement_result found[7];
     int count = 0;
     EACH_VARIANT(scheme, &DEGREE[1], &NODAL, &PRINTED, &FORWARD, &PLAIN, &SIMPLIFIED, &ORIGINAL) {
         up.method = scheme;
-        const climb tip = found[count++] = ladder_climb(t, tips, up);
+        const refinement_result tip = found[count++] = run_refinement(t, tips, up);
         if (scheme == &DEGREE[1] || scheme == &NODAL || scheme == &PRINTED)
             check_near(t, TEXT("limit.%s", scheme->name), tip.trend.extrapolated, theory, 0.01,
                        "Timoshenko's beam theory, which is good to about (H/L)²");
@@ -161,7 +163,7 @@ static void switches(trial *t) {
         found[1].finest, found[5].least, found[4].finest, found[3].finest, found[2].finest);
 }
 
-static void large_load(trial *t) {
+static void large_load(case_run *t) {
     static const double loads[] = {0.5, 1, 2, 5, 10};
     json_t *table = table_new(
         t->result, "elastica",
@@ -176,12 +178,12 @@ static void large_load(trial *t) {
     double worst = 0;
     for (int dim = 2; dim <= 3; dim++) {
         for (int k = 0; k < COUNT(loads); k++) {
-            trial_part(t, dim == 2 || loads[k] == 2 ? ALWAYS : UNLESS_QUICK);
+            case_part(t, dim == 2 || loads[k] == 2 ? ALWAYS : UNLESS_QUICK);
             const end_loaded_strip beam = {100, 1, 1, 0, loads[k] / 12 / 1e4};
-            const reading tip = t->skipping
-                                    ? (reading){{0}}
-                                    : clamped_tip(t, &beam, (cells){dim, {dim == 2 ? 16 : 8, 1, 1}},
-                                                  &DEGREE[4], &LOCAL, dim == 2 ? shapes : NULL);
+            const probe_value tip =
+                t->skipping ? (probe_value){{0}}
+                            : clamped_tip(t, &beam, (cells){dim, {dim == 2 ? 16 : 8, 1, 1}},
+                                          &DEGREE[4], &LOCAL, dim == 2 ? shapes : NULL);
             const elastica_point end = elastica_at(loads[k], 1);
             const double retreat = -tip.v[0] / beam.length, deflection = -tip.v[1] / beam.length;
             const double errors[2] = {retreat / (1 - end.along) - 1,
@@ -201,36 +203,36 @@ static void large_load(trial *t) {
             }
         }
     }
-    trial_part(t, ALWAYS);
+    case_part(t, ALWAYS);
     FINDING(t,
             "Local alignment, in the variational scheme, meets the elastica within %.3f%% up to "
             "PL²/EI = 10.",
             100 * worst);
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     small_load(t);
     switches(t);
     large_load(t);
 }
 
 /* How near it comes depends on the grid, so no promise covers this. */
-static void host(trial *t) {
+static void test_plugin(case_run *t) {
     static const double loads[] = {0.5, 2, 10};
-    const variant own = guest_variant(t, 4);
-    const int dim = guest_first_dim(t);
+    const variant own = plugin_variant(t, 4);
+    const int dim = plugin_first_dim(t);
     /* A tangent that is differenced in single precision would lose so slender a beam's stiffness.
      */
-    const int length = guest_accuracy(t) < 1e-10 ? 100 : 20, n = length == 100 ? 4 : 8;
+    const int length = plugin_accuracy(t) < 1e-10 ? 100 : 20, n = length == 100 ? 4 : 8;
     const cells grid =
         own.options.degree ? (cells){dim, {16, 1, 1}} : (cells){dim, {n * length, n, 1}};
     json_t *shapes = panel_series(panel_named(t, "elastica-shapes", 0), own.pen, MARKERS);
     for (int k = 0; k < COUNT(loads); k++) {
         const end_loaded_strip beam = {length, 1, 1, 0, loads[k] / 12 / length / length};
         const double deflection = -clamped_tip(t, &beam, grid, &own, &own, shapes).v[1] / length;
-        guest_measured(t, TEXT("deflection.%g.%dd", loads[k], dim),
-                       deflection / elastica_at(loads[k], 1).deflection - 1,
-                       TEXT("error against the elastica, L/H = %d", length));
+        plugin_measured(t, TEXT("deflection.%g.%dd", loads[k], dim),
+                        deflection / elastica_at(loads[k], 1).deflection - 1,
+                        TEXT("error against the elastica, L/H = %d", length));
     }
 }
 
@@ -243,5 +245,5 @@ const verification_case cantilever_case = {
         "of the thesis's switches costs. Both are linear, on square cells. Last, a beam with "
         "length/depth 100 and ν = 0 takes a large dead tip load in one step.",
     .run = run,
-    .host = host,
+    .test_plugin = test_plugin,
 };

@@ -10,7 +10,7 @@
  * that matches must meet. */
 typedef struct {
     const char *check;
-    const char *measures; /* what the value is, for the evidence */
+    const char *measures; /* a sentence of the evidence, with # for the value */
     double low, high;
 } condition;
 
@@ -22,14 +22,14 @@ typedef struct {
     const char *method;
     const char *rule; /* the same in words */
     condition in_full[MOST_CONDITIONS], at_least[MOST_CONDITIONS];
-} ruling;
+} verdict_rule;
 
-enum { MOST_RULINGS = 5 };
+enum { MOST_RULES = 5 };
 
 typedef struct {
     const char *name, *says;
     const char *case_name, *table, *figure;
-    ruling rulings[MOST_RULINGS];
+    verdict_rule rules[MOST_RULES];
     const char *caveat; /* what the verdicts do not say; or NULL */
 } claim;
 

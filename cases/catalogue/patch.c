@@ -1,7 +1,7 @@
-#include "cases/kit/imposed.h"
-#include "cases/kit/kit.h"
-#include "cases/kit/lineup.h"
-#include "cases/kit/transcribed.h"
+#include "cases/harness/harness.h"
+#include "cases/harness/imposed_motion.h"
+#include "cases/harness/method_list.h"
+#include "cases/harness/transcribed.h"
 
 static const double ROUND_OFF_ERROR = 1e-11;
 
@@ -19,7 +19,7 @@ static double relative_gap(const double *found, matrix exact) {
 }
 
 /* The largest force on an inner node, over that on any node. */
-static double inner_share(const specimen *body, const double *f) {
+static double inner_share(const test_body *body, const double *f) {
     double largest = 0;
     for (size_t node = 0; node < body->nodes; node++) {
         const flexy_point point = flexy_node_point(body->model, node);
@@ -34,26 +34,26 @@ static double inner_share(const specimen *body, const double *f) {
 }
 
 /* In the exact state. */
-static double inner_force(specimen *body, const imposed *task) {
-    specimen_place(body, imposed_position, task);
-    return inner_share(body, specimen_force(body));
+static double inner_force(test_body *body, const imposed *task) {
+    test_body_place(body, imposed_position, task);
+    return inner_share(body, test_body_force(body));
 }
 
-static double cauchy_error(const specimen *body, const imposed *task) {
+static double cauchy_error(const test_body *body, const imposed *task) {
     const matrix F = uniform_gradient(body->dim), P = imposed_stress(task, F);
-    const reading found = specimen_probe(body, FLEXY_STRESS, place_at(0.3, 0.6));
+    const probe_value found = test_body_probe(body, FLEXY_STRESS, place_at(0.3, 0.6));
     return relative_gap(found.v,
                         task->problem.method.alignment->turns ? cauchy_from_piola(P, F) : P);
 }
 
 /* Returns the largest of its errors. */
-static double should_pass(trial *t, json_t *table, const variant *method, int dim) {
+static double should_pass(case_run *t, json_t *table, const variant *method, int dim) {
     imposed task = {uniform_motion};
-    specimen body = imposed_specimen(t, &task, patch_of(dim), method);
-    const bool settled = specimen_try_settle(&body, 1);
+    test_body body = imposed_test_body(t, &task, patch_of(dim), method);
+    const bool settled = test_body_try_solve(&body, 1);
     const double position = settled ? largest_error(&body, imposed_position, &task) : NAN;
     const double stress = cauchy_error(&body, &task), force = inner_force(&body, &task);
-    specimen_free(&body);
+    test_body_free(&body);
     table_row(table, "%s %d %.1e %.1e %.1e", method->pen.label, dim, force, position, stress);
     const double worst = larger(force, larger(position, stress));
     check_below(t, TEXT("exact.%s.%dd", method->name, dim), worst, ROUND_OFF_ERROR,
@@ -61,9 +61,9 @@ static double should_pass(trial *t, json_t *table, const variant *method, int di
     return worst;
 }
 
-static double should_fail(trial *t, json_t *table, const variant *method, int dim) {
+static double should_fail(case_run *t, json_t *table, const variant *method, int dim) {
     imposed task = {uniform_motion};
-    specimen body = imposed_specimen(t, &task, patch_of(dim), method);
+    test_body body = imposed_test_body(t, &task, patch_of(dim), method);
     const double force = inner_force(&body, &task);
     table_row(table, "%s %d %.1e %.1e %.1e", method->pen.label, dim, force, NAN, NAN);
     const phrase name = phrase_of("inexact.%s.%dd", method->name, dim);
@@ -75,18 +75,18 @@ static double should_fail(trial *t, json_t *table, const variant *method, int di
                    ROUND_OFF_ERROR,
                    "the thesis's equations: without exactly one Christoffel term, a curved grid "
                    "passes for a strain gradient");
-    specimen_free(&body);
+    test_body_free(&body);
     return force;
 }
 
-static void errors(trial *t) {
+static void errors(case_run *t) {
     json_t *table = table_new(t->result, "errors",
                               "The largest force on an inner node in the exact state, relative to "
                               "that on a face; then, for the methods that pass, the errors of the "
                               "solved position and of Cauchy's stress, the latter relative.",
                               "method:Method|dim:Dim.|force:Inner force|position:Position|"
                               "stress:Stress");
-    const lineup methods = every_method();
+    const method_list methods = every_method();
     double worst = 0, least_miss = INFINITY;
     for (int dim = 2; dim <= 3; dim++) {
         EACH_IN(method, methods) {
@@ -110,8 +110,8 @@ static void errors(trial *t) {
 
 /* Minus the sum of force (x) position over the nodes, per rest volume: the first Piola-Kirchhoff
  * stress with rest positions, and Kirchhoff's with current ones. */
-static matrix force_moment(specimen *body, double share_of_displacement) {
-    const double *f = specimen_force(body), *u = flexy_displacement(body->state);
+static matrix force_moment(test_body *body, double share_of_displacement) {
+    const double *f = test_body_force(body), *u = flexy_displacement(body->state);
     const double volume = IMPOSED_BAR.high[0];
     matrix sum = {{{0}}};
     for (size_t node = 0; node < body->nodes; node++, f += body->dim, u += body->dim) {
@@ -123,14 +123,14 @@ static matrix force_moment(specimen *body, double share_of_displacement) {
     return sum;
 }
 
-static void measures_of(trial *t, json_t *table, const variant *method) {
+static void measures_of(case_run *t, json_t *table, const variant *method) {
     imposed task = {uniform_motion};
-    specimen body = imposed_specimen(t, &task, patch_of(3), method);
-    specimen_place(&body, imposed_position, &task);
+    test_body body = imposed_test_body(t, &task, patch_of(3), method);
+    test_body_place(&body, imposed_position, &task);
     const matrix F = uniform_gradient(3), P = imposed_stress(&task, F);
     const matrix piola = force_moment(&body, 0), kirchhoff = force_moment(&body, 1);
-    const reading cauchy = specimen_probe(&body, FLEXY_STRESS, WHOLE_BODY);
-    specimen_free(&body);
+    const probe_value cauchy = test_body_probe(&body, FLEXY_STRESS, WHOLE_BODY);
+    test_body_free(&body);
     const struct {
         const char *name;
         const double *found;
@@ -147,34 +147,34 @@ static void measures_of(trial *t, json_t *table, const variant *method) {
     }
 }
 
-static void measures(trial *t) {
+static void measures(case_run *t) {
     json_t *table = table_new(
         t->result, "measures",
         "Three measures of the one stress, in 3D. The first Piola-Kirchhoff stress and Kirchhoff's "
         "are moments of the nodal forces; Cauchy's is probed. The error is over all components.",
         "law:Law|measure:Stress|xx:xx|yy:yy|xy:xy|yx:yx|error:Error");
-    const lineup laws = every_law(&DEGREE[2]);
+    const method_list laws = every_law(&DEGREE[2]);
     EACH_IN(law, laws) {
         measures_of(t, table, law);
     }
     measures_of(t, table, &ANISOTROPIC);
 }
 
-static void shapes(trial *t) {
+static void shapes(case_run *t) {
     json_t *panel =
         figure_shape(figure_new(t->result, "grid", "The 2D patch at rest, and as it is solved.", 1),
                      NULL, "x", "y");
     imposed task = {uniform_motion};
-    specimen body = imposed_specimen(t, &task, patch_of(2), &DEGREE[2]);
-    if (specimen_try_settle(&body, 1))
+    test_body body = imposed_test_body(t, &task, patch_of(2), &DEGREE[2]);
+    if (test_body_try_solve(&body, 1))
         sketch_mesh(panel, &body, DEGREE[2].pen);
-    specimen_free(&body);
-    body = specimen_new(t, &task.problem);
+    test_body_free(&body);
+    body = test_body_new(t, &task.problem);
     sketch_mesh(panel, &body, REST_SHAPE);
-    specimen_free(&body);
+    test_body_free(&body);
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     errors(t);
     measures(t);
     shapes(t);
@@ -182,25 +182,25 @@ static void run(trial *t) {
 
 /* Every face is held, since a force routine need not share a traction out as we do; and its stress
  * is read from its forces. */
-static void host(trial *t) {
-    const variant own = guest_variant(t, 2);
-    if (!(guest_can_promise(t->guest) & FLEXY_UNIFORM))
+static void test_plugin(case_run *t) {
+    const variant own = plugin_variant(t, 2);
+    if (!(plugin_can_promise(t->plugin) & FLEXY_UNIFORM))
         return;
-    EACH_GUEST_DIM(t, dim) {
+    EACH_PLUGIN_DIM(t, dim) {
         imposed task = {uniform_motion, .all_held = true};
-        specimen body = imposed_specimen(t, &task, (cells){dim, {4, 3, 3}}, &own);
-        const bool settled = specimen_try_settle(&body, 1);
+        test_body body = imposed_test_body(t, &task, (cells){dim, {4, 3, 3}}, &own);
+        const bool settled = test_body_try_solve(&body, 1);
         const double position = settled ? largest_error(&body, imposed_position, &task) : NAN;
         const double force = inner_force(&body, &task);
         matrix found = force_moment(&body, 0);
         const matrix P = imposed_stress(&task, uniform_gradient(dim));
-        specimen_free(&body);
+        test_body_free(&body);
         if (dim == 2)
             found.m[2][2] = P.m[2][2];
         const double stress = relative_gap((const double *)&found, P);
         table_row(table_named(t->result, "errors"), "%s %d %.1e %.1e %.1e", own.name, dim, force,
                   position, stress);
-        const double most = 100 * guest_accuracy(t);
+        const double most = 100 * plugin_accuracy(t);
         promise_below(t, FLEXY_UNIFORM, TEXT("balance.%dd", dim), larger(force, position), most,
                       "a uniform state is an equilibrium, on any grid");
         promise_below(t, FLEXY_UNIFORM, TEXT("stress.%dd", dim), stress, most,
@@ -216,5 +216,5 @@ const verification_case patch_case = {
              "held, and the others carry the exact traction. 2D is plane strain. What a row does "
              "not name is the default: variational of degree 2, local, polar, hooke.",
     .run = run,
-    .host = host,
+    .test_plugin = test_plugin,
 };

@@ -1,27 +1,31 @@
-#include "cases/kit/kit.h"
-#include "cases/kit/roll.h"
+#include "cases/harness/harness.h"
+#include "cases/harness/rolled_strip.h"
 #include "reference/frozen.h"
 
-static void refinement(trial *t) {
+static void refine_grids(case_run *t) {
     const sheet errors = sheet_new(
         t, "refinement",
-        "The largest error of the closed ring. The last ladder holds nodal to the exact solution "
+        "The largest error of the closed ring. The last refinement study holds nodal to the exact "
+        "solution "
         "of its own equations, in which the rotation is fixed while the stress is differentiated.",
         THROUGH_DEPTH, "Largest error");
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2]) {
-        trial_part(t, scheme == &DEGREE[1] ? ALWAYS : UNLESS_QUICK);
+        case_part(t, scheme == &DEGREE[1] ? ALWAYS : UNLESS_QUICK);
         const int order = variant_order(scheme);
-        const climb found = ladder_climb(t, errors, (ladder){scheme, 2, 1, 4, roll_up_error});
+        const refinement_result found =
+            run_refinement(t, errors, (refinement){scheme, 2, 1, 4, roll_up_error});
         series_slope(found.series, order, false);
         check_order(t, TEXT("order.%s", scheme->name), found, order, 2 * order - 1.5,
                     "degree + 1; at the nodes it may reach twice the degree");
     }
-    const climb stalled = ladder_climb(t, errors, (ladder){&NODAL, 2, 1, 4, roll_up_error});
+    const refinement_result stalled =
+        run_refinement(t, errors, (refinement){&NODAL, 2, 1, 4, roll_up_error});
     check_not_converging(t, "stalls.nodal", stalled, "it solves another equation");
     variant own = NODAL;
     own.pen = pen_like(NODAL.pen, "nodal, own limit", 6);
     const rolling frozen = {.slenderness = 10, .turns = 1, .frozen = true};
-    const climb found = ladder_climb(t, errors, (ladder){&own, 2, 1, 4, roll_up_error, &frozen});
+    const refinement_result found =
+        run_refinement(t, errors, (refinement){&own, 2, 1, 4, roll_up_error, &frozen});
     check_order(t, "own-limit.nodal", found, 2, 2.5, "nodal is of order 2 on its own equation");
     FINDING(t,
             "nodal closes the ring but stays %.3f from the exact one, whose radius is 1.6. It "
@@ -31,19 +35,20 @@ static void refinement(trial *t) {
 }
 
 /* What is left of the error on an endless grid, by Richardson's rule at order 2. */
-static double stalled_error(trial *t, rung at) {
+static double stalled_error(case_run *t, refinement_level at) {
     const rolling strip = {.slenderness = at.n, .turns = 1};
-    const double coarse = roll_up_error(t, (rung){at.method, 2, 2, &strip});
-    return (4 * roll_up_error(t, (rung){at.method, 2, 4, &strip}) - coarse) / 3;
+    const double coarse = roll_up_error(t, (refinement_level){at.method, 2, 2, &strip});
+    return (4 * roll_up_error(t, (refinement_level){at.method, 2, 4, &strip}) - coarse) / 3;
 }
 
-static void thinning(trial *t) {
+static void thinning(case_run *t) {
     const sheet errors = sheet_new(t, "thinning",
                                    "The error at which nodal stalls, on a strip n times as long as "
                                    "deep. It is extrapolated from grids 2 and 4 cells deep.",
                                    "Length / depth, n", "Largest error");
-    trial_part(t, UNLESS_QUICK);
-    const climb found = ladder_climb(t, errors, (ladder){&NODAL, 2, 4, 4, stalled_error});
+    case_part(t, UNLESS_QUICK);
+    const refinement_result found =
+        run_refinement(t, errors, (refinement){&NODAL, 2, 4, 4, stalled_error});
     series_slope(found.series, 2, false);
     check_order(t, "thinning.nodal", found, 2, 2.5,
                 "the lost term is stress × curvature, whose effect on pure bending goes as H²");
@@ -51,13 +56,13 @@ static void thinning(trial *t) {
             "That error falls as the depth to the power %.2f. So in pure bending the thesis is "
             "right: a large rotation with a small strain leaves no error.",
             found.trend.order);
-    trial_part(t, ALWAYS);
+    case_part(t, ALWAYS);
 }
 
 static const double END_LOAD = 5; /* PL²/EI, which turns the tip by 70 degrees */
 
 /* Over the length. Degree 4 needs no more cells as the strip grows; the others' are square. */
-static double tip_deflection(trial *t, const variant *scheme, int length, int n) {
+static double tip_deflection(case_run *t, const variant *scheme, int length, int n) {
     const box_shape shape = {{0, -0.5}, {length, 0.5}};
     flexy_problem problem =
         box_problem(&shape, (cells){2, {scheme == &NODAL ? length * n : 16, n}}, scheme);
@@ -67,14 +72,14 @@ static double tip_deflection(trial *t, const variant *scheme, int length, int n)
         {FLEXY_FORCE, flexy_face(0, 1), {{0, END_LOAD / 12 / length / length}}}};
     SUPPORT(problem, wall);
     LOAD(problem, end);
-    specimen strip = specimen_settled(t, &problem, 1);
-    const double deflection = specimen_probe(&strip, FLEXY_DISPLACEMENT, flexy_face(0, 1)).v[1];
-    specimen_free(&strip);
+    test_body strip = test_body_solved(t, &problem, 1);
+    const double deflection = test_body_probe(&strip, FLEXY_DISPLACEMENT, flexy_face(0, 1)).v[1];
+    test_body_free(&strip);
     return deflection / length;
 }
 
 /* Here the section carries a force as well as a moment, and thinning no longer helps nodal. */
-static void end_force(trial *t) {
+static void end_force(case_run *t) {
     json_t *table = table_new(
         t->result, "end-force",
         "A clamped strip with ν = 0, turned through 70° by a dead load across its tip. The errors "
@@ -83,7 +88,7 @@ static void end_force(trial *t) {
         "method:Method|slenderness:L/H|strain:Largest strain|error:Relative "
         "error|predicted:Predicted");
     const double exact = elastica_at(END_LOAD, 1).deflection;
-    trial_part(t, UNLESS_QUICK);
+    case_part(t, UNLESS_QUICK);
     EACH_VARIANT(scheme, &DEGREE[4], &NODAL) {
         const double predicted =
             scheme == &NODAL ? frozen_elastica_tip(END_LOAD, 0.5).deflection / exact - 1 : 0;
@@ -115,20 +120,20 @@ static void end_force(trial *t) {
     }
 }
 
-static void degrees(trial *t) {
+static void degrees(case_run *t) {
     const char *caption = "The largest error of the closed ring, as the degree rises on one grid.";
     json_t *table = table_new(t->result, "degrees", caption, "n:n|degree:Degree|error:Error");
     json_t *panel = figure_plot(figure_new(t->result, "degrees-plot", caption, 1), NULL,
                                 (axis){"Degree", LINEAR}, (axis){"Largest error", LOG10});
     for (int n = 1; n <= 2; n++) {
-        trial_part(t, n == 1 ? ALWAYS : UNLESS_QUICK);
+        case_part(t, n == 1 ? ALWAYS : UNLESS_QUICK);
         json_t *series = panel_series(
             panel, pen_like(DEGREE[2].pen, n == 1 ? "10 × 1 cells" : "20 × 2 cells", n - 1),
             MARKED_LINE);
         double error = NAN, slowest = 0;
         for (int degree = 1; degree <= FLEXY_MAX_DEGREE && !t->skipping; degree++) {
             const double before = error;
-            error = roll_up_error(t, (rung){&DEGREE[degree], 2, n});
+            error = roll_up_error(t, (refinement_level){&DEGREE[degree], 2, n});
             table_row(table, "%d %d %.2e", n, degree, error);
             series_point(series, degree, error);
             slowest = degree > 1 ? larger(slowest, error / before) : 0;
@@ -144,17 +149,18 @@ static void degrees(trial *t) {
     }
 }
 
-static void solid(trial *t) {
-    trial_part(t, ALWAYS);
+static void solid(case_run *t) {
+    case_part(t, ALWAYS);
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL) {
         const int n = scheme == &DEGREE[2] ? 1 : 2;
-        check_near(t, TEXT("solid.%s", scheme->name), roll_up_error(t, (rung){scheme, 3, n}),
-                   roll_up_error(t, (rung){scheme, 2, n}), 1e-6,
+        check_near(t, TEXT("solid.%s", scheme->name),
+                   roll_up_error(t, (refinement_level){scheme, 3, n}),
+                   roll_up_error(t, (refinement_level){scheme, 2, n}), 1e-6,
                    "a solid that cannot move along z is in plane strain, and has the 2D error");
     }
 }
 
-static void shapes(trial *t) {
+static void shapes(case_run *t) {
     json_t *figure = figure_new(t->result, "shapes",
                                 "The strip's cells, and the exact position of their corners.", 3);
     static const double turns[] = {0.25, 0.5, 1};
@@ -162,9 +168,9 @@ static void shapes(trial *t) {
     for (int k = 0; k < COUNT(turns) && !t->quick; k++) {
         json_t *panel = figure_shape(figure, titles[k], "x", "y");
         const rolling how = {.slenderness = 10, .turns = turns[k]};
-        specimen strip = rolled_up(t, (rung){&DEGREE[3], 2, 1, &how});
+        test_body strip = rolled_up(t, (refinement_level){&DEGREE[3], 2, 1, &how});
         sketch_mesh(panel, &strip, DEGREE[3].pen);
-        specimen_free(&strip);
+        test_body_free(&strip);
         json_t *exact = panel_series(panel, EXACT, MARKERS);
         for (int corner = 0; corner < 22; corner++) {
             double x[3];
@@ -175,26 +181,27 @@ static void shapes(trial *t) {
     }
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     shapes(t);
     degrees(t);
-    refinement(t);
+    refine_grids(t);
     thinning(t);
     end_force(t);
     solid(t);
 }
 
 /* Only under Hooke's law in the aligned frame is the ring known. */
-static void host(trial *t) {
-    if (!guest_is_aligned_hooke(t))
+static void test_plugin(case_run *t) {
+    if (!plugin_is_aligned_hooke(t))
         return;
-    const variant own = guest_variant(t, 2);
-    trial_part(t, UNLESS_QUICK);
-    const climb found = ladder_climb(t, sheet_named(t, "refinement"),
-                                     (ladder){&own, guest_first_dim(t), 1, 4, roll_up_error,
-                                              .round_off = fmax(1e-12, 10 * guest_accuracy(t))});
-    guest_measured(t, "ring.error", found.finest, "largest error, finest grid");
-    guest_measured(t, "ring.order", found.trend.order, "its order");
+    const variant own = plugin_variant(t, 2);
+    case_part(t, UNLESS_QUICK);
+    const refinement_result found =
+        run_refinement(t, sheet_named(t, "refinement"),
+                       (refinement){&own, plugin_first_dim(t), 1, 4, roll_up_error,
+                                    .round_off = fmax(1e-12, 10 * plugin_accuracy(t))});
+    plugin_measured(t, "ring.error", found.finest, "largest error, finest grid");
+    plugin_measured(t, "ring.order", found.trend.order, "its order");
 }
 
 const verification_case roll_up_case = {
@@ -204,5 +211,5 @@ const verification_case roll_up_case = {
              "closes into a ring; its faces then stretch and shrink by 30%. Both ends are carried "
              "along the exact solution of Hooke's law in the aligned frame, in 12 load steps.",
     .run = run,
-    .host = host,
+    .test_plugin = test_plugin,
 };

@@ -1,5 +1,5 @@
-#include "cases/kit/kit.h"
-#include "cases/kit/lineup.h"
+#include "cases/harness/harness.h"
+#include "cases/harness/method_list.h"
 #include "flexy/internal.h"
 
 #include <stdlib.h>
@@ -15,18 +15,18 @@ static const struct {
 
 /* A strained body in equilibrium, and a rough way out of it that the supports allow. */
 typedef struct {
-    specimen body;
+    test_body body;
     double *settled, *direction;
 } station;
 
-static station station_new(trial *t, const variant *method, int dim) {
+static station station_new(case_run *t, const variant *method, int dim) {
     flexy_problem problem =
         distorted_problem(&BLOCK, (cells){dim, {3, 2, dim == 3 ? 1 : 0}}, method);
     const flexy_support ends[] = {{flexy_face(0, 0)},
                                   {flexy_face(0, 1), .move = {{0.2, 0.6, dim == 3 ? 0.3 : 0}}}};
     SUPPORT(problem, ends);
-    station at = {specimen_settled(t, &problem, 1)};
-    at.settled = trial_allocate(t, 2 * at.body.dofs, sizeof(double));
+    station at = {test_body_solved(t, &problem, 1)};
+    at.settled = case_allocate(t, 2 * at.body.dofs, sizeof(double));
     at.direction = at.settled + at.body.dofs;
     memcpy(at.settled, flexy_displacement(at.body.state), at.body.dofs * sizeof(double));
     for (size_t dof = 0; dof < at.body.dofs; dof++) {
@@ -37,7 +37,7 @@ static station station_new(trial *t, const variant *method, int dim) {
 }
 
 static void station_free(station *at) {
-    specimen_free(&at->body);
+    test_body_free(&at->body);
     free(at->settled);
 }
 
@@ -52,26 +52,26 @@ typedef struct {
 } gaps;
 
 /* Out of equilibrium, where the force does work. */
-static gaps against_differences(trial *t, station *at, double step) {
+static gaps against_differences(case_run *t, station *at, double step) {
     const size_t dofs = at->body.dofs;
     const double centre = 0.05;
-    double *change = trial_allocate(t, dofs, sizeof(double)), slope = 0, power = 0;
+    double *change = case_allocate(t, dofs, sizeof(double)), slope = 0, power = 0;
     for (int k = 0; k < COUNT(STENCIL); k++) {
         const double weight = STENCIL[k].weight / step;
         step_aside(at, centre + STENCIL[k].at * step);
-        slope += weight * specimen_probe(&at->body, FLEXY_ENERGY, WHOLE_BODY).v[1];
-        const double *f = specimen_force(&at->body);
+        slope += weight * test_body_probe(&at->body, FLEXY_ENERGY, WHOLE_BODY).v[1];
+        const double *f = test_body_force(&at->body);
         for (size_t dof = 0; dof < dofs; dof++)
             change[dof] += weight * f[dof];
     }
     step_aside(at, centre);
-    const double *f = specimen_force(&at->body);
+    const double *f = test_body_force(&at->body);
     for (size_t dof = 0; dof < dofs; dof++)
         power += f[dof] * at->direction[dof];
     flexy_error error;
-    trial_require(
-        t, flexy_force_variation(at->body.state, at->direction, 1, 0, at->body.spare, &error),
-        &error);
+    case_require(t,
+                 flexy_force_variation(at->body.state, at->direction, 1, 0, at->body.spare, &error),
+                 &error);
     const gaps found = {fabs(1 + slope / power), largest_difference(dofs, change, at->body.spare) /
                                                      largest_difference(dofs, change, NULL)};
     free(change);
@@ -91,7 +91,7 @@ static double after_one_iteration(station *at, double distance) {
                 : NAN;
 }
 
-static climb newton_order(station *at, json_t *series) {
+static refinement_result newton_order(station *at, json_t *series) {
     double distance[4], error[4];
     for (int k = 0; k < COUNT(error); k++) {
         distance[k] = 1e-2 / pow(4, k);
@@ -99,9 +99,9 @@ static climb newton_order(station *at, json_t *series) {
         series_point(series, distance[k] * largest_difference(at->body.dofs, at->direction, NULL),
                      error[k]);
     }
-    const trial *t = at->body.trial;
-    return (climb){
-        converge_to_zero(COUNT(error), distance, error, t->guest ? guest_accuracy(t) : 1e-13),
+    const case_run *t = at->body.run;
+    return (refinement_result){
+        converge_to_zero(COUNT(error), distance, error, t->plugin ? plugin_accuracy(t) : 1e-13),
         error[0], .series = series};
 }
 
@@ -112,13 +112,13 @@ static void ignore_turning(const flexy_moduli *moduli, const double *H, const do
 }
 
 /* Returns the tangent's gap. */
-static double examine(trial *t, json_t *table, json_t *panel, const variant *method, int dim) {
+static double examine(case_run *t, json_t *table, json_t *panel, const variant *method, int dim) {
     station at = station_new(t, method, dim);
     const flexy_method used = flexy_model_problem(at.body.model)->method;
     const bool frozen = method->law && method->law->variation == ignore_turning;
     const bool drawn = dim == 2 && (frozen || method->law || (method->scheme && !used.interior));
     const gaps gap = against_differences(t, &at, DIFFERENCE_STEP);
-    const climb newton =
+    const refinement_result newton =
         newton_order(&at, drawn ? panel_series(panel, method->pen, MARKED_LINE) : NULL);
     station_free(&at);
     table_row(table, "%s %d %.1e %.1e %.2f", method->pen.label, dim, gap.gradient, gap.tangent,
@@ -156,7 +156,7 @@ static double examine(trial *t, json_t *table, json_t *panel, const variant *met
     return gap.tangent;
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     json_t *table = table_new(
         t->result, "derivatives",
         "How far the force is from minus the energy's gradient, and the tangent from the force's "
@@ -169,7 +169,7 @@ static void run(trial *t) {
     flexy_law frozen = *flexy_law_named("hooke");
     frozen.variation = ignore_turning;
     const variant without = {"without-turning", {"hooke, without δR", BLUE, 7}, .law = &frozen};
-    const lineup methods = every_method();
+    const method_list methods = every_method();
     double worst = 0;
     for (int dim = 2; dim <= 3; dim++) {
         EACH_IN(method, methods) {
@@ -181,15 +181,15 @@ static void run(trial *t) {
         examine(t, table, panel, &without, dim);
 }
 
-static void host(trial *t) {
-    const variant own = guest_variant(t, 2);
-    /* The step that balances the guest's noise against truncation. */
-    const double step = DIFFERENCE_STEP * pow(guest_accuracy(t) / 1e-13, 0.25);
-    const double most = 10 * guest_accuracy(t) / step;
-    EACH_GUEST_DIM(t, dim) {
+static void test_plugin(case_run *t) {
+    const variant own = plugin_variant(t, 2);
+    /* The step that balances the plug-in's noise against truncation. */
+    const double step = DIFFERENCE_STEP * pow(plugin_accuracy(t) / 1e-13, 0.25);
+    const double most = 10 * plugin_accuracy(t) / step;
+    EACH_PLUGIN_DIM(t, dim) {
         station at = station_new(t, &own, dim);
         const gaps gap = against_differences(t, &at, step);
-        const climb newton = newton_order(
+        const refinement_result newton = newton_order(
             &at, dim == 2 ? panel_series(panel_named(t, "newton", 0), own.pen, MARKED_LINE) : NULL);
         station_free(&at);
         table_row(table_named(t->result, "derivatives"), "%s %d %.1e %.1e %.2f", own.name, dim,
@@ -198,8 +198,9 @@ static void host(trial *t) {
                       "the force is minus the energy's gradient, to the differences' accuracy");
         promise_below(t, FLEXY_EXACT_TANGENT, TEXT("tangent.%dd", dim), gap.tangent, most,
                       "the tangent is the force's derivative, to the differences' accuracy");
-        if (!(guest_can_promise(t->guest) & FLEXY_EXACT_TANGENT))
-            guest_measured(t, TEXT("tangent.%dd", dim), gap.tangent, "error of our tangent for it");
+        if (!(plugin_can_promise(t->plugin) & FLEXY_EXACT_TANGENT))
+            plugin_measured(t, TEXT("tangent.%dd", dim), gap.tangent,
+                            "error of our tangent for it");
     }
 }
 
@@ -212,5 +213,5 @@ const verification_case tangent_case = {
              "be exact for all. What a row does not name is the default: variational of degree 2, "
              "local, polar, hooke.",
     .run = run,
-    .host = host,
+    .test_plugin = test_plugin,
 };

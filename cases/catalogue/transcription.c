@@ -1,5 +1,5 @@
-#include "cases/kit/kit.h"
-#include "cases/kit/transcribed.h"
+#include "cases/harness/harness.h"
+#include "cases/harness/transcribed.h"
 #include "flexy/internal.h"
 #include "reference/motions.h"
 
@@ -51,7 +51,7 @@ enum { INSIDE = 6, CORNERS, REGIONS };
 static const char *const REGION_NAMES[REGIONS] = {"u0", "u1", "v0",     "v1",
                                                   "w0", "w1", "inside", "corners"};
 
-static int region_of(const specimen *body, size_t node) {
+static int region_of(const test_body *body, size_t node) {
     const flexy_point point = flexy_node_point(body->model, node);
     int region = INSIDE;
     for (int a = 0; a < body->dim; a++)
@@ -66,13 +66,13 @@ typedef struct {
     double gap[REGIONS];    /* between the solver's force and the transcribed one */
 } comparison;
 
-static comparison compared(trial *t, const flexy_problem *problem) {
-    specimen body = specimen_new(t, problem);
+static comparison compared(case_run *t, const flexy_problem *problem) {
+    test_body body = test_body_new(t, problem);
     const thesis_scheme own = transcribed_scheme(problem);
     const thesis_scheme consistent = {own.dim, own.constants, own.damping, own.unaligned};
     node_balance *predicted = transcribed_balance(&body, &own),
                  *base = transcribed_balance(&body, &consistent);
-    const double *f = specimen_force(&body);
+    const double *f = test_body_force(&body);
     const size_t dim = (size_t)body.dim;
     comparison found = {{0}};
     double scale[REGIONS] = {0};
@@ -90,11 +90,11 @@ static comparison compared(trial *t, const flexy_problem *problem) {
     }
     free(predicted);
     free(base);
-    specimen_free(&body);
+    test_body_free(&body);
     return found;
 }
 
-static void term_by_term(trial *t) {
+static void term_by_term(case_run *t) {
     json_t *table = table_new(
         t->result, "terms",
         "How much each of the thesis's choices should change the force of nodal, inside and on the "
@@ -129,7 +129,7 @@ static flexy_problem setting(int k, int dim) {
     return problem;
 }
 
-static void face_by_face(trial *t) {
+static void face_by_face(case_run *t) {
     json_t *table = table_new(t->result, "regions",
                               "The solver's largest gap on each face, inside, and on edges and "
                               "corners, over all 24 settings of the switches, each aligned and "
@@ -162,13 +162,13 @@ static void face_by_face(trial *t) {
 
 /* The other side of the equation of motion (6.55): each node's mass, and its share of a traction.
  */
-static void measures(trial *t, const variant *method, int dim) {
+static void measures(case_run *t, const variant *method, int dim) {
     double worst = 0;
     for (int face = 0; face < 2 * dim; face++) {
         flexy_problem problem = sector_problem(method, small_grid(dim));
         const flexy_load pull[] = {{FLEXY_TRACTION, flexy_face(face / 2, face % 2), {{0, 1}}}};
         LOAD(problem, pull);
-        specimen body = specimen_new(t, &problem);
+        test_body body = test_body_new(t, &problem);
         const thesis_scheme scheme = transcribed_scheme(&problem);
         node_balance *predicted = transcribed_balance(&body, &scheme);
         flexy_load_force(body.state, body.spare);
@@ -180,7 +180,7 @@ static void measures(trial *t, const variant *method, int dim) {
                 worst = larger(worst, fabs(area / predicted[node].area[face / 2] - 1));
         }
         free(predicted);
-        specimen_free(&body);
+        test_body_free(&body);
     }
     check_below(t, TEXT("measures.%s.%dd", method->name, dim), worst, ROUND_OFF_GAP,
                 "a node owns a cell, halved for each face that it lies on (6.48)");
@@ -197,7 +197,7 @@ static void wound_at(int dim, const double box[3], double x[3]) {
 }
 
 /* The force per volume at the node in the middle of the box, against the continuous operator. */
-static double interior_error(trial *t, rung at) {
+static double interior_error(case_run *t, refinement_level at) {
     static const double middle[3] = {0.5, 0.5, 0.5};
     const flexy_problem problem = sector_problem(at.method, (cells){at.dim, {at.n, at.n, at.n}});
     const thesis_scheme scheme = transcribed_scheme(&problem);
@@ -205,17 +205,17 @@ static double interior_error(trial *t, rung at) {
                    now = partials_of(wound_at, at.dim, middle);
     double limit[3], error = 0;
     thesis_interior_force(&scheme, &rest, &now, limit);
-    specimen body = specimen_new(t, &problem);
+    test_body body = test_body_new(t, &problem);
     const size_t node = body.nodes / 2;
-    const double *f = specimen_force(&body) + node * (size_t)at.dim;
+    const double *f = test_body_force(&body) + node * (size_t)at.dim;
     const double volume = flexy_node_mass(body.model, node) / problem.material.density;
     for (int i = 0; i < at.dim; i++)
         error = hypot(error, f[i] / volume - limit[i]);
-    specimen_free(&body);
+    test_body_free(&body);
     return error / hypot(limit[0], hypot(limit[1], limit[2]));
 }
 
-static void limits(trial *t) {
+static void limits(case_run *t) {
     const sheet errors = sheet_new(
         t, "limits",
         "The error of the force per volume at the middle node. Each method is held to the "
@@ -224,9 +224,9 @@ static void limits(trial *t) {
     EACH_VARIANT(method, &NODAL, &SIMPLIFIED, &PRINTED, &PARTIAL, &ORIGINAL) {
         const int order = method == &ORIGINAL ? 1 : 2;
         for (int dim = 2; dim <= 3; dim++) {
-            trial_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
-            const climb found =
-                ladder_climb(t, errors, (ladder){method, dim, dim == 2 ? 8 : 4, 4, interior_error});
+            case_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
+            const refinement_result found = run_refinement(
+                t, errors, (refinement){method, dim, dim == 2 ? 8 : 4, 4, interior_error});
             check_order(t, TEXT("limit.%s.%dd", method->name, dim), found, order, order + 0.2,
                         order == 1 ? "forward differences" : "central differences");
             if (method == &ORIGINAL || method == &NODAL)
@@ -235,7 +235,7 @@ static void limits(trial *t) {
     }
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     term_by_term(t);
     face_by_face(t);
     EACH_VARIANT(method, &NODAL, &ORIGINAL) {

@@ -1,11 +1,11 @@
-#include "cases/kit/kit.h"
-#include "cases/kit/staged.h"
+#include "cases/harness/harness.h"
+#include "cases/harness/scene_case.h"
 
 static const char SOURCE[] = "Turek and Hron (2006)";
 
-static void hang(trial *t, const char *part, const char *const *settings) {
-    scene *flag = staged_scene(t, "turek-hron-csm1", settings);
-    staged_run(t, flag, part, NULL, NULL);
+static void hang(case_run *t, const char *part, const char *const *settings) {
+    scene *flag = scene_case_open(t, "turek-hron-csm1", settings);
+    scene_case_run(t, flag, part, NULL, NULL);
     scene_free(flag);
 }
 
@@ -38,18 +38,18 @@ static bool follow(simulation *run, void *context) {
     return true;
 }
 
-static void expect(trial *t, const char *name, double measured, double published, double rtol) {
-    staged_expect(
+static void expect(case_run *t, const char *name, double measured, double published, double rtol) {
+    scene_case_expect(
         t, "csm3",
         &(expectation){name, SOURCE, .value = published, .margin = rtol * fabs(published)},
         measured);
 }
 
-static void release(trial *t) {
-    trial_part(t, UNLESS_QUICK);
-    scene *flag = staged_scene(t, "turek-hron-csm3", NULL);
+static void release(case_run *t) {
+    case_part(t, UNLESS_QUICK);
+    scene *flag = scene_case_open(t, "turek-hron-csm3", NULL);
     oscillation a = {.frame = scene_time(flag, 1), .began = -1};
-    staged_run(t, flag, "csm3", follow, &a);
+    scene_case_run(t, flag, "csm3", follow, &a);
     scene_free(flag);
     expect(t, "mean.x", a.mean[0], -14.305e-3, 0.03);
     expect(t, "amplitude.x", a.amplitude[0], 14.305e-3, 0.03);
@@ -58,7 +58,7 @@ static void release(trial *t) {
     expect(t, "frequency", 1 / a.period, 1.0995, 0.007);
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     hang(t, "csm1", NULL);
     hang(t, "csm1-hooke",
          (const char *[]){"material.law=hooke", "expect.A.x.rtol=3e-3", "expect.A.y.rtol=3e-3",

@@ -1,4 +1,4 @@
-#include "cases/kit/kit.h"
+#include "cases/harness/harness.h"
 #include "reference/wave.h"
 
 /* Small enough to be linear, to 1e-12. */
@@ -25,12 +25,12 @@ static double wave_vector(const wave *kind, int dim, double k[3]) {
     return hypot(k[0], hypot(k[1], k[2]));
 }
 
-static void fill_wave(specimen *body, const wave *kind) {
+static void fill_wave(test_body *body, const wave *kind) {
     double k[3];
     const double number = wave_vector(kind, body->dim, k);
     const double across[3] = {-k[1] - k[2], k[0], body->dim == 3 ? k[0] : 0};
-    const trial *t = body->trial; /* a guest's wave must stand clear of its noise */
-    const double amplitude = t->guest ? 0.1 * cbrt(guest_accuracy(t)) : AMPLITUDE;
+    const case_run *t = body->run; /* a plug-in's wave must stand clear of its noise */
+    const double amplitude = t->plugin ? 0.1 * cbrt(plugin_accuracy(t)) : AMPLITUDE;
     double *u = body->spare;
     for (size_t node = 0; node < body->nodes; node++) {
         const flexy_point X = flexy_node_point(body->model, node);
@@ -46,7 +46,7 @@ static double true_frequency(const wave *kind, int dim) {
 }
 
 /* A periodic body at rest in the shape of the wave, which is also in its spare vector. */
-static specimen wavy_body(trial *t, rung at) {
+static test_body wavy_body(case_run *t, refinement_level at) {
     const wave *kind = at.context;
     const int across = kind->oblique ? at.n : 1;
     flexy_problem problem = box_problem(&BOX, (cells){at.dim, {at.n, across, across}}, at.method);
@@ -54,13 +54,13 @@ static specimen wavy_body(trial *t, rung at) {
     for (int a = 0; a < at.dim; a++)
         problem.body.periodic[a] = true;
     problem.material.damping = kind->damping;
-    specimen body = specimen_new(t, &problem);
+    test_body body = test_body_new(t, &problem);
     fill_wave(&body, kind);
     flexy_state_set(body.state, body.spare, NULL);
     return body;
 }
 
-static double mass_product(const specimen *body, const double *a, const double *b) {
+static double mass_product(const test_body *body, const double *a, const double *b) {
     double sum = 0;
     for (size_t dof = 0; dof < body->dofs; dof++)
         sum += flexy_node_mass(body->model, dof / (size_t)body->dim) * a[dof] * b[dof];
@@ -68,9 +68,9 @@ static double mass_product(const specimen *body, const double *a, const double *
 }
 
 /* What is left of it after a quarter of its true period. */
-static double amplitude_left(trial *t, rung at) {
+static double amplitude_left(case_run *t, refinement_level at) {
     const wave *kind = at.context;
-    specimen body = wavy_body(t, at);
+    test_body body = wavy_body(t, at);
     /* Fixed steps, since a tolerance is relative to the body and would not see so small a wave. */
     int shape[3];
     flexy_node_count(body.model, shape);
@@ -78,27 +78,27 @@ static double amplitude_left(trial *t, rung at) {
     options.end = M_PI_2 / true_frequency(kind, at.dim);
     options.frames = 1;
     options.step = options.end / (20 + 2 * shape[0]);
-    specimen_move(&body, &options);
+    test_body_move(&body, &options);
     const double left = mass_product(&body, body.spare, flexy_displacement(body.state)) /
                         mass_product(&body, body.spare, body.spare);
-    specimen_free(&body);
+    test_body_free(&body);
     return left;
 }
 
 /* Over the true speed. */
-static double speed_ratio(trial *t, rung at) {
+static double speed_ratio(case_run *t, refinement_level at) {
     return acos(amplitude_left(t, at)) / M_PI_2;
 }
 
 /* By Rayleigh's quotient, which takes one force and so can afford fine grids in 3D. */
-static double speed_error(trial *t, rung at) {
-    specimen body = wavy_body(t, at);
-    const double *u = flexy_displacement(body.state), *f = specimen_force(&body);
+static double speed_error(case_run *t, refinement_level at) {
+    test_body body = wavy_body(t, at);
+    const double *u = flexy_displacement(body.state), *f = test_body_force(&body);
     double work = 0;
     for (size_t dof = 0; dof < body.dofs; dof++)
         work -= f[dof] * u[dof];
     const double omega = sqrt(work / mass_product(&body, u, u));
-    specimen_free(&body);
+    test_body_free(&body);
     return omega / true_frequency(at.context, at.dim) - 1;
 }
 
@@ -111,7 +111,7 @@ static const variant ORIGINAL_NAVIER = {.name = "original-navier",
                                         .scheme = "original",
                                         .options = {.interior = FLEXY_NAVIER}};
 
-static void dispersion(trial *t, json_t *table, json_t *figure, const wave *kind) {
+static void dispersion(case_run *t, json_t *table, json_t *figure, const wave *kind) {
     static const int NODES[] = {4, 6, 8, 16, 32};
     json_t *panel =
         figure_plot(figure, kind->shear ? "S wave" : "P wave", (axis){"Nodes a wavelength", LOG2},
@@ -125,7 +125,8 @@ static void dispersion(trial *t, json_t *table, json_t *figure, const wave *kind
         const int degree = scheme == &DEGREE[2] ? 2 : 1;
         double gap = 0;
         for (int k = 0; k < COUNT(NODES); k++) {
-            const double ratio = speed_ratio(t, (rung){scheme, 2, NODES[k] / degree, kind});
+            const double ratio =
+                speed_ratio(t, (refinement_level){scheme, 2, NODES[k] / degree, kind});
             table_row(table, "%s %s %d %.6f", kind->shear ? "S" : "P", scheme->pen.label, NODES[k],
                       ratio);
             series_point(series, NODES[k], ratio);
@@ -137,7 +138,7 @@ static void dispersion(trial *t, json_t *table, json_t *figure, const wave *kind
     }
 }
 
-static void oblique(trial *t, const wave *kind) {
+static void oblique(case_run *t, const wave *kind) {
     const sheet errors = sheet_new(
         t, TEXT("%s-speed", letter(kind)),
         TEXT("The relative error in the speed of an oblique %s wave.", kind->shear ? "S" : "P"),
@@ -145,10 +146,10 @@ static void oblique(trial *t, const wave *kind) {
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL, &ORIGINAL, &ORIGINAL_NAVIER) {
         const int order = scheme == &DEGREE[2] ? 4 : 2;
         for (int dim = 2; dim <= 3; dim++) {
-            trial_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
+            case_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
             const int first = (dim == 2 ? 16 : 8) / order;
-            const climb found =
-                ladder_climb(t, errors, (ladder){scheme, dim, first, 4, speed_error, kind});
+            const refinement_result found =
+                run_refinement(t, errors, (refinement){scheme, dim, first, 4, speed_error, kind});
             const phrase name = phrase_of("%s.%s.%dd", letter(kind), scheme->name, dim);
             if (kind->shear && scheme == &ORIGINAL)
                 check_near(t, TEXT("stalls.%s", name.text), 1 + found.finest, fast_shear(), 2e-3,
@@ -160,16 +161,16 @@ static void oblique(trial *t, const wave *kind) {
                 series_slope(found.series, order, order == 2);
         }
     }
-    trial_part(t, ALWAYS);
+    case_part(t, ALWAYS);
 }
 
-static void too_fast(trial *t) {
+static void too_fast(case_run *t) {
     enum { N = 4 };
     EACH_VARIANT(scheme, &SIMPLIFIED, &ORIGINAL) {
         for (int dim = 2; dim <= 3; dim++) {
             const wave kind = {.shear = true, .oblique = true};
             const double ratio =
-                speed_ratio(t, (rung){scheme, dim, N, &kind}) / chain_dispersion(N);
+                speed_ratio(t, (refinement_level){scheme, dim, N, &kind}) / chain_dispersion(N);
             check_near(t, TEXT("too-fast.s.%s.%dd", scheme->name, dim), ratio, fast_shear(), 1e-6,
                        "(λ+2μ)∇²U carries every wave at the P speed; dispersion is taken out");
             if (scheme == &ORIGINAL && dim == 2)
@@ -183,7 +184,7 @@ static void too_fast(trial *t) {
 }
 
 /* The viscous stress is D times the strain rate: Hooke's law with λ = 0 and μ = D/2. */
-static void damped(trial *t, wave kind) {
+static void damped(case_run *t, wave kind) {
     enum { N = 8 };
     kind.damping = 0.1;
     const double exact = true_frequency(&kind, 2), omega = exact * chain_dispersion(N);
@@ -191,13 +192,13 @@ static void damped(trial *t, wave kind) {
     EACH_VARIANT(scheme, &DEGREE[1], &NODAL) {
         for (int dim = 2; dim <= 3; dim++)
             check_near(t, TEXT("damped.%s.%s.%dd", letter(&kind), scheme->name, dim),
-                       amplitude_left(t, (rung){scheme, dim, N, &kind}),
+                       amplitude_left(t, (refinement_level){scheme, dim, N, &kind}),
                        damped_amplitude(omega, decay, M_PI_2 / exact), 1e-6,
                        "a damped oscillator, with the wave number that a chain of masses has");
     }
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     const char *caption = "The speed of waves along an axis of the grid, over the exact one. "
                           "Degree 1 and nodal coincide, and so does original for P waves.";
     json_t *table =
@@ -214,17 +215,18 @@ static void run(trial *t) {
                "carries both waves at their true speeds, as nodal and variational do.");
 }
 
-static void host(trial *t) {
-    const variant own = guest_variant(t, 2);
+static void test_plugin(case_run *t) {
+    const variant own = plugin_variant(t, 2);
     if (own.options.scheme->reach > 0) /* it cannot see across a periodic seam */
         return;
     for (int shear = 0; shear <= 1; shear++) {
         const wave kind = {.shear = shear, .oblique = true};
-        EACH_GUEST_DIM(t, dim) {
-            guest_part(t, dim);
+        EACH_PLUGIN_DIM(t, dim) {
+            plugin_part(t, dim);
             const int first = (dim == 2 ? 8 : 4) / (own.options.degree ? 2 : 1);
-            const climb found = ladder_climb(t, sheet_named(t, TEXT("%s-speed", letter(&kind))),
-                                             (ladder){&own, dim, first, 4, speed_error, &kind});
+            const refinement_result found =
+                run_refinement(t, sheet_named(t, TEXT("%s-speed", letter(&kind))),
+                               (refinement){&own, dim, first, 4, speed_error, &kind});
             promise_below(t, FLEXY_HOOKEAN, TEXT("speed.%s.%dd", letter(&kind), dim),
                           fabs(found.finest), 0.01,
                           "at 32 nodes a wavelength, a scheme of order 2 errs by a fraction of 1%");
@@ -238,8 +240,9 @@ const verification_case waves_case = {
     .setup = "A box of sides 1, 2 and 2 is periodic along every axis; in 2D it is in plane strain. "
              "With ν = 0.3, P waves are 1.871 times as fast as S waves. A small standing wave, "
              "along an axis or oblique to all, is released under local alignment, and its speed is "
-             "read from what is left of it after a quarter of the true period. The ladders read it "
+             "read from what is left of it after a quarter of the true period. The refinement "
+             "studies read it "
              "from the restoring force.",
     .run = run,
-    .host = host,
+    .test_plugin = test_plugin,
 };

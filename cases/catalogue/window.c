@@ -1,4 +1,4 @@
-#include "cases/kit/kit.h"
+#include "cases/harness/harness.h"
 #include "reference/motions.h"
 
 #include <stdlib.h>
@@ -30,32 +30,33 @@ static void winding(const flexy_point *point, const void *dim, double x[3]) {
     memcpy(x, winding_motion(*(const int *)dim, point->rest).x, 3 * sizeof *x);
 }
 
-static specimen heavy_ended(trial *t, flexy_problem problem) {
+static test_body heavy_ended(case_run *t, flexy_problem problem) {
     problem.material.density_factor.function = density;
-    return specimen_new(t, &problem);
+    return test_body_new(t, &problem);
 }
 
-static specimen wound_bar(trial *t, const variant *method, cells grid) {
-    specimen bar = heavy_ended(t, distorted_problem(&BAR, grid, method));
-    specimen_place(&bar, winding, &grid.dim);
+static test_body wound_bar(case_run *t, const variant *method, cells grid) {
+    test_body bar = heavy_ended(t, distorted_problem(&BAR, grid, method));
+    test_body_place(&bar, winding, &grid.dim);
     return bar;
 }
 
 /* Between the forces under the window and under another alignment, relative to the largest. */
-static double force_gap(trial *t, const variant *scheme, int dim, double delta,
+static double force_gap(case_run *t, const variant *scheme, int dim, double delta,
                         const variant *alignment) {
     variant method = windowed(scheme, delta);
-    specimen one = wound_bar(t, &method, (cells){dim, {4, 3, 2}});
+    test_body one = wound_bar(t, &method, (cells){dim, {4, 3, 2}});
     method.alignment = alignment->alignment;
-    specimen other = wound_bar(t, &method, (cells){dim, {4, 3, 2}});
-    const double gap = largest_difference(one.dofs, specimen_force(&one), specimen_force(&other)) /
-                       largest_difference(one.dofs, other.spare, NULL);
-    specimen_free(&one);
-    specimen_free(&other);
+    test_body other = wound_bar(t, &method, (cells){dim, {4, 3, 2}});
+    const double gap =
+        largest_difference(one.dofs, test_body_force(&one), test_body_force(&other)) /
+        largest_difference(one.dofs, other.spare, NULL);
+    test_body_free(&one);
+    test_body_free(&other);
     return gap;
 }
 
-static void limits(trial *t) {
+static void limits(case_run *t) {
     json_t *table = table_new(t->result, "limits",
                               "How far the nodal forces of a bent bar are from those under local "
                               "and global, relative to the largest.",
@@ -78,31 +79,33 @@ static void limits(trial *t) {
 }
 
 /* The worst of three places, of which two have their windows cut short by an end. */
-static double angle_error(trial *t, rung at) {
+static double angle_error(case_run *t, refinement_level at) {
     const double delta = 0.25, length = BAR.high[0];
     const variant method = windowed(at.method, delta);
-    specimen bar = heavy_ended(t, box_problem(&BAR, (cells){at.dim, {8 * at.n, at.n, 1}}, &method));
-    specimen_place(&bar, arc, NULL);
+    test_body bar =
+        heavy_ended(t, box_problem(&BAR, (cells){at.dim, {8 * at.n, at.n, 1}}, &method));
+    test_body_place(&bar, arc, NULL);
     double worst = 0;
     for (int k = 1; k <= 7; k += 3) {
         const double u = k / 8.0;
-        const reading R = specimen_probe(&bar, FLEXY_ROTATION, place_at(u, 0.5));
+        const probe_value R = test_body_probe(&bar, FLEXY_ROTATION, place_at(u, 0.5));
         const double exact = mean_arc_angle(CURVATURE, DENSITY_GROWTH, length * fmax(u - delta, 0),
                                             length * fmin(u + delta, 1));
         worst = larger(worst, fabs(atan2(R.v[3], R.v[0]) - exact));
     }
-    specimen_free(&bar);
+    test_body_free(&bar);
     return worst;
 }
 
-static void mean_rotation(trial *t) {
+static void mean_rotation(case_run *t) {
     const sheet errors = sheet_new(t, "angle",
                                    "The frame of a bar bent into an arc, with delta 0.25, against "
                                    "the exact mean by mass.",
                                    THROUGH_DEPTH, "Error in radians");
     EACH_VARIANT(scheme, &DEGREE[1], &NODAL) {
         for (int dim = 2; dim <= 3; dim++) {
-            const climb found = ladder_climb(t, errors, (ladder){scheme, dim, 1, 4, angle_error});
+            const refinement_result found =
+                run_refinement(t, errors, (refinement){scheme, dim, 1, 4, angle_error});
             check_order(t, TEXT("angle.%s.%dd", scheme->name, dim), found, 2, 2.5,
                         "the window's mean is taken by the trapezium rule");
             if (scheme == &NODAL)
@@ -112,41 +115,41 @@ static void mean_rotation(trial *t) {
 }
 
 /* How far along u the forces change when the corner at the origin moves. */
-static double reach(trial *t, const variant *method) {
-    specimen bar = wound_bar(t, method, (cells){2, {40, 2}});
-    double *u = trial_allocate(t, 2 * bar.dofs, sizeof(double)), *before = u + bar.dofs;
+static double reach(case_run *t, const variant *method) {
+    test_body bar = wound_bar(t, method, (cells){2, {40, 2}});
+    double *u = case_allocate(t, 2 * bar.dofs, sizeof(double)), *before = u + bar.dofs;
     memcpy(u, flexy_displacement(bar.state), bar.dofs * sizeof *u);
-    memcpy(before, specimen_force(&bar), bar.dofs * sizeof *u);
+    memcpy(before, test_body_force(&bar), bar.dofs * sizeof *u);
     u[0] += 0.01;
     flexy_state_set(bar.state, u, NULL);
-    const double *after = specimen_force(&bar);
+    const double *after = test_body_force(&bar);
     double furthest = 0;
     for (size_t dof = 0; dof < bar.dofs; dof++)
         if (!(fabs(after[dof] - before[dof]) < 1e-12))
             furthest = fmax(furthest, flexy_node_point(bar.model, dof / 2).box[0]);
     free(u);
-    specimen_free(&bar);
+    test_body_free(&bar);
     return furthest;
 }
 
-static reading tip_of(trial *t, const variant *method) {
+static probe_value tip_of(case_run *t, const variant *method) {
     static const box_shape strip = {{0, -0.5}, {10, 0.5}};
     flexy_problem problem = box_problem(&strip, (cells){2, {10, 1}}, &DEGREE[3]);
     variant_apply(method, &problem);
     problem.supports = &(flexy_support){flexy_face(0, 0)};
     problem.loads = &(flexy_load){FLEXY_FORCE, flexy_face(0, 1), {{0, -2.0 / 1200}}};
     problem.support_count = problem.load_count = 1;
-    specimen bent = specimen_settled(t, &problem, 1);
-    const reading tip = specimen_probe(&bent, FLEXY_DISPLACEMENT, flexy_face(0, 1));
-    specimen_free(&bent);
+    test_body bent = test_body_solved(t, &problem, 1);
+    const probe_value tip = test_body_probe(&bent, FLEXY_DISPLACEMENT, flexy_face(0, 1));
+    test_body_free(&bent);
     return tip;
 }
 
-static double tip_error(reading tip, reading local) {
+static double tip_error(probe_value tip, probe_value local) {
     return hypot(tip.v[0] - local.v[0], tip.v[1] - local.v[1]) / hypot(local.v[0], local.v[1]);
 }
 
-static void bending(trial *t) {
+static void bending(case_run *t) {
     static const double deltas[] = {0.025, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1};
     const char *caption = "The tip's error against local, for a strip at PL²/EI = 2.";
     json_t *table = table_new(t->result, "bending",
@@ -157,7 +160,7 @@ static void bending(trial *t) {
                                 (axis){"Relative tip error", LOG10});
     json_t *curve = panel_series(panel, WINDOW.pen, MARKED_LINE);
     json_t *limit = panel_series(panel, GLOBAL.pen, LINE);
-    const reading local = tip_of(t, &LOCAL);
+    const probe_value local = tip_of(t, &LOCAL);
     const double global = tip_error(tip_of(t, &GLOBAL), local);
     double error[COUNT(deltas)];
     for (int k = 0; k < COUNT(deltas); k++) {
@@ -180,7 +183,7 @@ static void bending(trial *t) {
             100 * error[2], deltas[2], 100 * error[4], deltas[4], 100 * global);
 }
 
-static void run(trial *t) {
+static void run(case_run *t) {
     limits(t);
     mean_rotation(t);
     bending(t);

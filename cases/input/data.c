@@ -140,12 +140,12 @@ typedef struct {
     size_t numbers, labels, strays;
     bool counts_up; /* whole numbers, none twice in a row */
     double latest;
-} survey;
+} results;
 
-static bool survey_columns(survey *columns, const datum *header, const datum *first) {
+static bool results_columns(results *columns, const datum *header, const datum *first) {
     size_t c = 0;
     EACH_MEMBER(name, header) {
-        columns[c++] = (survey){name, .counts_up = true, .latest = NAN};
+        columns[c++] = (results){name, .counts_up = true, .latest = NAN};
     }
     for (const datum *row = first; row; row = row->next) {
         if (row->count > header->count && !row_is_comment(row))
@@ -153,7 +153,7 @@ static bool survey_columns(survey *columns, const datum *header, const datum *fi
                          "this row has %zu cells and the header %zu: a column has no name, or a "
                          "decimal comma has split a number",
                          row->count, header->count);
-        survey *column = columns;
+        results *column = columns;
         EACH_MEMBER(cell, row_is_comment(row) ? NULL : row) {
             double number;
             if (cell_number(cell->text, &number)) {
@@ -169,7 +169,7 @@ static bool survey_columns(survey *columns, const datum *header, const datum *fi
     return true;
 }
 
-static bool is_left_out(const survey *column, bool is_first) {
+static bool is_left_out(const results *column, bool is_first) {
     const char *name = column->name->text;
     if (!*name && column->numbers + column->labels + column->strays == 0)
         return true;
@@ -185,10 +185,10 @@ static bool is_left_out(const survey *column, bool is_first) {
 
 /* Says where each of the file's columns goes in the table, or -1. */
 static bool read_names(data_table *table, const datum *header, const datum *first, int *place) {
-    survey columns[MOST_DATA_COLUMNS];
+    results columns[MOST_DATA_COLUMNS];
     if (header->count > MOST_DATA_COLUMNS)
         return fault(header->at, "there are more columns than the limit of %d", MOST_DATA_COLUMNS);
-    if (!survey_columns(columns, header, first))
+    if (!results_columns(columns, header, first))
         return false;
     table->names = document_take(&table->store, header->count, sizeof *table->names);
     for (size_t c = 0; c < header->count; c++) {

@@ -32,9 +32,9 @@ static exit_status carry_out(const command *chosen, int argc, char **argv) {
             return ALL_WELL;
         }
     }
-    if (!flexy_path()) {
-        complain("FLEXY_PATH names no path that this processor offers; its fastest is %s",
-                 flexy_path_offered(0));
+    if (!flexy_backend()) {
+        complain("FLEXY_PATH names no back end that this processor offers; its fastest is %s",
+                 flexy_backend_offered(0));
         return BAD_INPUT;
     }
     const invocation call = {argc - 1, argv + 1, provenance_new(argc, argv)};

@@ -36,7 +36,7 @@ json_t *provenance_new(int argc, char *const *argv) {
     return json_pack("{si ss ss ss ss so so so ss so}", "format", RESULT_FORMAT, "version",
                      FLEXY_VERSION, "commit", BUILD_COMMIT, "build", BUILD_ID, "compiler",
                      __VERSION__, "flags", text_new(BUILD_FLAGS), "libraries", libraries(), "cpu",
-                     processor_name("/proc/cpuinfo"), "path", flexy_path(), "command", words);
+                     processor_name("/proc/cpuinfo"), "path", flexy_backend(), "command", words);
 }
 
 void provenance_note_input(json_t *run, const char *name, const char *text) {

@@ -191,8 +191,7 @@ bool rewrite(const algebra *known, const datum *v, int sees, rewritten *formula)
     formula->text[0] = '\0';
     formula->length = 0;
     formula->uses = formula->number_count = 0;
-    comparisons open;
-    open.start[open.depth = 0] = 0;
+    comparisons open = {.depth = 0};
     bool good = true;
     for (const char *at = v->text; good && *at;) {
         char meant, name[LONGEST_FORMULA + 1];

@@ -127,7 +127,10 @@ static bool read_resolution(scene *s, const datum *v, flexy_load *load) {
     if (resolution < 1 || resolution > MOST_RESOLUTION[directions])
         return fault(v->at, "the resolution of this load must be from 1 to %d, not %d",
                      MOST_RESOLUTION[directions], resolution);
-    load->resolution = varies_in_space(&load->value) ? resolution : 0;
+    flexy_selection *sampling = document_take(&s->store, 1, sizeof *sampling);
+    *sampling = (flexy_selection){sizeof *sampling,
+                                  .resolution = varies_in_space(&load->value) ? resolution : 0};
+    load->selection = sampling;
     return true;
 }
 

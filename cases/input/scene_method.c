@@ -1,51 +1,57 @@
 /* The blocks method and analysis, and the choice of law. */
 #include "cases/input/blocks.h"
-#include "cases/input/plugin.h"
+#include "cases/plugin/plugin.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_METHODS = 64, MOST_ITERATIONS = 100000 };
 
-/* Adds the names of the guests of a kind to a list of `count`, and lists the guests alike. */
-static void list_guests(unsigned kind, int count, const char **names, const guest **guests) {
-    for (int g = 0; g < guest_count(); g++) {
-        if (guest_at(g)->kind == kind) {
-            guests[count] = guest_at(g);
-            names[count++] = guest_at(g)->name;
+/* Adds the names of the plug-ins of a kind to a list of `count`, and lists the plug-ins alike. One
+ * that has a built-in method's name takes its place. */
+static void list_plugins(unsigned kind, int count, const char **names,
+                         const plugin_method **methods) {
+    for (int g = 0; g < plugin_count(); g++) {
+        if (plugin_at(g)->kind == kind) {
+            int place = 0;
+            while (place < count && strcmp(names[place], plugin_at(g)->name) != 0)
+                place++;
+            methods[place] = plugin_at(g);
+            names[place] = plugin_at(g)->name;
+            count += place == count;
         }
     }
 }
 
 /* The scene takes a copy, whose parameters it may set. */
-static void take_guest(scene *s, const guest *one) {
-    guest *copy = document_take(&s->store, 1, sizeof *copy);
-    guest_copy(copy, one);
-    guest_apply(copy, &s->problem);
+static void take_plugin(scene *s, const plugin_method *one) {
+    plugin_method *copy = document_take(&s->store, 1, sizeof *copy);
+    plugin_copy(copy, one);
+    plugin_apply(copy, &s->problem);
 }
 
-/* Defines a reader that picks a descriptor from the library's table or from the guests, unless the
- * value is NULL. */
-#define CHOICE_OF(kind, guests_kind)                                                               \
+/* Defines a reader that picks a descriptor from the library's table or from the plug-ins, unless
+ * the value is NULL. */
+#define CHOICE_OF(kind, of_kind)                                                                   \
     static bool choose_##kind(scene *s, const datum *v, const flexy_##kind **chosen) {             \
         const flexy_##kind *const *table = flexy_##kind##s();                                      \
-        const char *names[MOST_METHODS + MOST_GUESTS + 1] = {0};                                   \
-        const guest *guests[MOST_METHODS + MOST_GUESTS] = {0};                                     \
+        const char *names[MOST_METHODS + MOST_PLUGINS + 1] = {0};                                  \
+        const plugin_method *methods[MOST_METHODS + MOST_PLUGINS] = {0};                           \
         int count = 0;                                                                             \
         for (; table[count] && count < MOST_METHODS; count++)                                      \
             names[count] = table[count]->name;                                                     \
-        list_guests(guests_kind, count, names, guests);                                            \
+        list_plugins(of_kind, count, names, methods);                                              \
         const int place = v ? read_word(v, names) : 0;                                             \
         *chosen = table[place < 0 || place >= count ? 0 : place];                                  \
-        if (place >= 0 && guests[place])                                                           \
-            take_guest(s, guests[place]);                                                          \
+        if (place >= 0 && methods[place])                                                          \
+            take_plugin(s, methods[place]);                                                        \
         return place >= 0;                                                                         \
     }
 
-CHOICE_OF(scheme, GUEST_SCHEME)
-CHOICE_OF(alignment, GUEST_ALIGNMENT)
-CHOICE_OF(extractor, GUEST_EXTRACTOR)
-CHOICE_OF(law, GUEST_LAW)
+CHOICE_OF(scheme, PLUGIN_SCHEME)
+CHOICE_OF(alignment, PLUGIN_ALIGNMENT)
+CHOICE_OF(extractor, PLUGIN_EXTRACTOR)
+CHOICE_OF(law, PLUGIN_LAW)
 CHOICE_OF(integrator, 0)
 
 /* As with an option, it may be idle if the command line has chosen a method since. */
@@ -57,9 +63,9 @@ static bool read_parameter(scene *s, const datum *block, const datum *given, uns
     for (unsigned kind = 1; kind <= kinds; kind *= 2) {
         if (!(kind & kinds))
             continue;
-        const datum *choice = member(block, strchr(guest_scene_key((guest_kind)kind), '.') + 1);
-        guest *used = (guest *)guest_in(&s->problem, (guest_kind)kind);
-        flexy_parameter *parameter = used ? guest_parameter(used, given->key) : NULL;
+        const datum *choice = member(block, strchr(plugin_scene_key((plugin_kind)kind), '.') + 1);
+        plugin_method *used = (plugin_method *)plugin_in(&s->problem, (plugin_kind)kind);
+        flexy_parameter *parameter = used ? plugin_parameter(used, given->key) : NULL;
         if (parameter && !parameter_admits(parameter, value))
             return fault(given->at, "'%s' must be %s, not %g", given->key,
                          parameter_range(parameter).text, value);
@@ -67,8 +73,8 @@ static bool read_parameter(scene *s, const datum *block, const datum *given, uns
             parameter->value = value;
         const bool is_later = choice && (choice->from > given->from || choice->from == FROM_VARY);
         is_excused |= parameter != NULL;
-        for (int g = 0; g < guest_count() && is_later; g++)
-            is_excused |= guest_parameter(guest_at(g), given->key) != NULL;
+        for (int g = 0; g < plugin_count() && is_later; g++)
+            is_excused |= plugin_parameter(plugin_at(g), given->key) != NULL;
     }
     return is_excused ||
            fault(given->key_at,
@@ -77,7 +83,7 @@ static bool read_parameter(scene *s, const datum *block, const datum *given, uns
                  block->key, given->key);
 }
 
-static bool read_guest_parameters(scene *s, const datum *block, unsigned kinds) {
+static bool read_plugin_parameters(scene *s, const datum *block, unsigned kinds) {
     const datum *all = member(block, "parameters");
     if (!is_blank(all) && all->kind != BLOCK)
         return fault(all->at, "parameters takes names and values, such as 'share: 0.5'");
@@ -90,7 +96,7 @@ static bool read_guest_parameters(scene *s, const datum *block, unsigned kinds) 
 
 bool read_law(scene *s, const datum *name) {
     return choose_law(s, name, &s->problem.material.law) &&
-           read_guest_parameters(s, member(s->root, "material"), GUEST_LAW);
+           read_plugin_parameters(s, member(s->root, "material"), PLUGIN_LAW);
 }
 
 /* An option that only some choices take. */
@@ -154,7 +160,8 @@ bool read_method(scene *s) {
         !choose_scheme(s, member(block, "scheme"), &method->scheme) ||
         !choose_alignment(s, member(block, "alignment"), &method->alignment) ||
         !choose_extractor(s, member(block, "rotation"), &method->rotation) ||
-        !read_scheme_options(s, block) || !read_guest_parameters(s, block, ANY_GUEST & ~GUEST_LAW))
+        !read_scheme_options(s, block) ||
+        !read_plugin_parameters(s, block, ANY_PLUGIN & ~PLUGIN_LAW))
         return false;
     options in = {block, member(block, "rotation"), true};
     const datum *sweeps = option_if(&in, method->rotation->remembers, "sweeps", "rotation: curl");

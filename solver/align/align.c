@@ -9,8 +9,8 @@ static void mix(const flexy_method *method, flexy_lattice points, tensor *blend,
     method->alignment->blend(&points, (double *)F, method);
 }
 
-void fx_align(int dim, const flexy_method *method, const flexy_extractor *extractor,
-              const flexy_lattice *points, const tensor *H, tensor *blend, tensor *R) {
+void fx_align(int dim, const flexy_method *method, fx_extract *extract, const flexy_lattice *points,
+              const tensor *H, tensor *blend, tensor *R) {
     if (!method->alignment->turns) {
         for (size_t p = 0; p < points->count; p++)
             R[p] = IDENTITY;
@@ -19,7 +19,7 @@ void fx_align(int dim, const flexy_method *method, const flexy_extractor *extrac
     for (size_t p = 0; p < points->count; p++)
         blend[p] = tensor_shift(H[p], 1);
     mix(method, *points, blend, blend);
-    extractor->extract(dim, points->count, (const double *)blend, (double *)R, method);
+    extract(dim, points->count, (const double *)blend, (double *)R, method);
 }
 
 tensor fx_differenced_turn(int dim, const flexy_method *method, tensor F, tensor R, tensor dF) {
@@ -27,7 +27,7 @@ tensor fx_differenced_turn(int dim, const flexy_method *method, tensor F, tensor
     if (size == 0)
         return ZERO_TENSOR;
     const double h = fx_difference_step(method->rotation->traits.accuracy) / size;
-    const tensor sides[2] = {tensor_step(F, h, dF), tensor_step(F, -h, dF)};
+    const tensor sides[2] = {tensor_axpy(F, h, dF), tensor_axpy(F, -h, dF)};
     tensor turned[2] = {R, R};
     method->rotation->extract(dim, 2, (const double *)sides, (double *)turned, method);
     /* Only the skew part is a turn. The rest is error, which a thin body would feel as strain. */
@@ -35,11 +35,12 @@ tensor fx_differenced_turn(int dim, const flexy_method *method, tensor F, tensor
     return tensor_scale(0.5 / h, tensor_mul(R, tensor_sub(spin, tensor_sym(spin))));
 }
 
-void fx_align_variation(int dim, const flexy_method *method, const flexy_lattice *points,
-                        tensor *blend, const tensor *R, tensor *change) {
+void fx_align_variation(int dim, const flexy_method *method, bool follows_polar,
+                        const flexy_lattice *points, tensor *blend, const tensor *R,
+                        tensor *change) {
     mix(method, *points, blend, change);
     for (size_t p = 0; p < points->count; p++) {
-        if (!fx_follows_polar(method->rotation)) {
+        if (!follows_polar) {
             change[p] = fx_differenced_turn(dim, method, blend[p], R[p], change[p]);
             continue;
         }

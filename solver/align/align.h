@@ -5,7 +5,18 @@
 #include "math/tensor.h"
 
 extern const flexy_alignment fx_classical, fx_global, fx_local, fx_window;
-extern const flexy_extractor fx_polar, fx_svd, fx_curl;
+
+typedef void fx_extract(int dim, size_t count, const double *F, double *R,
+                        const flexy_method *method);
+
+/* A built-in extractor: its public descriptor, and what else the library may ask of it. */
+typedef struct {
+    flexy_extractor descriptor;
+    bool is_polar;         /* it finds the polar rotation, to round-off */
+    bool has_simd_kernels; /* the back ends hold it themselves */
+} fx_extractor;
+
+extern const fx_extractor fx_svd, fx_curl;
 
 /* How many tensors `blend` must hold below: an alignment that blends works in the last two thirds.
  */
@@ -14,26 +25,21 @@ static inline size_t fx_blend_room(const flexy_method *method, size_t points) {
 }
 
 /* From each point's H = F - I: the blended F, and its rotation R by the given extractor. */
-void fx_align(int dim, const flexy_method *method, const flexy_extractor *extractor,
-              const flexy_lattice *points, const tensor *H, tensor *blend, tensor *R);
-
-/* Whether the extractor's R changes with F as the polar rotation does. One that remembers is taken
- * to tend to it. */
-static inline bool fx_follows_polar(const flexy_extractor *extractor) {
-    return extractor == &fx_polar || extractor == &fx_svd || extractor->remembers ||
-           extractor->traits.promises & FLEXY_POLAR;
-}
+void fx_align(int dim, const flexy_method *method, fx_extract *extract, const flexy_lattice *points,
+              const tensor *H, tensor *blend, tensor *R);
 
 /* The step of a central difference that balances truncation against a method's noise. */
 static inline double fx_difference_step(double accuracy) {
     return cbrt(fmax(accuracy, 1e-16));
 }
 
-/* For any other extractor: the change of its R at F along dF, by differences. */
+/* For an extractor whose R does not change as the polar rotation does: the change of R at F along
+ * dF, by differences. */
 tensor fx_differenced_turn(int dim, const flexy_method *method, tensor F, tensor R, tensor dF);
 
 /* Turns each point's change of F into its change of R, given what fx_align found. */
-void fx_align_variation(int dim, const flexy_method *method, const flexy_lattice *points,
-                        tensor *blend, const tensor *R, tensor *change);
+void fx_align_variation(int dim, const flexy_method *method, bool follows_polar,
+                        const flexy_lattice *points, tensor *blend, const tensor *R,
+                        tensor *change);
 
 #endif

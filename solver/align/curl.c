@@ -16,9 +16,12 @@ static void extract(int dim, size_t count, const double *F, double *R, const fle
     }
 }
 
-const flexy_extractor fx_curl = {
-    .name = "curl",
-    .summary = "the thesis's: the last frame, turned by half the curl of the displacement",
-    .remembers = true,
-    .extract = extract,
+const fx_extractor fx_curl = {
+    .descriptor =
+        {
+            .name = "curl",
+            .summary = "the thesis's: the last frame, turned by half the curl of the displacement",
+            .remembers = true,
+            .extract = extract,
+        },
 };

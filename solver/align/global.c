@@ -5,7 +5,7 @@ static void mean_over_body(const flexy_lattice *points, double *F, const flexy_m
     tensor sum = ZERO_TENSOR;
     double mass = 0;
     for (size_t p = 0; p < points->count; p++) {
-        sum = tensor_step(sum, points->mass[p], tensor_load(F + 9 * p));
+        sum = tensor_axpy(sum, points->mass[p], tensor_load(F + 9 * p));
         mass += points->mass[p];
     }
     for (size_t p = 0; p < points->count; p++)
@@ -17,4 +17,5 @@ const flexy_alignment fx_global = {
     .summary = "one rotation for the body, that of its mean deformation gradient",
     .turns = true,
     .blend = mean_over_body,
+    .traits = {.needs_no_lattice = true},
 };

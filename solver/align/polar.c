@@ -1,7 +1,6 @@
 #include "align/polar.h"
 
 #include "align/align.h"
-#include "wide/path.h"
 
 static tensor plane_rotation(tensor F) {
     const double cosine = F.m[0][0] + F.m[1][1], sine = F.m[1][0] - F.m[0][1];
@@ -33,11 +32,11 @@ static bool space_rotation(tensor F, tensor *R) {
     }
     const tensor cubic =
         tensor_mul(F, tensor_shift(tensor_scale(-2, tensor_tmul(F, F)), t * t + a));
-    *R = tensor_scale(1 / (t * (t * t - a) - 2 * J), tensor_step(cubic, 2 * t, cofactor));
+    *R = tensor_scale(1 / (t * (t * t - a) - 2 * J), tensor_axpy(cubic, 2 * t, cofactor));
     return true;
 }
 
-void fx_plain_polar(int dim, size_t count, const double *F, double *R) {
+void fx_plain_polar(int dim, size_t count, const double *F, double *R, const flexy_method *method) {
     for (size_t p = 0; p < count; p++, F += 9, R += 9) {
         tensor rotation;
         if (dim == 2)
@@ -45,18 +44,6 @@ void fx_plain_polar(int dim, size_t count, const double *F, double *R) {
         else if (space_rotation(tensor_load(F), &rotation))
             tensor_store(R, rotation);
         else
-            fx_svd.extract(dim, 1, F, R, NULL);
+            fx_svd.descriptor.extract(dim, 1, F, R, method);
     }
 }
-
-static void extract(int dim, size_t count, const double *F, double *R, const flexy_method *method) {
-    (void)method;
-    const fx_path *path = fx_current_path();
-    (path ? path->polar : fx_plain_polar)(dim, count, F, R);
-}
-
-const flexy_extractor fx_polar = {
-    .name = "polar",
-    .summary = "the polar decomposition, in closed form",
-    .extract = extract,
-};

@@ -5,12 +5,12 @@
 #ifndef FX_POLAR_H
 #define FX_POLAR_H
 
-#include <stddef.h>
+#include "align/align.h"
 
 /* In units of |F|^3. A rotation has 12.3. */
 static const double FX_LEAST_SLOPE = 2;
 
-/* The scalar path's, and the others' for the lanes that they decline. */
-void fx_plain_polar(int dim, size_t count, const double *F, double *R);
+/* The scalar back end's, and the others' for the lanes that they decline. */
+fx_extract fx_plain_polar;
 
 #endif

@@ -26,8 +26,12 @@ static void extract(int dim, size_t count, const double *F, double *R, const fle
         tensor_store(R + 9 * p, svd_rotation(dim, tensor_load(F + 9 * p)));
 }
 
-const flexy_extractor fx_svd = {
-    .name = "svd",
-    .summary = "LAPACK's singular value decomposition: the oracle",
-    .extract = extract,
+const fx_extractor fx_svd = {
+    .descriptor =
+        {
+            .name = "svd",
+            .summary = "LAPACK's singular value decomposition: the oracle",
+            .extract = extract,
+        },
+    .is_polar = true,
 };

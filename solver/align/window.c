@@ -50,7 +50,7 @@ static void sum_windows(const line *along, double *F, double *mass) {
     for (size_t k = 0; k < (size_t)along->count; k++) {
         memcpy(along->sum[k + 1], F + 9 * k * along->stride, sizeof(tensor));
         along->sum[k + 1][MASS] = mass[k * along->stride];
-        array_step(VALUES, along->sum[k + 1], 1, along->sum[k]);
+        array_axpy(VALUES, along->sum[k + 1], 1, along->sum[k]);
     }
     const int last_slab = (along->periodic ? 2 : 1) * along->count - 1 - along->periodic;
     int first = along->periodic ? -along->count : 0, last = 0;

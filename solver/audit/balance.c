@@ -16,15 +16,15 @@ void fx_balance_begin(flexy_state *state) {
 }
 
 double fx_strain_noise(const flexy_state *state) {
-    const fx_grid *grid = fx_state_grid(state);
-    return 2 * DBL_EPSILON * array_largest(grid->dofs, state->u) / grid->spacing +
+    const fx_mesh *mesh = fx_state_mesh(state);
+    return 2 * DBL_EPSILON * array_largest(mesh->dofs, state->u) / mesh->spacing +
            state->model->noise;
 }
 
 /* The force of a unit strain on the body's mean section. */
 static double section_stiffness(const flexy_state *state) {
-    const fx_grid *grid = fx_state_grid(state);
-    return fx_stiffest_modulus(state->model) * grid->total_volume / grid->size;
+    const fx_mesh *mesh = fx_state_mesh(state);
+    return fx_stiffest_modulus(state->model) * mesh->total_volume / mesh->size;
 }
 
 typedef struct {
@@ -39,49 +39,49 @@ static void add_to(resultant *total, vector f) {
 
 static void take_forces(flexy_state *state) {
     const flexy_model *model = state->model;
-    const fx_grid *grid = fx_state_grid(state);
+    const fx_mesh *mesh = fx_state_mesh(state);
     const fx_scratch *scratch = &state->scratch;
-    const int dim = grid->dim;
+    const int dim = mesh->dim;
     resultant load = {{{0}}}, reaction = load, inertia = load;
     vector moment = {{0}};
-    const vector origin = vector_at(grid->rest, dim, 0), shift = vector_at(state->u, dim, 0);
-    const double turns = model->medium.method.alignment->turns;
-    double *net = scratch->force, *loads = scratch->spare;
+    const vector origin = vector_at(mesh->rest, dim, 0), shift = vector_at(state->u, dim, 0);
+    const double turns = model->discrete.method.alignment->turns;
+    double *net = scratch->net_force, *loads = scratch->load_force;
     flexy_internal_force(state, net);
     flexy_load_force(state, loads);
-    for (size_t node = 0; node < grid->nodes; node++)
+    for (size_t node = 0; node < mesh->nodes; node++)
         add_to(&load, vector_at(loads, dim, node));
-    array_step(grid->dofs, net, 1, loads);
-    fx_supports_mask(&model->supports, state->clock.epoch, scratch->held);
+    array_axpy(mesh->dofs, net, 1, loads);
+    fx_supports_mask(&model->supports, state->instant.epoch, scratch->constrained);
     bool is_moved = false;
-    for (size_t node = 0; node < grid->nodes; node++) {
+    for (size_t node = 0; node < mesh->nodes; node++) {
         const vector f = vector_at(net, dim, node);
         vector unbalanced = vector_at(loads, dim, node);
         /* What a node's net force does not owe to a support or to its inertia is left over. */
         for (int i = 0; i < dim; i++) {
             const size_t dof = node * (size_t)dim + (size_t)i;
-            unbalanced.v[i] -= scratch->held[dof] || !state->clock.ramped ? f.v[i] : 0;
-            is_moved |= scratch->held[dof] && state->u[dof] != 0;
+            unbalanced.v[i] -= scratch->constrained[dof] || !state->instant.is_static ? f.v[i] : 0;
+            is_moved |= scratch->constrained[dof] && state->u[dof] != 0;
         }
-        const vector arm = vector_step(vector_sub(vector_at(grid->rest, dim, node), origin), turns,
+        const vector arm = vector_axpy(vector_sub(vector_at(mesh->rest, dim, node), origin), turns,
                                        vector_sub(vector_at(state->u, dim, node), shift));
         moment = vector_add(moment, vector_cross(arm, unbalanced));
     }
-    fx_ties_sum(&model->supports, dim, net);
-    double *acceleration = scratch->spare;
+    fx_periodic_sum(&model->discrete.mesh, dim, net);
+    double *acceleration = scratch->load_force;
     fx_support_acceleration(state, acceleration);
-    for (size_t node = 0; node < grid->nodes; node++) {
-        if (fx_master(&model->supports, node) != node)
+    for (size_t node = 0; node < mesh->nodes; node++) {
+        if (fx_master(&model->discrete.mesh, node) != node)
             continue;
-        vector held = {{0}}, ma = {{0}};
+        vector constrained = {{0}}, ma = {{0}};
         for (int i = 0; i < dim; i++) {
             const size_t dof = node * (size_t)dim + (size_t)i;
-            ma.v[i] = scratch->held[dof]    ? model->inertia[node] * acceleration[dof]
-                      : state->clock.ramped ? 0
-                                            : net[dof];
-            held.v[i] = scratch->held[dof] ? ma.v[i] - net[dof] : 0;
+            ma.v[i] = scratch->constrained[dof]  ? model->inertia[node] * acceleration[dof]
+                      : state->instant.is_static ? 0
+                                                 : net[dof];
+            constrained.v[i] = scratch->constrained[dof] ? ma.v[i] - net[dof] : 0;
         }
-        add_to(&reaction, held);
+        add_to(&reaction, constrained);
         add_to(&inertia, ma);
     }
 
@@ -97,11 +97,11 @@ static void take_forces(flexy_state *state) {
     const double noise =
         section_stiffness(state) *
         (10 * fx_strain_noise(state) +
-         (load.size > 0 ? 0 : 1e-9 * array_largest(grid->dofs, state->u) / grid->size));
+         (load.size > 0 ? 0 : 1e-9 * array_largest(mesh->dofs, state->u) / mesh->size));
     const double force = vector_norm(vector_sub(vector_add(load.sum, reaction.sum), inertia.sum));
-    const double couple = model->supports.master ? 0 : vector_norm(moment) / grid->size;
-    fx_note_worst(&audit->force, force > noise ? force : 0, state->clock.time);
-    fx_note_worst(&audit->moment, couple > noise ? couple : 0, state->clock.time);
+    const double couple = mesh->master ? 0 : vector_norm(moment) / mesh->size;
+    fx_note_worst(&audit->force, force > noise ? force : 0, state->instant.time);
+    fx_note_worst(&audit->moment, couple > noise ? couple : 0, state->instant.time);
 }
 
 /* Plane stress only reduces lambda, which for some laws is exact at small strain alone. The laws
@@ -109,55 +109,57 @@ static void take_forces(flexy_state *state) {
 static void check_sheet(flexy_state *state) {
     enum { MOST_POINTS = 37 };
     const flexy_model *model = state->model;
-    const fx_medium *medium = &model->medium;
-    if (!model->problem.body.plane_stress || !fx_law_is_built_in(model) ||
-        fx_known_law(medium->law) != FX_OTHER_LAW)
+    const fx_discretisation *discrete = &model->discrete;
+    if (!model->problem.body.plane_stress || !fx_built_in_law(discrete->law) ||
+        discrete->formula != FX_OTHER_LAW)
         return;
     const fx_kinematics *now = &state->scratch.now;
     double whole = 0, missed = 0;
     fx_worst worst = {0};
     size_t where = 0;
-    for (size_t p = 0; p < medium->points.count; p += 1 + medium->points.count / MOST_POINTS) {
+    for (size_t p = 0; p < discrete->points.count; p += 1 + discrete->points.count / MOST_POINTS) {
         tensor P;
-        medium->law->stress(&medium->moduli, (const double *)&now->H[p], (const double *)&now->R[p],
-                            (double *)&P);
+        discrete->law->stress(&discrete->moduli, (const double *)&now->H[p],
+                              (const double *)&now->R[p], (double *)&P);
         P.m[2][2] = 0;
         const tensor gap = tensor_sub(P, fx_sheet_of(model, now->H[p], now->R[p]).P);
-        whole += medium->point_volume[p] * tensor_dot(P, P);
-        missed += medium->point_volume[p] * tensor_dot(gap, gap);
+        whole += discrete->point_volume[p] * tensor_dot(P, P);
+        missed += discrete->point_volume[p] * tensor_dot(gap, gap);
         where = tensor_dot(gap, gap) > worst.size ? p : where;
         fx_note_worst(&worst, tensor_dot(gap, gap), 0);
     }
-    const double least = pow(1e-4 * medium->moduli.mu, 2); /* under which it is round-off */
-    if (missed > 4 * FX_DOUBT * FX_DOUBT * whole && worst.size > least)
-        flexy_warn(state, "plane-stress", state->clock.time,
+    const double least = pow(1e-4 * discrete->moduli.mu, 2); /* under which it is round-off */
+    if (missed > FX_WARNING_LEVEL * FX_WARNING_LEVEL * whole && worst.size > least)
+        flexy_warn(state, "plane-stress", state->instant.time,
                    "in plane stress the law %s is a 2D one, whose stress at t = %.6g is %.3g%% off "
                    "that of a thin sheet of the 3D material, most of all at %s; model the sheet in "
                    "3D, with one cell across it",
-                   medium->law->name, state->clock.time, 100 * sqrt(missed / whole),
-                   fx_name_point(medium, where).text);
+                   discrete->law->name, state->instant.time, 100 * sqrt(missed / whole),
+                   fx_name_scheme_point(discrete, where).text);
 }
 
 void fx_balance_take(flexy_state *state, fx_strain strain) {
-    const fx_medium *medium = &state->model->medium;
-    const double time = state->clock.time;
+    const fx_discretisation *discrete = &state->model->discrete;
+    const double time = state->instant.time;
     fx_record *audit = &state->audit;
-    if (medium->method.alignment->turns && strain.least_volume <= 0)
+    if (discrete->method.alignment->turns && strain.least_volume <= 0)
         flexy_warn(state, "inverted", time,
                    "the body is turned inside out at %s at t = %.6g, where its volume is %.3g "
                    "times that at rest; lower the load, or use the law neo-hookean, which resists "
                    "that",
-                   fx_name_point(medium, strain.least_point).text, time, strain.least_volume);
+                   fx_name_scheme_point(discrete, strain.least_point).text, time,
+                   strain.least_volume);
     check_sheet(state);
     take_forces(state);
     audit->has_balance = true;
     audit->balance.time = time;
-    audit->balance.stored =
-        strain.energy + fx_floor_energy(&state->model->live_loads, fx_state_pose(state));
+    audit->balance.stored = strain.energy + fx_loads_energy(&state->model->loads, FX_CONTACT,
+                                                            fx_state_configuration(state));
     const double stiffness = section_stiffness(state);
-    audit->strain_scale = fmax(
-        audit->strain_scale, fmax(audit->load_scale / stiffness,
-                                  sqrt(2 * fabs(strain.energy) / (stiffness * medium->grid.size))));
+    audit->strain_scale =
+        fmax(audit->strain_scale,
+             fmax(audit->load_scale / stiffness,
+                  sqrt(2 * fabs(strain.energy) / (stiffness * discrete->mesh.size))));
     fx_note_worst(&audit->strain_noise, fx_strain_noise(state), time);
 }
 
@@ -170,7 +172,7 @@ void fx_balance_judge(flexy_state *state) {
     const bool is_force = balance->force_error >= balance->moment_error;
     const double error = is_force ? balance->force_error : balance->moment_error;
     const double time = (is_force ? audit->force : audit->moment).time;
-    if (error > FX_DOUBT)
+    if (error > FX_WARNING_LEVEL)
         flexy_warn(state, "balance", time,
                    "the %s of loads, reactions and inertia are out of balance by %.3g%% over the "
                    "whole body at t = %.6g; %s",
@@ -180,7 +182,7 @@ void fx_balance_judge(flexy_state *state) {
                        : "this method need not keep that balance: use variational with local "
                          "alignment, or refine the grid");
     const fx_worst noise = audit->strain_noise;
-    if (audit->load_scale > 0 && noise.size > FX_DOUBT * audit->strain_scale)
+    if (audit->load_scale > 0 && noise.size > FX_WARNING_LEVEL * audit->strain_scale)
         flexy_warn(state, "round-off", noise.time,
                    "round-off in the displacement makes strains of %.1e throughout the body at "
                    "t = %.6g, beside true ones of about %.1e, so stresses and reactions are "

@@ -10,18 +10,16 @@ typedef struct {
     double time; /* of that */
     double span; /* that the samples have covered */
     double sum[FX_RESULTS];
-    double square[FX_RESULTS]; /* the integral over time of each result's square */
+    double size[FX_RESULTS]; /* the integral of each result's size over the span */
     fx_worst worst[FX_RESULTS];
-    double *space; /* two nodal vectors */
+    double *space; /* three nodal vectors */
 } fx_drift;
 
 /* Call it after each step, with the estimate of its error in the displacement. */
-void fx_drift_follow(fx_drift *drift, flexy_state *state, const bool *held, const double *error);
+void fx_drift_follow(fx_drift *drift, flexy_state *state, const bool *constrained, double step,
+                     const double *error);
 
 /* Warns of the results that have drifted, if they have been read. */
 void fx_drift_judge(const fx_drift *drift, flexy_state *state);
-
-/* Notes that a result is read, and warns if it is known to have drifted. */
-void fx_drift_read(flexy_state *state, fx_result result);
 
 #endif

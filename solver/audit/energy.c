@@ -10,22 +10,23 @@
 enum { FORCES_A_LOOK = 200 };
 
 static double floor_energy(const flexy_state *state) {
-    const fx_live_loads *live = &state->model->live_loads;
-    return live->floor_moves ? 0 : fx_floor_energy(live, fx_state_pose(state));
+    return fx_loads_energy(&state->model->loads, FX_CONTACT | FX_CONSERVATIVE,
+                           fx_state_configuration(state));
 }
 
 /* But for the offset. The supports give the nodes that they hold all of their kinetic energy. */
 static double known_work(const fx_energy_audit *audit) {
     const flexy_state *state = audit->state;
     const flexy_model *model = state->model;
-    return audit->work[FX_EXTERNAL] +
-           array_dot(model->medium.grid.dofs, model->dead_loads.steady, state->u) +
-           (model->supports.moving ? fx_kinetic_energy(state, audit->held) : 0);
+    return audit->work[FX_EXTERNAL] -
+           fx_loads_energy(&model->loads, FX_APPLIED | FX_CONSERVATIVE,
+                           fx_state_configuration(state)) +
+           (model->supports.moving ? fx_kinetic_energy(state, audit->constrained) : 0);
 }
 
 static fx_energy_mark mark(const fx_energy_audit *audit) {
     flexy_state *state = audit->state;
-    const bool is_at_rest = array_largest(fx_state_grid(state)->dofs, state->u) == 0;
+    const bool is_at_rest = array_largest(fx_state_mesh(state)->dofs, state->u) == 0;
     const double elastic = is_at_rest ? 0 : fx_measure_strain(state).energy;
     return (fx_energy_mark){fx_kinetic_energy(state, NULL) + floor_energy(state), elastic,
                             known_work(audit)};
@@ -56,7 +57,7 @@ void fx_energy_after_jump(fx_energy_audit *audit, fx_energy_mark before, bool ha
     audit->offset += after.energy - before.energy + strained + before.known_work - after.known_work;
     audit->unstored += strained;
     if (has_moved)
-        fx_note_worst(&audit->torn, strained, audit->state->clock.time);
+        fx_note_worst(&audit->jump_energy, strained, audit->state->instant.time);
 }
 
 static flexy_status look(fx_energy_audit *audit, double work, flexy_error *error) {
@@ -67,7 +68,7 @@ static flexy_status look(fx_energy_audit *audit, double work, flexy_error *error
     if (!isfinite(kinetic + elastic + work))
         return FX_FAIL(error, FLEXY_NOT_FINITE,
                        "the energy stops being finite by t = %.6g; a shorter step may help",
-                       state->clock.time);
+                       state->instant.time);
     fx_balance_take(state, strain);
     flexy_balance *balance = &state->audit.balance;
     balance->initial = audit->initial;
@@ -78,18 +79,18 @@ static flexy_status look(fx_energy_audit *audit, double work, flexy_error *error
                               ? 0
                               : audit->unstored - audit->work[FX_INTERNAL] -
                                     (elastic - or_zero(audit->first_elastic));
-    const double held = kinetic + balance->stored;
-    double gain = held + balance->dissipated - audit->initial - work;
+    const double total = kinetic + balance->stored;
+    double gain = total + balance->dissipated - audit->initial - work;
     if (!model->problem.material.young_factor.function && !isnan(strain.energy)) {
         audit->most_dissipated = fmax(audit->most_dissipated, balance->dissipated);
         const double returned = audit->most_dissipated - balance->dissipated;
         gain = returned > fabs(gain) ? returned : gain;
     }
-    audit->scale = fmax(audit->scale, held);
-    const double noise = fx_stiffest_modulus(model) * model->medium.grid.total_volume *
+    audit->scale = fmax(audit->scale, total);
+    const double noise = fx_stiffest_modulus(model) * model->discrete.mesh.total_volume *
                          pow(100 * fx_strain_noise(state), 2);
     if (fabs(gain) > fmax(noise, audit->error.size)) {
-        audit->error = (fx_worst){fabs(gain), state->clock.time};
+        audit->error = (fx_worst){fabs(gain), state->instant.time};
         audit->is_gain = gain > 0;
     }
     return FLEXY_OK;
@@ -118,15 +119,15 @@ static const char *remedy(const fx_energy_audit *audit, const flexy_dynamic_opti
 
 void fx_energy_judge(const fx_energy_audit *audit, const flexy_dynamic_options *options) {
     flexy_state *state = audit->state;
-    const fx_worst error = audit->error, torn = audit->torn;
+    const fx_worst error = audit->error, jump_energy = audit->jump_energy;
     state->audit.balance.energy_error = error.size > 0 ? error.size / audit->scale : 0;
-    if (torn.size > FX_DOUBT * audit->scale)
-        flexy_warn(state, "support", torn.time,
+    if (jump_energy.size > FX_WARNING_LEVEL * audit->scale)
+        flexy_warn(state, "support", jump_energy.time,
                    "a support jumps at t = %.6g, and tears its nodes from their neighbours with an "
                    "energy of %.3g, which depends on the grid; ramp its move, or give an initial "
                    "position that agrees with it",
-                   torn.time, torn.size);
-    if (error.size > FX_DOUBT * audit->scale)
+                   jump_energy.time, jump_energy.size);
+    if (error.size > FX_WARNING_LEVEL * audit->scale)
         flexy_warn(state, "energy", error.time,
                    "energy was %s: by t = %.6g the body has %.3g %s than its loads and damping "
                    "account for, which is %.3g%% of the most that it had or was given; %s",

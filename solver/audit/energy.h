@@ -7,13 +7,13 @@
 
 typedef struct {
     flexy_state *state;
-    const bool *held;
+    const bool *constrained;
     const double *work; /* the integrals of fx_power, in the integrator's own vector */
     double initial, first_elastic;
     double offset;                 /* of the work, from the start and from jumps */
     double unstored;               /* by jumps, of the internal force's work */
     double most_dissipated, scale; /* so far */
-    fx_worst error, torn;
+    fx_worst error, jump_energy;
     bool is_gain; /* that error */
     uint64_t due; /* the count of forces at which to look again */
 } fx_energy_audit;

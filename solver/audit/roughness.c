@@ -1,47 +1,79 @@
-/* Locking shows in the stress: as jumps from cell to cell, and as a large highest term within each.
- */
+/* Locking shows in the stress: as jumps from element to element, and as a large highest term within
+ * each. */
+#include "mesh/incidence.h"
 #include "model/fields.h"
 
 #include <gsl/gsl_sf_legendre.h>
 
-/* The square of that term along an axis, or of the jump to the cell before, at a cell's first
- * sample.
- */
-static double roughness_along(const fx_grid *grid, const tensor *field, fx_index sample, int a) {
-    const fx_axis *axis = &grid->axis[a];
-    const int p = axis->degree;
-    const tensor *first = field + fx_index_flat(sample, grid->sample_shape);
-    fx_index next = FX_ORIGIN;
-    next.i[a] = 1;
-    const ptrdiff_t stride = (ptrdiff_t)fx_index_flat(next, grid->sample_shape);
-    tensor highest = ZERO_TENSOR;
+/* The square of that term along an axis, summed over the lines of nodes. At degree 1 the term is
+ * the stress's whole slope, which bending has by right. */
+static double highest_terms(const fx_mesh *mesh, fx_part face, int axis, const tensor *stress) {
+    const fx_block *block = face.block;
+    const int p = block->degree;
+    double weight[FX_MAX_POINTS], sum = 0;
     for (int k = 0; k <= p; k++)
-        highest = tensor_step(
-            highest, p * axis->cell.weight[k] * gsl_sf_legendre_Pl(p, 2 * axis->cell.point[k] - 1),
-            first[k * stride]);
-    const tensor jump = sample.i[a] > 0 ? tensor_sub(first[0], first[-stride]) : ZERO_TENSOR;
-    /* At degree 1 that term is the stress's whole slope, which bending has by right. */
-    return (p > 1 ? tensor_dot(highest, highest) : 0) + tensor_dot(jump, jump) / 4;
+        weight[k] = p * block->line.weight[k] * gsl_sf_legendre_Pl(p, 2 * block->line.point[k] - 1);
+    fx_nodal_point starts[FX_MAX_POINTS * FX_MAX_POINTS];
+    face.at[axis] = 0;
+    for (size_t n = p > 1 ? fx_part_points(mesh, &face, starts) : 0; n-- > 0;) {
+        tensor highest = ZERO_TENSOR;
+        for (fx_nodal_point *point = &starts[n]; point->local.i[axis] <= p; point->local.i[axis]++)
+            highest = tensor_axpy(highest, weight[point->local.i[axis]],
+                                  stress[fx_point_number(mesh, point)]);
+        sum += starts[n].weight * tensor_dot(highest, highest);
+    }
+    return sum;
+}
+
+/* The square of half the jump across a facet, summed over its nodes. */
+static double jumps(const fx_mesh *mesh, const fx_part sides[2], const tensor *stress) {
+    fx_nodal_point own[FX_MAX_POINTS * FX_MAX_POINTS], other[FX_MAX_POINTS * FX_MAX_POINTS];
+    const size_t count = fx_part_points(mesh, &sides[0], own);
+    fx_part_points(mesh, &sides[1], other);
+    double sum = 0;
+    for (size_t n = 0; n < count; n++) {
+        for (size_t m = 0; m < count; m++) {
+            if (own[n].node != other[m].node)
+                continue;
+            const tensor jump = tensor_sub(stress[fx_point_number(mesh, &own[n])],
+                                           stress[fx_point_number(mesh, &other[m])]);
+            sum += own[n].weight * tensor_dot(jump, jump) / 4;
+        }
+    }
+    return sum;
+}
+
+static double roughness_of(const fx_mesh *mesh, const fx_adjacency *elements, size_t number,
+                           const tensor *stress) {
+    double sum = 0;
+    for (int face = 0; face < 2 * mesh->dim; face++) {
+        fx_part facet = fx_element_part(mesh, number), sides[2];
+        sum += face % 2 ? 0 : highest_terms(mesh, facet, face / 2, stress);
+        facet.at[face / 2] = face % 2;
+        size_t corners[8];
+        const int count = fx_part_corners(&facet, corners);
+        if (fx_find_parts(mesh, elements, count, corners, 2, sides) == 2 &&
+            sides[0].block->first + sides[0].element == number)
+            sum += jumps(mesh, sides, stress);
+    }
+    return sum;
 }
 
 double flexy_stress_roughness(const flexy_state *state) {
-    const fx_grid *grid = fx_state_grid(state);
-    if (grid->axis[0].slopes != FX_WITHIN_CELLS)
+    const fx_mesh *mesh = fx_state_mesh(state);
+    if (fx_takes_differences(mesh))
         return NAN;
     fx_pool pool = {0};
-    const tensor *field = fx_sample_field(state, FLEXY_STRESS, &pool);
-    const fx_index end = field ? grid->sample_shape : FX_ORIGIN;
-    const int per_cell = grid->axis[0].degree + 1;
+    const fx_tensor_field field = fx_tensor_field_of(state, FLEXY_STRESS, &pool);
+    const fx_adjacency elements = fx_node_elements(&pool, mesh, 0);
+    tensor *stress = FX_TAKE(&pool, mesh->elements * mesh->blocks->nodes, tensor);
     double rough = 0, whole = 0;
-    FX_EACH_INDEX(sample, FX_ORIGIN, end) {
-        const tensor stress = field[fx_index_flat(sample, grid->sample_shape)];
-        const double weight = fx_sample_weight(grid, sample);
-        whole += weight * tensor_dot(stress, stress);
-        for (int a = 0; a < grid->dim; a++)
-            if (sample.i[a] % per_cell == 0)
-                rough +=
-                    weight / grid->axis[a].cell.weight[0] * roughness_along(grid, field, sample, a);
+    for (fx_nodal_point point = {0}; !pool.failed && fx_next_point(mesh, &point);) {
+        const tensor own = stress[fx_point_number(mesh, &point)] = fx_tensor_at(&field, &point);
+        whole += point.weight * tensor_dot(own, own);
     }
+    for (size_t number = 0; !pool.failed && number < mesh->elements; number++)
+        rough += roughness_of(mesh, &elements, number, stress);
     fx_pool_free(&pool);
     return whole > 0 ? sqrt(rough / whole) : 0;
 }

@@ -2,10 +2,11 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
-struct fx_block {
-    struct fx_block *previous;
+struct fx_allocation {
+    struct fx_allocation *previous;
     max_align_t data[];
 };
 
@@ -21,8 +22,8 @@ static void ask_for_huge_pages(char *start, size_t bytes) {
 }
 
 void *fx_pool_take(fx_pool *pool, size_t count, size_t size) {
-    const bool fits = count <= (PTRDIFF_MAX - sizeof(struct fx_block)) / size;
-    struct fx_block *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
+    const bool fits = count <= (PTRDIFF_MAX - sizeof(struct fx_allocation)) / size;
+    struct fx_allocation *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
     if (!block) {
         pool->failed = true;
         return NULL;
@@ -39,9 +40,14 @@ void *fx_pool_take_aligned(fx_pool *pool, size_t count, size_t size) {
     return start ? start + (LINE - (uintptr_t)start % LINE) % LINE : NULL;
 }
 
+void *fx_pool_copy(fx_pool *pool, const void *items, size_t count, size_t size) {
+    void *copy = fx_pool_take(pool, count, size);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
 void fx_pool_free(fx_pool *pool) {
     while (pool->last) {
-        struct fx_block *previous = pool->last->previous;
+        struct fx_allocation *previous = pool->last->previous;
         free(pool->last);
         pool->last = previous;
     }

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 typedef struct {
-    struct fx_block *last;
+    struct fx_allocation *last;
     bool failed;
 } fx_pool;
 
@@ -15,6 +15,10 @@ void *fx_pool_take(fx_pool *pool, size_t count, size_t size);
 
 /* The same, starting on a cache line, so that no vector load straddles two. */
 void *fx_pool_take_aligned(fx_pool *pool, size_t count, size_t size);
+
+/* A copy of `count` items, or NULL. */
+void *fx_pool_copy(fx_pool *pool, const void *items, size_t count, size_t size);
+
 void fx_pool_free(fx_pool *pool);
 
 #define FX_TAKE(pool, count, type) ((type *)fx_pool_take(pool, count, sizeof(type)))

@@ -19,32 +19,35 @@ static tensor cofactor_variation(tensor F, tensor dF) {
 static double energy(const flexy_moduli *moduli, const double *H, const double *R) {
     const flexy_moduli shear = without_lambda(moduli);
     const double j = fx_dilation(tensor_load(H));
-    return fx_hooke.energy(&shear, H, R) + moduli->lambda * j * j / 2;
+    return fx_hooke.descriptor.energy(&shear, H, R) + moduli->lambda * j * j / 2;
 }
 
 static void stress(const flexy_moduli *moduli, const double *H, const double *R, double *P) {
     const flexy_moduli shear = without_lambda(moduli);
-    fx_hooke.stress(&shear, H, R, P);
-    tensor_store(P, tensor_step(tensor_load(P), moduli->lambda * fx_dilation(tensor_load(H)),
+    fx_hooke.descriptor.stress(&shear, H, R, P);
+    tensor_store(P, tensor_axpy(tensor_load(P), moduli->lambda * fx_dilation(tensor_load(H)),
                                 tensor_cofactor(tensor_shift(tensor_load(H), 1))));
 }
 
 static void variation(const flexy_moduli *moduli, const double *H, const double *R,
                       const double *dH, const double *dR, double *dP) {
     const flexy_moduli shear = without_lambda(moduli);
-    fx_hooke.variation(&shear, H, R, dH, dR, dP);
+    fx_hooke.descriptor.variation(&shear, H, R, dH, dR, dP);
     const tensor F = tensor_shift(tensor_load(H), 1), dF = tensor_load(dH);
     const tensor cofactor = tensor_cofactor(F);
-    const tensor swelling = tensor_step(tensor_scale(tensor_dot(cofactor, dF), cofactor),
+    const tensor swelling = tensor_axpy(tensor_scale(tensor_dot(cofactor, dF), cofactor),
                                         fx_dilation(tensor_load(H)), cofactor_variation(F, dF));
-    tensor_store(dP, tensor_step(tensor_load(dP), moduli->lambda, swelling));
+    tensor_store(dP, tensor_axpy(tensor_load(dP), moduli->lambda, swelling));
 }
 
-const flexy_law fx_fixed_corotated = {
-    .name = "fixed-corotated",
-    .summary = "the aligned law, with the true change of volume",
-    .objective = true,
-    .energy = energy,
-    .stress = stress,
-    .variation = variation,
+const fx_law fx_fixed_corotated = {
+    .descriptor =
+        {
+            .name = "fixed-corotated",
+            .summary = "the aligned law, with the true change of volume",
+            .objective = true,
+            .energy = energy,
+            .stress = stress,
+            .variation = variation,
+        },
 };

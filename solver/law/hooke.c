@@ -23,10 +23,15 @@ static void variation(const flexy_moduli *moduli, const double *H, const double 
                                 tensor_mul(frame, fx_isotropic_stress(moduli, de))));
 }
 
-const flexy_law fx_hooke = {
-    .name = "hooke",
-    .summary = "Hooke's law in the aligned frame",
-    .energy = energy,
-    .stress = stress,
-    .variation = variation,
+const fx_law fx_hooke = {
+    .descriptor =
+        {
+            .name = "hooke",
+            .summary = "Hooke's law in the aligned frame",
+            .energy = energy,
+            .stress = stress,
+            .variation = variation,
+        },
+    .formula = FX_HOOKE,
+    .is_linear = true,
 };

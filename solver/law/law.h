@@ -4,7 +4,22 @@
 #include "flexy/method.h"
 #include "math/tensor.h"
 
-extern const flexy_law fx_hooke, fx_stvk, fx_neo_hookean, fx_fixed_corotated, fx_metric;
+/* The formulas that the SIMD kernels hold themselves. They call any other law through its
+ * descriptor. */
+typedef enum { FX_OTHER_LAW, FX_HOOKE, FX_STVK } fx_law_formula;
+
+/* A built-in law: its public descriptor, and what else the library may ask of it. */
+typedef struct {
+    flexy_law descriptor;
+    fx_law_formula formula;
+    bool is_linear; /* in the aligned frame, so that it takes a stiffness matrix and finite
+                       differences */
+} fx_law;
+
+/* NULL for a law of the user's own, a copy of one of ours included. */
+const fx_law *fx_built_in_law(const flexy_law *law);
+
+extern const fx_law fx_hooke, fx_stvk, fx_neo_hookean, fx_fixed_corotated, fx_metric;
 
 /* What stands for `hooke` in a material with a stiffness matrix: where R is the rotation of the
  * point's own F, and where it is not. */

@@ -10,25 +10,28 @@ static flexy_moduli uncoupled(const flexy_moduli *moduli) {
 
 static double energy(const flexy_moduli *moduli, const double *H, const double *R) {
     const flexy_moduli weights = uncoupled(moduli);
-    return fx_stvk.energy(&weights, H, R);
+    return fx_stvk.descriptor.energy(&weights, H, R);
 }
 
 static void stress(const flexy_moduli *moduli, const double *H, const double *R, double *P) {
     const flexy_moduli weights = uncoupled(moduli);
-    fx_stvk.stress(&weights, H, R, P);
+    fx_stvk.descriptor.stress(&weights, H, R, P);
 }
 
 static void variation(const flexy_moduli *moduli, const double *H, const double *R,
                       const double *dH, const double *dR, double *dP) {
     const flexy_moduli weights = uncoupled(moduli);
-    fx_stvk.variation(&weights, H, R, dH, dR, dP);
+    fx_stvk.descriptor.variation(&weights, H, R, dH, dR, dP);
 }
 
-const flexy_law fx_metric = {
-    .name = "metric",
-    .summary = "Terzopoulos's square of the change in the metric; it has no Poisson effect",
-    .objective = true,
-    .energy = energy,
-    .stress = stress,
-    .variation = variation,
+const fx_law fx_metric = {
+    .descriptor =
+        {
+            .name = "metric",
+            .summary = "Terzopoulos's square of the change in the metric; it has no Poisson effect",
+            .objective = true,
+            .energy = energy,
+            .stress = stress,
+            .variation = variation,
+        },
 };

@@ -46,15 +46,19 @@ static void variation(const flexy_moduli *moduli, const double *H, const double 
     const tensor dF = tensor_load(dH);
     const tensor twist = tensor_mul(now.dual, tensor_tmul(dF, now.dual));
     const tensor sum =
-        tensor_step(tensor_scale(moduli->mu, dF), moduli->mu - moduli->lambda * now.log_J, twist);
-    tensor_store(dP, tensor_step(sum, moduli->lambda * tensor_dot(now.dual, dF), now.dual));
+        tensor_axpy(tensor_scale(moduli->mu, dF), moduli->mu - moduli->lambda * now.log_J, twist);
+    tensor_store(dP, tensor_axpy(sum, moduli->lambda * tensor_dot(now.dual, dF), now.dual));
 }
 
-const flexy_law fx_neo_hookean = {
-    .name = "neo-hookean",
-    .summary = "compressible rubber, whose energy grows without bound as its volume vanishes",
-    .objective = true,
-    .energy = energy,
-    .stress = stress,
-    .variation = variation,
+const fx_law fx_neo_hookean = {
+    .descriptor =
+        {
+            .name = "neo-hookean",
+            .summary =
+                "compressible rubber, whose energy grows without bound as its volume vanishes",
+            .objective = true,
+            .energy = energy,
+            .stress = stress,
+            .variation = variation,
+        },
 };

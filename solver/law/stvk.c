@@ -22,11 +22,15 @@ static void variation(const flexy_moduli *moduli, const double *H, const double 
     tensor_store(dP, tensor_add(tensor_mul(dF, S), tensor_mul(F, dS)));
 }
 
-const flexy_law fx_stvk = {
-    .name = "stvk",
-    .summary = "St Venant and Kirchhoff: Hooke's law on Green's strain",
-    .objective = true,
-    .energy = energy,
-    .stress = stress,
-    .variation = variation,
+const fx_law fx_stvk = {
+    .descriptor =
+        {
+            .name = "stvk",
+            .summary = "St Venant and Kirchhoff: Hooke's law on Green's strain",
+            .objective = true,
+            .energy = energy,
+            .stress = stress,
+            .variation = variation,
+        },
+    .formula = FX_STVK,
 };

@@ -1,137 +1,81 @@
-#include "load/dead.h"
-
-#include "base/fail.h"
+/* Loads that do not depend on how the body moves. They are lumped by the nodal rule, which is what
+ * the mass uses and what the nodal schemes' traction term amounts to; or, where they vary in space,
+ * integrated as integrals.h says. */
 #include "load/integrals.h"
-#include "load/live.h"
 #include "math/array.h"
+#include "mesh/nodal_rule.h"
 
-#include <stdio.h>
-
-typedef struct fx_site {
+/* One nodal point of a face, an edge or a region. */
+typedef struct {
     size_t node;
     double share;  /* what the load's value is multiplied by */
     vector inward; /* for pressure: the same, with a direction */
 } site;
 
-static void add_integrals(const fx_grid *grid, const fx_span *span, const fx_integrals *integrals,
-                          double *f) {
-    size_t s = 0;
-    FX_EACH_INDEX(sample, span->sample_low, span->sample_high) {
-        vector_deposit(f, grid->dim, fx_grid_node(grid, fx_sample_node(grid, sample)),
-                       fx_integrals_at(integrals, s++));
+static void add_integrals(const fx_place *place, const fx_integrals *integrals, double *f) {
+    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
+    for (size_t k = 0, s = 0; k < place->count; k++) {
+        const fx_part part = fx_place_part(place, k);
+        const size_t count = fx_part_points(place->mesh, &part, points);
+        for (size_t n = 0; n < count; n++)
+            vector_deposit(f, place->mesh->dim, points[n].node, fx_integrals_at(integrals, s++));
     }
 }
 
-static void add_spread(const fx_grid *grid, const fx_spread *spread, fx_integrals *integrals,
-                       double time, double *f) {
-    const flexy_load *load = spread->patch.load;
-    if (fx_integrals_update(integrals, grid, &spread->patch, time)) {
-        add_integrals(grid, &spread->patch.span, integrals, f);
+static void force(const fx_term *term, fx_configuration body, double *f) {
+    const fx_mesh *mesh = term->place.mesh;
+    const flexy_load *load = term->load;
+    fx_integrals *integrals = &body.integrals[term->number];
+    if (fx_integrals_update(integrals, term, body.instant.time)) {
+        add_integrals(&term->place, integrals, f);
         return;
     }
-    for (const site *at = spread->sites; at < spread->sites + spread->count; at++) {
-        const flexy_point point = fx_grid_point(grid, at->node, time);
-        const vector value = fx_field_at(&load->value, &point);
-        vector_deposit(f, grid->dim, at->node,
-                       load->kind == FLEXY_PRESSURE ? vector_scale(value.v[0], at->inward)
-                                                    : vector_scale(at->share, value));
+    const site *sites = term->data;
+    const double *share = load->kind == FLEXY_GRAVITY ? mesh->mass : mesh->volume;
+    const size_t count = sites ? term->place.count * fx_points_each(&term->place) : mesh->nodes;
+    for (size_t s = 0; s < count; s++) {
+        const site at = sites ? sites[s] : (site){s, share[s]};
+        const vector value = fx_term_value(term, body.instant, at.node);
+        vector_deposit(f, mesh->dim, at.node,
+                       load->kind == FLEXY_PRESSURE ? vector_scale(value.v[0], at.inward)
+                                                    : vector_scale(at.share, value));
     }
 }
 
-static flexy_status spread_through_body(const fx_grid *grid, fx_pool *pool, fx_spread *spread,
-                                        flexy_error *error) {
-    const double *share = spread->patch.load->kind == FLEXY_GRAVITY ? grid->mass : grid->volume;
-    spread->sites = FX_TAKE(pool, grid->nodes, site);
-    if (!spread->sites)
-        return FX_NO_MEMORY(error, "the loads");
-    for (size_t node = 0; node < grid->nodes; node++)
-        spread->sites[spread->count++] = (site){.node = node, .share = share[node]};
-    return FLEXY_OK;
-}
+static const fx_term_type DEAD_LOAD = {.force = force};
 
-static flexy_status spread_over_place(const fx_grid *grid, fx_pool *pool, const char *subject,
-                                      fx_spread *spread, flexy_error *error) {
-    const flexy_load *load = spread->patch.load;
-    const flexy_place *place = &load->place;
-    const fx_span span = spread->patch.span;
-    if (load->kind == FLEXY_TRACTION && fx_place_pins(place) != 1)
-        return FX_INVALID(error, subject, "a traction acts on a face: give one box coordinate");
-    if (load->kind == FLEXY_PRESSURE)
-        FX_TRY(fx_place_require_surface(grid, place, "pressure", subject, error));
-    spread->sites = FX_TAKE(pool, fx_span_samples(&span), site);
-    if (!spread->sites)
-        return FX_NO_MEMORY(error, "the loads");
-
+void fx_make_dead_load(fx_term *term, fx_pool *pool) {
+    const fx_place *place = &term->place;
+    const flexy_load_kind kind = term->load->kind;
+    term->type = &DEAD_LOAD;
+    if (kind == FLEXY_GRAVITY || kind == FLEXY_BODY_FORCE)
+        return;
+    const size_t each = fx_points_each(place);
+    site *sites = FX_TAKE(pool, place->count * each, site), *at = sites;
     double total = 0;
-    FX_EACH_INDEX(sample, span.sample_low, span.sample_high) {
-        const tensor G = fx_sample_basis(grid, sample);
-        const double weight = fx_place_weight(grid, place, sample);
-        site *at = &spread->sites[spread->count++];
-        at->node = fx_grid_node(grid, fx_sample_node(grid, sample));
-        at->share = weight * fx_place_measure(place, G);
-        if (load->kind == FLEXY_PRESSURE)
-            at->inward = vector_scale(-weight, fx_face_area(grid, place, G));
-        total += at->share;
+    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
+    for (size_t k = 0; sites && k < place->count; k++) {
+        const fx_part part = fx_place_part(place, k);
+        fx_part_points(place->mesh, &part, points);
+        for (const fx_nodal_point *point = points; point < points + each; point++, at++) {
+            const tensor G = fx_point_jacobian(place->mesh, point);
+            *at = (site){point->node, point->weight * fx_part_measure(&part, G)};
+            if (kind == FLEXY_PRESSURE)
+                at->inward = vector_scale(-point->weight, fx_facet_area(place->mesh, &part, G));
+            total += at->share;
+        }
     }
-    for (size_t s = 0; load->kind == FLEXY_FORCE && s < spread->count; s++)
-        spread->sites[s].share /= total;
-    return FLEXY_OK;
+    while (kind == FLEXY_FORCE && at != sites)
+        (--at)->share /= total;
+    term->data = sites;
 }
 
-/* A steady load's sites are needed only here, so they come from `passing`. */
-static flexy_status add_load(fx_dead_loads *loads, fx_pool *pool, fx_pool *passing,
-                             const flexy_problem *problem, size_t number, flexy_error *error) {
-    const flexy_load *load = &problem->loads[number];
-    const fx_grid *grid = loads->grid;
-    char subject[sizeof error->subject];
-    snprintf(subject, sizeof subject, "loads.%zu.at", number);
-    fx_spread spread = {{load, load->place, .material = &problem->material}};
-    fx_pool *owner = load->value.timed ? pool : passing;
-    const bool fills_body = load->kind == FLEXY_GRAVITY || load->kind == FLEXY_BODY_FORCE;
-    if (fills_body && fx_place_pins(&load->place) > 0)
-        return FX_INVALID(error, subject, "this load acts on the whole body, and takes no place");
-    FX_TRY(fx_place_span(grid, &load->place, subject, &spread.patch.span, error));
-    FX_TRY(fills_body ? spread_through_body(grid, owner, &spread, error)
-                      : spread_over_place(grid, owner, subject, &spread, error));
-
-    if (load->value.timed) {
-        loads->timed[loads->timed_count++] = spread;
-        return FLEXY_OK;
-    }
-    fx_integrals integrals = fx_integrals_make(passing, grid, &spread.patch);
-    if (passing->failed)
-        return FX_NO_MEMORY(error, "the loads");
-    add_spread(grid, &spread, &integrals, 0, loads->steady);
-    snprintf(subject, sizeof subject, "loads.%zu", number);
-    if (!isfinite(array_largest(grid->dofs, loads->steady)))
-        return FX_INVALID(error, subject, "the load is not finite everywhere");
-    return FLEXY_OK;
+static void steady_force(const fx_term *term, fx_configuration body, double *f) {
+    array_axpy(term->place.mesh->dofs, f, body.instant.load_factor, term->data);
 }
 
-flexy_status fx_dead_loads_build(fx_dead_loads *loads, fx_pool *pool, const fx_grid *grid,
-                                 const flexy_problem *problem, flexy_error *error) {
-    *loads = (fx_dead_loads){.grid = grid,
-                             .steady = FX_TAKE(pool, grid->dofs, double),
-                             .timed = FX_TAKE(pool, problem->load_count, fx_spread)};
-    if (!loads->steady || !loads->timed)
-        return FX_NO_MEMORY(error, "the loads");
-    for (size_t number = 0; number < problem->load_count; number++) {
-        if (fx_load_is_live(&problem->loads[number]))
-            continue;
-        fx_pool passing = {0};
-        const flexy_status status = add_load(loads, pool, &passing, problem, number, error);
-        fx_pool_free(&passing);
-        FX_TRY(status);
-    }
-    return FLEXY_OK;
+static double steady_energy(const fx_term *term, fx_configuration body) {
+    return -body.instant.load_factor * array_dot(term->place.mesh->dofs, term->data, body.u);
 }
 
-void fx_dead_loads_add(const fx_dead_loads *loads, fx_pose pose, double *f) {
-    array_step(loads->grid->dofs, f, pose.clock.ramped ? pose.clock.time : 1, loads->steady);
-    fx_timed_loads_add(loads, pose, f);
-}
-
-void fx_timed_loads_add(const fx_dead_loads *loads, fx_pose pose, double *f) {
-    for (const fx_spread *each = loads->timed; each < loads->timed + loads->timed_count; each++)
-        add_spread(loads->grid, each, &pose.integrals[each->patch.number], pose.clock.time, f);
-}
+const fx_term_type fx_steady_loads = {.force = steady_force, .energy = steady_energy};

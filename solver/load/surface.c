@@ -1,48 +1,57 @@
-/* Loads per current area, lumped at the samples of the outer faces. With a the outward area:
+/* Loads per current area, lumped at the nodes of outer facets. With a the outward area:
  * pressure is -p a; wind (6.89) is (a.W) a/|a| where a.W < 0; and friction (6.88) is -alpha times
  * the sliding velocity, on the area that faces the floor. */
 #include "load/integrals.h"
-#include "load/live.h"
+#include "math/array.h"
+#include "mesh/nodal_rule.h"
 
+/* One nodal point of a facet, at rest. */
+typedef struct {
+    const fx_part *facet;
+    fx_nodal_point point;
+    tensor G;
+} rest_site;
+
+/* The same, as it is now. */
 typedef struct {
     flexy_load_kind kind;
     int up; /* the last axis */
-    fx_index at;
-    size_t node;
-    double weight;
-    tensor basis; /* as it is now */
+    tensor G;
     vector area, value, sliding;
 } site;
 
+static size_t site_count(const fx_term *term) {
+    return term->place.count * fx_points_each(&term->place);
+}
+
 /* An integrated load takes the value that gives its integral on the rest shape. A shape function's
  * negative part can reverse that, and with it the side that a wind blows on, which this returns. */
-static double find_value(const fx_grid *grid, const fx_patch *face, fx_pose pose, fx_index sample,
-                         site *s) {
-    fx_integrals *integrals = &pose.integrals[face->number];
-    if (!fx_integrals_update(integrals, grid, face, pose.clock.time)) {
-        s->value = fx_patch_value(grid, face, pose.clock, s->node);
+static double find_value(const fx_term *term, fx_configuration body, size_t number, site *s) {
+    const rest_site *rest = (const rest_site *)term->data + number;
+    fx_integrals *integrals = &body.integrals[term->number];
+    if (!fx_integrals_update(integrals, term, body.instant.time)) {
+        s->value = fx_term_value(term, body.instant, rest->point.node);
         return 1;
     }
-    const size_t own = fx_span_sample(&face->span, sample);
-    const double area = s->weight * fx_place_measure(&face->place, fx_sample_basis(grid, sample));
-    const double ramp = fx_clock_ramp(pose.clock, &face->load->value);
-    s->value = vector_scale(area > 0 ? ramp / area : 0, fx_integrals_at(integrals, own));
-    return copysign(1, integrals->sample[own].v[3]);
+    const double area = rest->point.weight * fx_part_measure(rest->facet, rest->G);
+    const double factor = fx_factor_on(body.instant, &term->load->value);
+    s->value = vector_scale(area > 0 ? factor / area : 0, fx_integrals_at(integrals, number));
+    return copysign(1, integrals->at_point[number].v[3]);
 }
 
 /* False where the load does not act. */
-static bool find_site(const fx_grid *grid, const fx_patch *face, fx_pose pose, fx_index sample,
-                      site *s) {
-    *s = (site){.kind = face->load->kind, .up = grid->dim - 1, .at = fx_sample_node(grid, sample)};
-    s->node = fx_grid_node(grid, s->at);
-    s->weight = fx_place_weight(grid, &face->place, sample);
-    const double side = find_value(grid, face, pose, sample, s);
+static bool find_site(const fx_term *term, fx_configuration body, size_t number, site *s) {
+    const fx_mesh *mesh = term->place.mesh;
+    const rest_site *rest = (const rest_site *)term->data + number;
+    s->kind = term->load->kind;
+    s->up = mesh->dim - 1;
+    const double side = find_value(term, body, number, s);
     if (s->kind == FLEXY_FLOOR &&
-        (s->value.v[1] == 0 || fx_depth_under(grid, pose, s->node, s->value.v[0]) < 0))
+        (s->value.v[1] == 0 || fx_depth_under(mesh, body.u, rest->point.node, s->value.v[0]) < 0))
         return false;
-    s->basis = tensor_add(fx_sample_basis(grid, sample), fx_sample_slopes(grid, sample, pose.u));
-    s->area = vector_scale(s->weight, fx_face_area(grid, &face->place, s->basis));
-    s->sliding = vector_at(pose.v, grid->dim, s->node);
+    s->G = tensor_add(rest->G, fx_point_slopes(mesh, &rest->point, body.u));
+    s->area = vector_scale(rest->point.weight, fx_facet_area(mesh, rest->facet, s->G));
+    s->sliding = vector_at(body.v, mesh->dim, rest->point.node);
     s->sliding.v[s->up] = 0;
     if (s->kind == FLEXY_FLOOR)
         return s->area.v[s->up] < 0;
@@ -66,55 +75,71 @@ static vector site_variation(const site *s, vector da) {
         return site_force(&changed);
     }
     const vector n = vector_scale(1 / vector_norm(s->area), s->area);
-    const vector across = vector_step(da, -vector_dot(n, da), n);
-    return vector_step(vector_scale(vector_dot(da, s->value), n), vector_dot(n, s->value), across);
+    const vector across = vector_axpy(da, -vector_dot(n, da), n);
+    return vector_axpy(vector_scale(vector_dot(da, s->value), n), vector_dot(n, s->value), across);
 }
 
-void fx_surface_add(const fx_live_loads *loads, fx_pose pose, double *f) {
-    for (size_t p = 0; p < loads->face_count; p++) {
-        const fx_patch *face = &loads->faces[p];
-        FX_EACH_INDEX(sample, face->span.sample_low, face->span.sample_high) {
-            site s;
-            if (find_site(loads->grid, face, pose, sample, &s))
-                vector_deposit(f, loads->grid->dim, s.node, site_force(&s));
-        }
+static void force(const fx_term *term, fx_configuration body, double *f) {
+    const rest_site *rest = term->data;
+    for (size_t number = 0, count = site_count(term); number < count; number++) {
+        site s;
+        if (find_site(term, body, number, &s))
+            vector_deposit(f, term->place.mesh->dim, rest[number].point.node, site_force(&s));
     }
 }
 
-/* The columns for the nodes whose motion changes the basis along one axis of the face. */
-static void add_columns(const fx_grid *grid, const fx_patch *face, const site *s, int axis,
-                        const fx_sample *stencil, double share, const fx_row *row) {
-    for (int k = 0; k < grid->dim; k++) {
-        tensor varied = s->basis; /* the area is linear in each column */
+/* The blocks for the nodes whose motion changes the Jacobian along one axis of the facet. */
+static void add_line(const fx_mesh *mesh, const rest_site *rest, const site *s, int axis,
+                     double share, const fx_matrix *K) {
+    tensor change = ZERO_TENSOR;
+    for (int k = 0; k < mesh->dim; k++) {
+        tensor varied = s->G; /* the area is linear in each column */
         for (int i = 0; i < 3; i++)
             varied.m[i][axis] = i == k;
-        const vector df =
-            site_variation(s, vector_scale(s->weight, fx_face_area(grid, &face->place, varied)));
-        fx_index neighbour = s->at;
-        neighbour.i[axis] += stencil->first;
-        for (int tap = 0; tap < stencil->count; tap++, neighbour.i[axis]++)
-            fx_row_add(row, neighbour, k, vector_scale(-share * stencil->slope[tap], df));
+        const vector da =
+            vector_scale(rest->point.weight, fx_facet_area(mesh, rest->facet, varied));
+        change = tensor_add(change, tensor_outer(site_variation(s, da), vector_unit(k)));
+    }
+    const fx_line_stencil line = fx_point_stencil(mesh, &rest->point, axis);
+    for (int k = 0; k < line.count; k++)
+        fx_matrix_add_tensor(K, rest->point.node, line.node[k],
+                             tensor_scale(-share * line.weight[k], change));
+}
+
+static void tangent(const fx_term *term, fx_configuration body, fx_coefficients by,
+                    const fx_matrix *K) {
+    const fx_mesh *mesh = term->place.mesh;
+    const rest_site *rest = term->data;
+    for (size_t number = 0, count = site_count(term); number < count; number++, rest++) {
+        site s;
+        if (!find_site(term, body, number, &s))
+            continue;
+        for (int a = 0; a < mesh->dim; a++)
+            if (fx_is_free(rest->facet, a))
+                add_line(mesh, rest, &s, a, by.displacement, K);
+        for (int k = 0; s.kind == FLEXY_FLOOR && k < s.up; k++)
+            fx_matrix_add_diagonal(K, rest->point.node * (size_t)mesh->dim + (size_t)k,
+                                   -by.velocity * s.value.v[1] * s.area.v[s.up]);
     }
 }
 
-void fx_surface_tangent(const fx_live_loads *loads, fx_pose pose, double by_displacement,
-                        double by_velocity, fx_matrix *K) {
-    const fx_grid *grid = loads->grid;
-    for (size_t p = 0; p < loads->face_count; p++) {
-        const fx_patch *face = &loads->faces[p];
-        FX_EACH_INDEX(sample, face->span.sample_low, face->span.sample_high) {
-            site s;
-            if (!find_site(grid, face, pose, sample, &s))
-                continue;
-            const fx_row row = fx_matrix_row(K, s.at);
-            for (int a = 0; a < grid->dim; a++)
-                if (!face->place.pinned[a])
-                    add_columns(grid, face, &s, a, &grid->axis[a].sample[sample.i[a]],
-                                by_displacement, &row);
-            for (int k = 0; s.kind == FLEXY_FLOOR && k < s.up; k++) {
-                s.sliding = vector_unit(k);
-                fx_row_add(&row, s.at, k, vector_scale(-by_velocity, site_force(&s)));
-            }
-        }
+static bool is_symmetric(const fx_term *term, fx_configuration body) {
+    return !term->type->follows && !(array_largest(term->place.mesh->dofs, body.v) > 0);
+}
+
+static const fx_term_type FOLLOWER = {force, tangent, is_symmetric, .follows = true};
+static const fx_term_type FRICTION = {force, tangent, is_symmetric};
+
+void fx_make_surface_load(fx_term *term, fx_pool *pool) {
+    const fx_place *place = &term->place;
+    rest_site *rest = FX_TAKE(pool, site_count(term), rest_site);
+    term->type = term->load->kind == FLEXY_FLOOR ? &FRICTION : &FOLLOWER;
+    term->data = rest;
+    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
+    for (const fx_part *facet = place->parts; rest && facet < place->parts + place->count;
+         facet++) {
+        const size_t count = fx_part_points(place->mesh, facet, points);
+        for (size_t n = 0; n < count; n++)
+            *rest++ = (rest_site){facet, points[n], fx_point_jacobian(place->mesh, &points[n])};
     }
 }

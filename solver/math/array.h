@@ -30,7 +30,7 @@ static inline size_t array_largest_at(size_t count, const double *a) {
 }
 
 /* a += s b */
-static inline void array_step(size_t count, double *a, double s, const double *b) {
+static inline void array_axpy(size_t count, double *a, double s, const double *b) {
     for (size_t i = 0; i < count; i++)
         a[i] += s * b[i];
 }
@@ -58,7 +58,7 @@ static inline void array_orthonormalise(size_t count, size_t known, double *basi
     double *next = basis + known * count;
     for (size_t i = 0; i < known; i++) {
         parts[i] = array_dot(count, basis + i * count, next);
-        array_step(count, next, -parts[i], basis + i * count);
+        array_axpy(count, next, -parts[i], basis + i * count);
     }
     parts[known] = sqrt(array_dot(count, next, next));
     if (parts[known] > 0)

@@ -10,7 +10,7 @@ static inline tensor rotation_by(vector w) {
         return IDENTITY;
     const tensor K = tensor_spin(vector_scale(1 / angle, w));
     const double half_sine = sin(angle / 2);
-    return tensor_step(tensor_step(IDENTITY, sin(angle), K), 2 * half_sine * half_sine,
+    return tensor_axpy(tensor_axpy(IDENTITY, sin(angle), K), 2 * half_sine * half_sine,
                        tensor_mul(K, K));
 }
 

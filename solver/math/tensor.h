@@ -35,8 +35,8 @@ FX_INLINE void vector_store(double *field, int dim, size_t node, vector a) {
         at[2] = a.v[2];
 }
 
-FX_INLINE vector vector_unit(int axis) {
-    return (vector){{axis == 0, axis == 1, axis == 2}};
+FX_INLINE vector vector_unit(int i) {
+    return (vector){{i == 0, i == 1, i == 2}};
 }
 
 FX_INLINE vector vector_scale(double s, vector a) {
@@ -44,16 +44,16 @@ FX_INLINE vector vector_scale(double s, vector a) {
 }
 
 /* a + s b */
-FX_INLINE vector vector_step(vector a, double s, vector b) {
+FX_INLINE vector vector_axpy(vector a, double s, vector b) {
     return (vector){{a.v[0] + s * b.v[0], a.v[1] + s * b.v[1], a.v[2] + s * b.v[2]}};
 }
 
 FX_INLINE vector vector_add(vector a, vector b) {
-    return vector_step(a, 1, b);
+    return vector_axpy(a, 1, b);
 }
 
 FX_INLINE vector vector_sub(vector a, vector b) {
-    return vector_step(a, -1, b);
+    return vector_axpy(a, -1, b);
 }
 
 FX_INLINE void vector_deposit(double *field, int dim, size_t node, vector a) {
@@ -110,18 +110,18 @@ FX_INLINE tensor tensor_scale(double s, tensor A) {
 }
 
 /* A + s B */
-FX_INLINE tensor tensor_step(tensor A, double s, tensor B) {
-    return tensor_of_rows(vector_step(tensor_row(A, 0), s, tensor_row(B, 0)),
-                          vector_step(tensor_row(A, 1), s, tensor_row(B, 1)),
-                          vector_step(tensor_row(A, 2), s, tensor_row(B, 2)));
+FX_INLINE tensor tensor_axpy(tensor A, double s, tensor B) {
+    return tensor_of_rows(vector_axpy(tensor_row(A, 0), s, tensor_row(B, 0)),
+                          vector_axpy(tensor_row(A, 1), s, tensor_row(B, 1)),
+                          vector_axpy(tensor_row(A, 2), s, tensor_row(B, 2)));
 }
 
 FX_INLINE tensor tensor_add(tensor A, tensor B) {
-    return tensor_step(A, 1, B);
+    return tensor_axpy(A, 1, B);
 }
 
 FX_INLINE tensor tensor_sub(tensor A, tensor B) {
-    return tensor_step(A, -1, B);
+    return tensor_axpy(A, -1, B);
 }
 
 /* A + s I */
@@ -192,7 +192,7 @@ FX_INLINE tensor tensor_spin(vector w) {
 
 /* Green's strain, from H = F - I. */
 FX_INLINE tensor tensor_green(tensor H) {
-    return tensor_step(tensor_sym(H), 0.5, tensor_tmul(H, H));
+    return tensor_axpy(tensor_sym(H), 0.5, tensor_tmul(H, H));
 }
 
 #endif

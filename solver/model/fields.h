@@ -1,14 +1,25 @@
-/* Stress, strain and rotation at the grid's samples, from which probes interpolate. */
+/* Stress, strain and rotation at the elements' nodes, from which probes interpolate. */
 #ifndef FX_FIELDS_H
 #define FX_FIELDS_H
 
 #include "law/sheet.h"
+#include "mesh/nodal_rule.h"
 #include "model/state.h"
 
 /* The thickness is 1 unless the body is an isotropic one in plane stress. */
 fx_sheet fx_sheet_of(const flexy_model *model, tensor H, tensor R);
 
-/* One tensor a sample, taken from the pool; NULL if that fails. */
-tensor *fx_sample_field(const flexy_state *state, flexy_quantity quantity, fx_pool *pool);
+typedef struct {
+    const flexy_state *state;
+    flexy_quantity quantity;
+    double young_factor;
+    const tensor *R; /* of every point, where the alignment blends; otherwise each finds its own */
+} fx_tensor_field;
+
+/* Check the pool after. */
+fx_tensor_field fx_tensor_field_of(const flexy_state *state, flexy_quantity quantity,
+                                   fx_pool *pool);
+
+tensor fx_tensor_at(const fx_tensor_field *field, const fx_nodal_point *point);
 
 #endif

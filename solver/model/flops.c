@@ -1,10 +1,7 @@
-/* The arithmetic of the fused force, counted from the formulas of wide/. A product and a sum are
+/* The arithmetic of the fused force, counted from the formulas of simd/. A product and a sum are
  * one flop each, as are a division and a root; comparisons and what a compiler can share are not
  * counted. */
 #include "model/model.h"
-#include "wide/path.h"
-
-#include "align/align.h"
 
 /* At each point. */
 enum {
@@ -17,16 +14,16 @@ enum {
 };
 
 double flexy_force_flops(const flexy_model *model) {
-    const fx_medium *medium = &model->medium;
-    const flexy_method *method = &medium->method;
-    if (method->scheme != &fx_variational || medium->grid.dim != 3 ||
-        fx_known_law(medium->law) != FX_HOOKE || method->alignment != &fx_local ||
-        method->rotation != &fx_polar || medium->damping > 0)
+    const fx_discretisation *discrete = &model->discrete;
+    const flexy_method *method = &discrete->method;
+    if (method->scheme->kernels->simd != FX_SIMD_ELEMENTS || discrete->mesh.dim != 3 ||
+        discrete->formula != FX_HOOKE || !fx_turns_pointwise(method) || !discrete->has_simd_polar ||
+        discrete->damping > 0)
         return 0;
     /* Each component goes through six line maps each way, is gathered, and is added up. At degree 1
      * an interpolation takes 5 for two values, and a derivative 2. */
     const double n = method->degree + 1, maps = n == 2 ? 6 * 2.5 + 6 * 1 : 12 * (2 * n - 1);
     const double basis = 3 * (maps + 1 + 2 + 1);
-    return (double)medium->points.count *
+    return (double)discrete->points.count *
            (basis + GRADIENT + INVARIANTS + ROOT + ROTATION + STRESS + FLUX);
 }

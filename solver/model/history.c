@@ -1,7 +1,7 @@
 #include "model/history.h"
 
 #include "base/fail.h"
-#include "load/witness.h"
+#include "load/tracking.h"
 #include "math/array.h"
 
 #include <stdio.h>
@@ -20,7 +20,8 @@ typedef struct {
     flexy_point point;
     vector *value;
     double range, allowed;
-    double hurried, hurried_at; /* how much it changes faster than a fixed step, and from when */
+    double unresolved,
+        unresolved_from; /* how much it changes faster than a fixed step, and from when */
 } series;
 
 static double instant(const fx_history *history, int k) {
@@ -43,7 +44,7 @@ static vector value_at(series *s, double time) {
 /* Returns the instant of the greatest change. What is not finite is left for the run to meet. */
 static int sample(series *s, double *duration) {
     double sum = 0;
-    int hottest = 0;
+    int greatest = 0;
     s->range = 0;
     for (int k = 0; k <= FX_INSTANTS; k++) {
         s->value[k] = value_at(s, instant(s->history, k));
@@ -51,21 +52,21 @@ static int sample(series *s, double *duration) {
             s->value[k] = k ? s->value[k - 1] : (vector){{0}};
         const double change = gap(s->value[k], s->value[0]);
         sum += change;
-        hottest = change > s->range ? k : hottest;
+        greatest = change > s->range ? k : greatest;
         s->range = change > s->range ? change : s->range;
     }
     s->allowed = FIT * sum / FX_INSTANTS + 1e-13 * (s->range + vector_norm(s->value[0]));
     *duration = s->range > 0 ? s->history->span * sum / (FX_INSTANTS * s->range) : 0;
-    return hottest;
+    return greatest;
 }
 
 static bool fits_parabola(const series *s, int low, int high) {
     const vector a = s->value[low], b = s->value[(low + high) / 2], c = s->value[high];
-    const vector rise = vector_sub(c, a), bulge = vector_step(b, -0.5, vector_add(a, c));
+    const vector rise = vector_sub(c, a), bulge = vector_axpy(b, -0.5, vector_add(a, c));
     for (int k = low + 1; k < high; k++) {
         const double x = (double)(k - low) / (high - low);
         const vector miss =
-            vector_sub(s->value[k], vector_step(vector_step(a, x, rise), 4 * x * (1 - x), bulge));
+            vector_sub(s->value[k], vector_axpy(vector_axpy(a, x, rise), 4 * x * (1 - x), bulge));
         if (vector_dot(miss, miss) > s->allowed * s->allowed)
             return false;
     }
@@ -97,9 +98,9 @@ static void end_step(series *s, int low, int high, bool has_jump) {
     if (has_jump || instant(history, high) - instant(history, low) >= history->step / 4)
         return;
     const double change = gap(s->value[low], s->value[high]);
-    if (s->hurried < s->allowed)
-        s->hurried_at = instant(history, low);
-    s->hurried += change;
+    if (s->unresolved < s->allowed)
+        s->unresolved_from = instant(history, low);
+    s->unresolved += change;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the number of instants */
@@ -117,45 +118,44 @@ static void divide(series *s, int low, int high) {
 
 /* The speed that the loads of that time give the body, while a wave crosses it or they last. */
 static double speed_from_loads(flexy_state *state, double time, double duration) {
-    const fx_grid *grid = fx_state_grid(state);
-    const fx_clock now = state->clock;
-    state->clock.time = time;
-    const double load = fx_applied_loads(state, state->scratch.force);
-    state->clock = now;
+    const fx_mesh *mesh = fx_state_mesh(state);
+    const fx_instant now = state->instant;
+    state->instant.time = time;
+    const double load = fx_applied_loads(state, state->scratch.load_force);
+    state->instant = now;
     const double speed =
-        load * fmin(duration, fx_crossing_time(state->model, grid->size)) / grid->total_mass;
+        load * fmin(duration, fx_crossing_time(state->model, mesh->size)) / mesh->total_mass;
     return isfinite(speed) ? speed : 0;
 }
 
 typedef enum { FORCE, MOTION, MODULUS } effect;
 
-static void follow(series *s, flexy_state *state, const fx_witnesses *seen, effect kind,
+static void follow(series *s, flexy_state *state, const fx_tracked_points *seen, effect kind,
                    const char *name) {
     fx_history *history = s->history;
     for (int w = 0; w < seen->count; w++) {
         s->point = seen->point[w];
-        s->hurried = 0;
+        s->unresolved = 0;
         double duration;
-        const double hottest = instant(history, sample(s, &duration));
+        const double greatest = instant(history, sample(s, &duration));
         divide(s, 0, FX_INSTANTS);
         history->speed =
-            fmax(history->speed, kind == FORCE    ? speed_from_loads(state, hottest, duration)
+            fmax(history->speed, kind == FORCE    ? speed_from_loads(state, greatest, duration)
                                  : kind == MOTION ? s->range / history->span
                                                   : 0);
-        if (s->hurried > s->range / 2)
-            flexy_warn(state, "step", s->hurried_at,
+        if (s->unresolved > s->range / 2)
+            flexy_warn(state, "step", s->unresolved_from,
                        "%s changes too fast for the fixed step of %.3g, from t = %.6g at %s; "
                        "shorten the step, or leave it to adapt",
-                       name, history->step, s->hurried_at,
-                       fx_name_box(fx_state_grid(state)->dim, s->point.box).text);
+                       name, history->step, s->unresolved_from,
+                       fx_name_point(fx_state_mesh(state), s->point).text);
     }
 }
 
-static void follow_load(series *s, flexy_state *state, const fx_patch *patch) {
+static void follow_load(series *s, flexy_state *state, const fx_term *term) {
     char name[32];
-    snprintf(name, sizeof name, "loads.%td", patch->load - state->model->problem.loads);
-    const fx_witnesses seen =
-        fx_witness_load(fx_state_grid(state), patch, &state->integrals[patch->number], s->period);
+    snprintf(name, sizeof name, "loads.%td", term->load - state->model->problem.loads);
+    const fx_tracked_points seen = fx_track_load(term, &state->integrals[term->number], s->period);
     if (seen.is_unseen && !s->period.expects_pulses)
         flexy_warn(
             state, "load", s->period.start,
@@ -163,8 +163,8 @@ static void follow_load(series *s, flexy_state *state, const fx_patch *patch) {
             "%g; if it is a pulse that is both brief and narrow, set analysis.longest_step "
             "under its length",
             name, s->period.start, s->period.start + s->period.span);
-    s->field = &patch->load->value;
-    follow(s, state, &seen, patch->load->kind == FLEXY_FLOOR ? MOTION : FORCE, name);
+    s->field = &term->load->value;
+    follow(s, state, &seen, term->load->kind == FLEXY_FLOOR ? MOTION : FORCE, name);
 }
 
 static void follow_support(series *s, flexy_state *state, size_t number) {
@@ -172,8 +172,7 @@ static void follow_support(series *s, flexy_state *state, size_t number) {
     char name[48];
     snprintf(name, sizeof name, "supports.%zu.move", number);
     s->field = &supports->support[number].move;
-    const fx_witnesses seen =
-        fx_witness_nodes(supports->grid, &supports->span[number], s->field, s->period);
+    const fx_tracked_points seen = fx_track_nodes(&supports->place[number], s->field, s->period);
     follow(s, state, &seen, MOTION, name);
 }
 
@@ -181,13 +180,13 @@ static bool varies(const flexy_field *field) {
     return field->function && field->timed;
 }
 
-flexy_status fx_survey_history(fx_history *history, flexy_state *state, fx_pool *pool,
+flexy_status fx_sample_history(fx_history *history, flexy_state *state, fx_pool *pool,
                                flexy_error *error) {
     const flexy_model *model = state->model;
     const flexy_problem *problem = &model->problem;
     bool any = model->supports.moving || problem->material.young_factor.function;
-    for (size_t p = 0; p < model->patch_count; p++)
-        any |= varies(&model->patches[p]->load->value);
+    FX_EACH_TERM(term, &model->loads)
+        any |= term->load && varies(&term->load->value);
     history->speed = speed_from_loads(state, history->start, history->span);
     if (!any)
         return FLEXY_OK;
@@ -195,21 +194,21 @@ flexy_status fx_survey_history(fx_history *history, flexy_state *state, fx_pool 
     history->jump = FX_TAKE(pool, FX_INSTANTS, double);
     series s = {history,
                 {history->start, history->span, FX_INSTANTS, history->has_longest_step,
-                 FX_TAKE(pool, FX_LOOKOUTS, fx_lookout)},
+                 FX_TAKE(pool, FX_SEARCH_POINTS, fx_search_point)},
                 .value = FX_TAKE(pool, FX_INSTANTS + 1, vector)};
     if (pool->failed)
         return FX_NO_MEMORY(error, "the loads' history");
-    for (size_t p = 0; p < model->patch_count; p++) {
+    FX_EACH_TERM(term, &model->loads) {
         FX_TRY(fx_report_progress(state, "motion", 0, error));
-        if (varies(&model->patches[p]->load->value))
-            follow_load(&s, state, model->patches[p]);
+        if (term->load && varies(&term->load->value))
+            follow_load(&s, state, term);
     }
     for (size_t number = 0; number < problem->support_count; number++)
         if (varies(&problem->supports[number].move))
             follow_support(&s, state, number);
     s.field = &problem->material.young_factor;
     if (s.field->function)
-        follow(&s, state, &(fx_witnesses){.count = 1}, MODULUS, "material.young");
+        follow(&s, state, &(fx_tracked_points){.count = 1}, MODULUS, "material.young");
     return FLEXY_OK;
 }
 

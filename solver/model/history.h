@@ -20,7 +20,7 @@ typedef struct {
 
 /* Fill in the first four members. It also readies the state's integrals for that run, and warns of
  * a pulse that a fixed step would miss. */
-flexy_status fx_survey_history(fx_history *history, flexy_state *state, fx_pool *pool,
+flexy_status fx_sample_history(fx_history *history, flexy_state *state, fx_pool *pool,
                                flexy_error *error);
 
 /* Where a step must end. If something jumps there, `after` is just past the jump. */

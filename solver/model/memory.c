@@ -2,8 +2,8 @@
  * written to: the tensors that a fused force never fills take none. */
 #include "model/model.h"
 #include "scheme/routine.h"
-#include "scheme/simplex.h"
-#include "wide/path.h"
+
+#include "simd/backend.h"
 
 #include <gsl/gsl_sort_double.h>
 
@@ -12,60 +12,74 @@ typedef struct {
     double along[3];           /* nodes on each axis, ascending */
     double nodes, cells;
     double blocks; /* of the tangent */
-} census;
+} mesh_size;
 
-static census count_grid(const flexy_problem *problem) {
+static mesh_size count_box(const flexy_problem *problem) {
     const flexy_scheme *scheme = problem->method.scheme;
-    census grid = {.dim = problem->body.dim,
-                   .degree = scheme->has_degree ? problem->method.degree : 1,
-                   .along = {1, 1, 1},
-                   .nodes = 1,
-                   .cells = 1,
-                   .blocks = 1};
-    const int extra_reach = scheme->kernels ? scheme->kernels->extra_reach : scheme->reach;
-    grid.reach = grid.degree + extra_reach;
+    mesh_size mesh = {.dim = problem->body.dim,
+                      .degree = scheme->has_degree ? problem->method.degree : 1,
+                      .along = {1, 1, 1},
+                      .nodes = 1,
+                      .cells = 1,
+                      .blocks = 1};
+    const int extra_reach = scheme->kernels ? scheme->kernels->reach : scheme->reach;
+    mesh.reach = mesh.degree + extra_reach;
     for (int a = 0; a < problem->body.dim && a < 3; a++) {
         const double cells = problem->body.cells[a];
-        grid.along[a] = grid.degree * cells + 1;
-        grid.nodes *= grid.along[a];
-        grid.cells *= cells;
-        grid.blocks *= cells * grid.degree * (grid.degree + 2) + 1 + 2 * extra_reach * (cells - 1);
+        mesh.along[a] = mesh.degree * cells + 1;
+        mesh.nodes *= mesh.along[a];
+        mesh.cells *= cells;
+        mesh.blocks *= cells * mesh.degree * (mesh.degree + 2) + 1 + 2 * extra_reach * (cells - 1);
     }
-    gsl_sort(grid.along, 1, 3);
-    return grid;
+    gsl_sort(mesh.along, 1, 3);
+    return mesh;
+}
+
+/* Its shape is unknown, so it counts as a chain of elements, whose factors have no fill. */
+static mesh_size count_arrays(const flexy_problem *problem) {
+    const flexy_arrays *arrays = problem->body.mesh;
+    const double dim = problem->body.dim, degree = problem->method.degree,
+                 nodes = (double)arrays->node_count;
+    mesh_size mesh = {dim, degree, pow(degree + 1, dim), {1, 1, nodes}, nodes};
+    for (size_t b = 0; arrays->blocks && b < arrays->block_count; b++)
+        mesh.cells += (double)arrays->blocks[b].count;
+    mesh.blocks = nodes * mesh.reach;
+    return mesh;
 }
 
 /* The scheme's geometry, and the tensors at its points: three, and two for the mixed form. */
-static double scheme_doubles(const flexy_problem *problem, const census *grid, bool fills_tensors,
-                             bool may_mix) {
-    const flexy_scheme *scheme = problem->method.scheme;
-    const double dim = grid->dim, tensors = 27, mixed = 18 * may_mix;
-    if (scheme == &fx_variational)
-        return grid->cells * pow(grid->degree + 1, dim) *
-               (dim * dim + 3 + fills_tensors * tensors + mixed);
-    if (fx_kernels_of(scheme)->has_switches)
-        return grid->nodes * (100 + fills_tensors * tensors);
-    return scheme == &fx_simplex ? grid->cells * dim * (dim - 1) * (tensors + mixed) : 0;
+static double scheme_doubles(const flexy_problem *problem, const mesh_size *mesh,
+                             bool fills_tensors, bool may_mix) {
+    const struct flexy_scheme_kernels *kernels = fx_kernels_of(problem->method.scheme);
+    const int dim = problem->body.dim == 2 ? 2 : 3;
+    if (!kernels->points_a_cell)
+        return 0;
+    return mesh->cells * kernels->points_a_cell(dim, (int)mesh->degree) *
+           (kernels->doubles_a_point[dim] + 27 * fills_tensors +
+            18 * (may_mix && kernels->integrates_stress));
 }
 
 /* The lesser of a band, and the sparse matrix with the factors that nested dissection leaves. */
-static double factor_doubles(const census *grid) {
-    const double thin = grid->along[0], middle = grid->along[1], block = grid->dim * grid->dim;
-    const double band = grid->nodes * grid->reach * thin * middle;
-    const double fill = grid->nodes * thin * ((grid->dim == 3 ? 6 : 1) + 4 * log2(middle / thin));
-    return block * fmin(band, 3 * grid->blocks + fill);
+static double factor_doubles(const mesh_size *mesh) {
+    const double thin = mesh->along[0], middle = mesh->along[1], block = mesh->dim * mesh->dim;
+    const double band = mesh->nodes * mesh->reach * thin * middle;
+    const double fill = mesh->nodes * thin * ((mesh->dim == 3 ? 6 : 1) + 4 * log2(middle / thin));
+    return block * fmin(band, mesh->blocks + fill);
 }
 
 double flexy_memory_needed(const flexy_problem *problem, bool solves_equations) {
-    const census grid = count_grid(problem);
     const flexy_method *method = &problem->method;
-    const bool is_fused = method->alignment && !problem->material.stiffness &&
-                          fx_can_fuse(method, problem->material.law);
+    if (!method->scheme || !method->alignment || !method->rotation)
+        return 0;
+    const mesh_size mesh = problem->body.mesh ? count_arrays(problem) : count_box(problem);
+    const fx_discretisation discrete = fx_discretisation_of(problem);
+    const bool is_fused =
+        fx_kernels_of(method->scheme)->simd != FX_NO_SIMD && fx_can_fuse(&discrete);
     /* Of the nodal vectors, an explicit integrator holds 20 or more. */
     double doubles =
-        (solves_equations ? 10 : 26) * grid.dim * grid.nodes +
-        scheme_doubles(problem, &grid, solves_equations || !is_fused, solves_equations);
+        (solves_equations ? 10 : 26) * mesh.dim * mesh.nodes +
+        scheme_doubles(problem, &mesh, solves_equations || !is_fused, solves_equations);
     if (solves_equations)
-        doubles += grid.dim * grid.dim * grid.blocks + factor_doubles(&grid);
+        doubles += factor_doubles(&mesh);
     return doubles * sizeof(double);
 }

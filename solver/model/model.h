@@ -2,34 +2,31 @@
 #define FX_MODEL_H
 
 #include "flexy/internal.h"
-#include "load/dead.h"
-#include "load/live.h"
+#include "load/loads.h"
 #include "load/support.h"
 #include "scheme/scheme.h"
 
 struct flexy_model {
     fx_pool pool;
     flexy_problem problem; /* with its own copies of the supports, loads and stiffness */
-    fx_medium medium;
+    fx_discretisation discrete;
     fx_supports supports;
-    fx_dead_loads dead_loads;
-    fx_live_loads live_loads;
-    fx_patch **patches; /* of all loads but the steady dead ones */
-    size_t patch_count;
+    fx_loads loads;
     double *inertia; /* each node's mass, with that of its periodic images */
-    /* What methods of the user's own bring with them: see guest.h. */
-    struct fx_guests *guests;
+    /* What methods of the user's own bring with them: see plugin.h. */
+    struct fx_plugins *plugins;
     double noise;     /* the worst accuracy that they state, or 0 */
     bool unsymmetric; /* their force is not known to be a gradient, or is noisy */
 };
 
 /* Refuses what makes no sense, and resolves the method's defaults. */
-flexy_status fx_problem_settle(flexy_problem *problem, flexy_error *error);
+flexy_status fx_problem_resolve(flexy_problem *problem, flexy_error *error);
 
 /* Whether its forces are known to be linear in the displacement. */
 bool fx_model_is_linear(const flexy_model *model);
 
-bool fx_law_is_built_in(const flexy_model *model);
+/* Without its mesh, its moduli or any plug-in's wrapper. */
+fx_discretisation fx_discretisation_of(const flexy_problem *problem);
 
 /* Whether its forces are known to keep momentum, angular momentum and energy. */
 bool fx_model_keeps_balances(const flexy_model *model);
@@ -39,7 +36,7 @@ bool fx_model_dissipates(const flexy_model *model);
 
 /* The material's stiffness along a pressure wave. */
 static inline double fx_stiffest_modulus(const flexy_model *model) {
-    return model->medium.moduli.lambda + 2 * model->medium.moduli.mu;
+    return model->discrete.moduli.lambda + 2 * model->discrete.moduli.mu;
 }
 
 /* The time that a pressure wave takes to cover a length. */

@@ -1,190 +1,177 @@
-#include "audit/drift.h"
 #include "base/fail.h"
 #include "math/array.h"
 #include "model/fields.h"
 
-/* The samples of one axis that interpolate to a coordinate. */
-typedef struct {
-    int count;
-    int sample[2 * FX_MAX_POINTS];
-    double weight[2 * FX_MAX_POINTS];
-} interpolant;
-
-static void add_cell(interpolant *line, const fx_axis *axis, int cell, double x, double share) {
-    double value[FX_MAX_POINTS], slope[FX_MAX_POINTS];
-    fx_lagrange(&axis->cell, x, value, slope);
-    for (int k = 0; k <= axis->degree; k++) {
-        if (value[k] == 0)
-            continue;
-        line->sample[line->count] = fx_axis_cell_sample(axis, cell) + k;
-        line->weight[line->count++] = share * value[k];
-    }
-}
-
-/* Between two cells, the mean of both sides. */
-static interpolant interpolant_at(const fx_axis *axis, double x) {
-    interpolant line = {0};
-    const int boundary = fx_axis_boundary(axis, x);
-    if (boundary < 0) {
-        const int cell = (int)(x * axis->cells);
-        add_cell(&line, axis, cell, x * axis->cells - cell, 1);
-        return line;
-    }
-    const bool before = boundary > 0 || axis->periodic;
-    const bool after = boundary < axis->cells || axis->periodic;
-    const double share = before && after ? 0.5 : 1;
-    if (before)
-        add_cell(&line, axis, (boundary + axis->cells - 1) % axis->cells, 1, share);
-    if (after)
-        add_cell(&line, axis, boundary % axis->cells, 0, share);
-    return line;
-}
-
-/* A nodal vector or a field of the samples. */
+/* A nodal vector, or else a field of tensors. */
 typedef struct {
     const double *nodal;
-    const tensor *sampled;
+    const fx_tensor_field *field;
 } source;
 
-static tensor source_at(const fx_grid *grid, source from, fx_index sample) {
-    if (from.sampled)
-        return from.sampled[fx_index_flat(sample, grid->sample_shape)];
-    const size_t node = fx_grid_node(grid, fx_sample_node(grid, sample));
-    return tensor_outer(vector_unit(0), vector_at(from.nodal, grid->dim, node));
+typedef struct {
+    tensor sum;
+    double measure;
+} integral;
+
+static tensor source_at(const fx_mesh *mesh, source from, const fx_nodal_point *point) {
+    return from.nodal ? tensor_outer(vector_unit(0), vector_at(from.nodal, mesh->dim, point->node))
+                      : fx_tensor_at(from.field, point);
 }
 
-static tensor mean_over(const fx_grid *grid, const flexy_place *place, source from) {
-    interpolant line[3];
-    fx_index spanned;
-    for (int a = 0; a < 3; a++) {
-        fx_axis axis = grid->axis[a];
-        axis.periodic &= from.sampled != NULL; /* a position jumps at the seam */
-        line[a] = place->pinned[a] ? interpolant_at(&axis, place->at[a])
-                                   : (interpolant){.count = 1, .weight = {1}};
-        spanned.i[a] = place->pinned[a] ? 1 : axis.samples;
+/* By the nodal rule along the part's free axes, and by interpolation across the others. */
+static void integrate_part(const fx_place *place, fx_part part, source from, integral *total) {
+    const fx_mesh *mesh = place->mesh;
+    double shape[3][FX_MAX_POINTS] = {{1}, {1}, {1}}, slope[FX_MAX_POINTS];
+    fx_index terms = {{1, 1, 1}};
+    for (int a = 0; a < mesh->dim; a++) {
+        if (fx_is_free(&part, a))
+            continue;
+        fx_lagrange(&part.block->line, part.at[a], shape[a], slope);
+        terms.i[a] = part.block->local.i[a];
     }
-    const fx_index terms = {{line[0].count, line[1].count, line[2].count}};
-    const bool is_point = fx_place_pins(place) == grid->dim;
-    tensor sum = ZERO_TENSOR;
-    double total = 0;
-    FX_EACH_INDEX(along, FX_ORIGIN, spanned) {
-        tensor value = ZERO_TENSOR, basis = ZERO_TENSOR;
+    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
+    const size_t count = fx_part_points(mesh, &part, points);
+    for (const fx_nodal_point *along = points; along < points + count; along++) {
+        tensor value = ZERO_TENSOR, G = ZERO_TENSOR;
         FX_EACH_INDEX(term, FX_ORIGIN, terms) {
-            fx_index sample;
-            double weight = 1;
-            for (int a = 0; a < 3; a++) {
-                sample.i[a] = along.i[a] + line[a].sample[term.i[a]];
-                weight *= line[a].weight[term.i[a]];
-            }
-            value = tensor_step(value, weight, source_at(grid, from, sample));
-            if (!is_point)
-                basis = tensor_step(basis, weight, fx_sample_basis(grid, sample));
+            const double weight = shape[0][term.i[0]] * shape[1][term.i[1]] * shape[2][term.i[2]];
+            if (weight == 0)
+                continue;
+            fx_index local = along->local;
+            for (int a = 0; a < mesh->dim; a++)
+                local.i[a] = fx_is_free(&part, a) ? local.i[a] : term.i[a];
+            const fx_nodal_point point = fx_point_moved(*along, local);
+            value = tensor_axpy(value, weight, source_at(mesh, from, &point));
+            if (place->dim > 0)
+                G = tensor_axpy(G, weight, fx_point_jacobian(mesh, &point));
         }
-        const double measure =
-            is_point ? 1 : fx_place_weight(grid, place, along) * fx_place_measure(place, basis);
-        sum = tensor_step(sum, measure, value);
-        total += measure;
+        const double measure = along->weight * (place->dim > 0 ? fx_part_measure(&part, G) : 1);
+        total->sum = tensor_axpy(total->sum, measure, value);
+        total->measure += measure;
     }
-    return tensor_scale(1 / total, sum);
 }
 
-static flexy_status mean_of_field(const flexy_state *state, flexy_quantity quantity,
-                                  const flexy_place *place, tensor *mean, flexy_error *error) {
-    fx_pool pool = {0};
-    const tensor *field = fx_sample_field(state, quantity, &pool);
-    const bool found = field != NULL;
-    if (found)
-        *mean = mean_over(fx_state_grid(state), place, (source){.sampled = field});
-    fx_pool_free(&pool);
-    return found ? FLEXY_OK : FX_NO_MEMORY(error, "a probe");
+static tensor mean_over(const fx_place *place, source from) {
+    integral total = {0};
+    for (size_t k = 0; k < place->count; k++)
+        integrate_part(place, fx_place_part(place, k), from, &total);
+    return tensor_scale(1 / total.measure, total.sum);
 }
 
-/* What the supports add to the net force to make each held component move as it does. */
-static flexy_status reaction(flexy_state *state, const flexy_place *place, double value[3],
-                             flexy_error *error) {
+/* What the supports add to the net force to make each constrained component move as it does. */
+static void sum_reactions(flexy_state *state, const fx_place *place, double value[3]) {
     const flexy_model *model = state->model;
-    const fx_grid *grid = fx_state_grid(state);
-    fx_scratch *scratch = &state->scratch;
-    fx_span span;
-    FX_TRY(fx_place_span(grid, place, "at", &span, error));
-    fx_supports_mask(&model->supports, state->clock.epoch, scratch->held);
-    fx_support_acceleration(state, scratch->spare);
-    fx_net_force(state, scratch->force);
-    fx_ties_sum(&model->supports, grid->dim, scratch->force);
-    for (int a = 0; a < grid->dim; a++) /* an image and its master count once */
-        span.high.i[a] -= grid->axis[a].periodic && !place->pinned[a];
-    FX_EACH_INDEX(at, span.low, span.high) {
-        const size_t node = fx_grid_node(grid, at);
-        for (int i = 0; i < grid->dim; i++) {
-            const size_t dof = node * (size_t)grid->dim + (size_t)i;
-            if (scratch->held[dof])
-                value[i] += model->inertia[node] * scratch->spare[dof] - scratch->force[dof];
+    const fx_mesh *mesh = place->mesh;
+    const fx_scratch *scratch = &state->scratch;
+    double *acceleration = scratch->load_force;
+    fx_supports_mask(&model->supports, state->instant.epoch, scratch->constrained);
+    fx_support_acceleration(state, acceleration);
+    fx_net_force(state, scratch->net_force);
+    fx_periodic_sum(mesh, mesh->dim, scratch->net_force);
+    for (size_t k = 0; k < place->node_count; k++) {
+        const size_t node = fx_master(mesh, fx_place_node(place, k));
+        for (int i = 0; i < mesh->dim; i++) {
+            const size_t dof = node * (size_t)mesh->dim + (size_t)i;
+            if (scratch->constrained[dof])
+                value[i] += model->inertia[node] * acceleration[dof] - scratch->net_force[dof];
+            scratch->constrained[dof] = false; /* an image and its master count once */
         }
     }
-    return FLEXY_OK;
 }
 
 /* The sum over nodes of mass times position, velocity, their cross product or half the speed^2. */
 static vector mass_moment(const flexy_state *state, flexy_quantity quantity) {
-    const fx_grid *grid = fx_state_grid(state);
+    const fx_mesh *mesh = fx_state_mesh(state);
     vector sum = {{0}};
-    for (size_t node = 0; node < grid->nodes; node++) {
-        const vector x = vector_add(vector_at(grid->rest, grid->dim, node),
-                                    vector_at(state->u, grid->dim, node));
-        const vector v = vector_at(state->v, grid->dim, node);
-        const vector term = quantity == FLEXY_CENTRE     ? vector_scale(1 / grid->total_mass, x)
+    for (size_t node = 0; node < mesh->nodes; node++) {
+        const vector x = vector_add(vector_at(mesh->rest, mesh->dim, node),
+                                    vector_at(state->u, mesh->dim, node));
+        const vector v = vector_at(state->v, mesh->dim, node);
+        const vector term = quantity == FLEXY_CENTRE     ? vector_scale(1 / mesh->total_mass, x)
                             : quantity == FLEXY_MOMENTUM ? v
                             : quantity == FLEXY_ENERGY   ? (vector){{vector_dot(v, v) / 2}}
                                                          : vector_cross(x, v);
-        sum = vector_step(sum, grid->mass[node], term);
+        sum = vector_axpy(sum, mesh->mass[node], term);
     }
     return sum;
 }
 
-flexy_status flexy_probe(flexy_state *state, flexy_quantity quantity, const flexy_place *place,
-                         double value[9], flexy_error *error) {
-    static const flexy_place everywhere = {0};
-    const fx_grid *grid = fx_state_grid(state);
-    place = place ? place : &everywhere;
-    FX_TRY(fx_place_check(grid, place, "at", error));
-    tensor found = ZERO_TENSOR;
+static flexy_status measure(flexy_state *state, flexy_quantity quantity, fx_place_request asked,
+                            fx_pool *pool, tensor *found, flexy_error *error) {
+    const fx_mesh *mesh = fx_state_mesh(state);
+    const bool is_tensor =
+        quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN || quantity == FLEXY_ROTATION;
+    asked.use = quantity == FLEXY_REACTION ? FX_ON_NODES
+                : is_tensor                ? FX_ACROSS_SEAMS
+                                           : FX_BOTH_SIDES;
+    fx_place place;
+    FX_TRY(fx_place_resolve(mesh, pool, asked, &place, error));
     switch (quantity) {
     case FLEXY_POSITION:
-        found = tensor_add(mean_over(grid, place, (source){.nodal = grid->rest}),
-                           mean_over(grid, place, (source){.nodal = state->u}));
-        break;
+        *found = tensor_add(mean_over(&place, (source){mesh->rest}),
+                            mean_over(&place, (source){state->u}));
+        return FLEXY_OK;
     case FLEXY_DISPLACEMENT:
     case FLEXY_VELOCITY:
-        found = mean_over(grid, place,
-                          (source){.nodal = quantity == FLEXY_VELOCITY ? state->v : state->u});
-        break;
+        *found = mean_over(&place, (source){quantity == FLEXY_VELOCITY ? state->v : state->u});
+        return FLEXY_OK;
     case FLEXY_STRESS:
     case FLEXY_STRAIN:
-    case FLEXY_ROTATION:
-        FX_TRY(mean_of_field(state, quantity, place, &found, error));
-        break;
+    case FLEXY_ROTATION: {
+        const fx_tensor_field field = fx_tensor_field_of(state, quantity, pool);
+        if (pool->failed)
+            return FX_NO_MEMORY(error, "a probe");
+        *found = mean_over(&place, (source){.field = &field});
+        return FLEXY_OK;
+    }
     case FLEXY_REACTION:
-        FX_TRY(reaction(state, place, found.m[0], error));
-        break;
+        sum_reactions(state, &place, found->m[0]);
+        return FLEXY_OK;
     case FLEXY_CENTRE:
     case FLEXY_MOMENTUM:
     case FLEXY_ANGULAR_MOMENTUM:
     case FLEXY_ENERGY:
-        if (fx_place_pins(place) > 0)
+        if (place.parts)
             return FX_INVALID(error, "at", "this quantity is the whole body's, and takes no place");
-        vector_store(found.m[0], 3, 0, mass_moment(state, quantity));
+        vector_store(found->m[0], 3, 0, mass_moment(state, quantity));
         if (quantity == FLEXY_ENERGY) {
-            found.m[0][1] = fx_measure_strain(state).energy;
-            found.m[0][2] = fx_floor_energy(&state->model->live_loads, fx_state_pose(state));
+            found->m[0][1] = fx_measure_strain(state).energy;
+            found->m[0][2] =
+                fx_loads_energy(&state->model->loads, FX_CONTACT, fx_state_configuration(state));
         }
-        break;
-    default:
-        return FX_INVALID(error, "quantity", "there is no quantity number %d", (int)quantity);
+        return FLEXY_OK;
     }
+    return FX_INVALID(error, "quantity", "there is no quantity number %d", (int)quantity);
+}
+
+static flexy_status probe(flexy_state *state, flexy_quantity quantity, const flexy_place *place,
+                          const flexy_selection *selection, double value[9], flexy_error *error) {
+    static const flexy_place everywhere = {0};
+    fx_pool pool = {0};
+    tensor found = ZERO_TENSOR;
+    const flexy_status status =
+        measure(state, quantity,
+                (fx_place_request){place ? place : &everywhere, selection, .subject = "at"}, &pool,
+                &found, error);
+    fx_pool_free(&pool);
+    FX_TRY(status);
     if (quantity == FLEXY_REACTION)
-        fx_drift_read(state, FX_REACTIONS);
-    else if (quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN || quantity == FLEXY_ENERGY)
-        fx_drift_read(state, FX_STRESSES);
+        fx_note_reading(state, FX_REACTIONS);
+    else if (quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN)
+        fx_note_reading(state, FX_STRESSES);
+    else if (quantity == FLEXY_ENERGY)
+        fx_note_reading(state, FX_ENERGIES);
     tensor_store(value, found);
     return FLEXY_OK;
+}
+
+flexy_status flexy_probe(flexy_state *state, flexy_quantity quantity, const flexy_place *place,
+                         double value[9], flexy_error *error) {
+    return probe(state, quantity, place, NULL, value, error);
+}
+
+flexy_status flexy_probe_selection(flexy_state *state, flexy_quantity quantity,
+                                   const flexy_selection *selection, double value[9],
+                                   flexy_error *error) {
+    return probe(state, quantity, NULL, selection, value, error);
 }

@@ -2,7 +2,6 @@
 #include "law/law.h"
 #include "model/model.h"
 #include "scheme/routine.h"
-#include "scheme/springs.h"
 
 flexy_problem flexy_problem_defaults(void) {
     return (flexy_problem){
@@ -22,18 +21,19 @@ flexy_problem flexy_problem_defaults(void) {
     };
 }
 
-/* Indices are ints, as LAPACK's are. */
-static const double MOST_NODES = 2e8;
-
 static flexy_status check_body(const flexy_body *body, int degree, flexy_error *error) {
     if (body->dim != 2 && body->dim != 3)
         return FX_INVALID(error, "body.map", "a body has 2 or 3 dimensions, not %d", body->dim);
-    if (!body->map.function)
+    if (!body->map.function && !body->mesh)
         return FX_INVALID(error, "body.map", "the body has no map");
     if (body->dim == 3 && body->plane_stress)
         return FX_INVALID(error, "body.plane", "only a 2D body can be in plane stress");
     if (body->dim == 2 && body->periodic[2])
         return FX_INVALID(error, "body.periodic", "a 2D body has no coordinate w");
+    if (body->mesh)
+        return body->periodic[0] || body->periodic[1] || body->periodic[2]
+                   ? FX_INVALID(error, "body.periodic", "only a mapped box can be periodic")
+                   : FLEXY_OK;
     double nodes = 1;
     for (int a = 0; a < body->dim; a++) {
         if (body->cells[a] < 1)
@@ -41,9 +41,9 @@ static flexy_status check_body(const flexy_body *body, int degree, flexy_error *
                               "uvw"[a]);
         nodes *= (double)body->cells[a] * degree + 1;
     }
-    if (nodes > MOST_NODES)
+    if (nodes > FX_MOST_NODES)
         return FX_INVALID(error, "body.cells", "the grid has %.3g nodes, and the limit is %.3g",
-                          nodes, MOST_NODES);
+                          nodes, (double)FX_MOST_NODES);
     return FLEXY_OK;
 }
 
@@ -70,7 +70,7 @@ static flexy_status check_material(const flexy_material *material, flexy_error *
     return FLEXY_OK;
 }
 
-static flexy_status settle_switches(flexy_method *method, flexy_error *error) {
+static flexy_status resolve_switches(flexy_method *method, flexy_error *error) {
     const struct flexy_scheme_kernels *kernels = fx_kernels_of(method->scheme);
     const char *turned = method->interior            ? "method.interior"
                          : method->differences       ? "method.differences"
@@ -91,7 +91,7 @@ static flexy_status settle_switches(flexy_method *method, flexy_error *error) {
     return FLEXY_OK;
 }
 
-static flexy_status settle_method(flexy_method *method, flexy_error *error) {
+static flexy_status resolve_method(flexy_method *method, flexy_error *error) {
     if (!method->scheme || !method->alignment || !method->rotation)
         return FX_INVALID(error, "method",
                           "a method needs a scheme, an alignment and an extractor");
@@ -106,20 +106,21 @@ static flexy_status settle_method(flexy_method *method, flexy_error *error) {
     if (!(method->delta > 0 && method->delta <= 1))
         return FX_INVALID(error, "method.delta",
                           "delta is a share of the box, over 0 and up to 1, not %g", method->delta);
-    return settle_switches(method, error);
+    return resolve_switches(method, error);
 }
 
 static flexy_status check_pairing(const flexy_material *material, const flexy_method *method,
                                   flexy_error *error) {
     const flexy_law *law = material->law;
     const char *scheme = method->scheme->name;
-    const bool springs = method->scheme == &fx_springs;
-    const bool has_own_law = springs || fx_kernels_of(method->scheme)->has_switches;
-    if (has_own_law && law != &fx_hooke)
+    const bool has_own_law = fx_kernels_of(method->scheme)->has_own_law,
+               is_objective = fx_kernels_of(method->scheme)->is_objective;
+    const bool is_linear = fx_built_in_law(law) && fx_built_in_law(law)->is_linear;
+    if (has_own_law && !is_linear)
         return FX_INVALID(error, "material.law",
                           "the scheme %s takes no law but hooke: for %s use variational or simplex",
                           scheme, law->name);
-    if (material->stiffness && law != &fx_hooke)
+    if (material->stiffness && !is_linear)
         return FX_INVALID(error, "material.stiffness",
                           "only hooke takes a stiffness matrix: give %s young and poisson",
                           law->name);
@@ -127,27 +128,49 @@ static flexy_status check_pairing(const flexy_material *material, const flexy_me
         return FX_INVALID(error, "material.stiffness",
                           "the scheme %s takes no stiffness matrix: use variational or simplex",
                           scheme);
-    if ((springs || law->objective) && !fx_turns_pointwise(method))
+    if ((is_objective || law->objective) && !fx_turns_pointwise(method))
         return FX_INVALID(error, "method.alignment",
                           "the %s %s is exact under rotation by itself, and cannot take the "
                           "alignment %s: leave that at local",
-                          springs ? "scheme" : "law", springs ? scheme : law->name,
+                          is_objective ? "scheme" : "law", is_objective ? scheme : law->name,
                           method->alignment->name);
     return FLEXY_OK;
 }
 
-flexy_status fx_problem_settle(flexy_problem *problem, flexy_error *error) {
+static flexy_status check_lattice(const flexy_method *method, flexy_error *error) {
+    const flexy_alignment *alignment = method->alignment;
+    const bool is_scheme = !fx_kernels_of(method->scheme)->needs_no_lattice;
+    if (is_scheme || (alignment->blend && !alignment->traits.needs_no_lattice))
+        return FX_INVALID(error, is_scheme ? "method.scheme" : "method.alignment",
+                          "%s needs the lattice of a mapped box, which this mesh has not",
+                          is_scheme ? method->scheme->name : alignment->name);
+    return FLEXY_OK;
+}
+
+static flexy_status check_reserved(const flexy_problem *problem, flexy_error *error) {
+    FX_TRY(FX_REQUIRE_UNUSED(problem, "", error));
+    FX_TRY(FX_REQUIRE_UNUSED(&problem->body, "body", error));
+    FX_TRY(FX_REQUIRE_UNUSED(&problem->material, "material", error));
+    FX_TRY(FX_REQUIRE_UNUSED(&problem->method, "method", error));
+    for (size_t s = 0; s < problem->support_count; s++)
+        FX_TRY(FX_REQUIRE_UNUSED(&problem->supports[s], "supports", error));
+    for (size_t l = 0; l < problem->load_count; l++)
+        FX_TRY(FX_REQUIRE_UNUSED(&problem->loads[l], "loads", error));
+    return FLEXY_OK;
+}
+
+flexy_status fx_problem_resolve(flexy_problem *problem, flexy_error *error) {
     if (problem->support_count > 0 && !problem->supports)
         return FX_INVALID(error, "supports", "supports are counted, but not given");
     if (problem->load_count > 0 && !problem->loads)
         return FX_INVALID(error, "loads", "loads are counted, but not given");
-    for (size_t l = 0; l < problem->load_count; l++)
-        if (problem->loads[l].resolution < 0)
-            return FX_INVALID(error, "loads", "a load's resolution cannot be negative");
-    FX_TRY(settle_method(&problem->method, error));
+    FX_TRY(check_reserved(problem, error));
+    FX_TRY(resolve_method(&problem->method, error));
     FX_TRY(check_body(&problem->body, problem->method.degree, error));
     FX_TRY(check_material(&problem->material, error));
+    if (problem->body.mesh)
+        FX_TRY(check_lattice(&problem->method, error));
     if (!problem->method.scheme->kernels)
-        FX_TRY(fx_routine_settle(problem, error));
+        FX_TRY(fx_routine_resolve(problem, error));
     return check_pairing(&problem->material, &problem->method, error);
 }

@@ -2,46 +2,47 @@
 #ifndef FX_STATE_H
 #define FX_STATE_H
 
-#include "audit/record.h"
 #include "load/integrals.h"
 #include "model/model.h"
-#include "wide/path.h"
+#include "model/record.h"
+#include "simd/backend.h"
 
 /* Space for evaluating forces. It says nothing about the state, and is allocated once. */
 typedef struct {
-    fx_kinematics now; /* of the last evaluation */
-    bool observed;     /* that filled the tensors of `now`, as a fused force does not */
-    double *force, *spare;
-    bool *held;
+    fx_kinematics now;   /* of the last evaluation */
+    bool has_kinematics; /* that filled the tensors of `now`, as a fused force does not */
+    /* For reactions and balances, and for the power of loads. */
+    double *net_force, *load_force;
+    bool *constrained;
     /* Only for tangents, and so taken on first use. */
-    fx_matrix tangent;
     double *element;
-    tensor *turn;
+    tensor *dH, *dR;
 } fx_scratch;
 
 struct flexy_state {
     const flexy_model *model;
-    const fx_path *path;
+    const fx_backend *backend;
     fx_passes passes;
     fx_pool pool;
-    fx_clock clock;
+    fx_extract *extract; /* the method's, or the back end's kernel for it */
+    fx_instant instant;
     double *u, *v;
-    tensor *frames;          /* of the last accepted step, if the extractor remembers */
-    double rate_interval;    /* over which the supports' velocity is differenced */
-    double span;             /* of the last motion */
-    bool unstable, is_loose; /* of the last equilibrium */
+    tensor *frames;                  /* of the last accepted step, if the extractor remembers */
+    double rate_interval;            /* over which the supports' velocity is differenced */
+    double span;                     /* of the last motion */
+    bool unstable, is_unconstrained; /* of the last equilibrium */
     flexy_work work;
     fx_record audit;
     fx_scratch scratch;
-    fx_integrals *integrals; /* for each of the model's patches */
+    fx_integrals *integrals; /* for each of the model's force terms */
 };
 
-static inline const fx_grid *fx_state_grid(const flexy_state *state) {
-    return &state->model->medium.grid;
+static inline const fx_mesh *fx_state_mesh(const flexy_state *state) {
+    return &state->model->discrete.mesh;
 }
 
-static inline fx_pose fx_state_pose(const flexy_state *state) {
-    return (fx_pose){state->clock, state->u, state->v, state->integrals};
+static inline fx_configuration fx_state_configuration(const flexy_state *state) {
+    return (fx_configuration){state->instant, state->u, state->v, state->integrals};
 }
 
 double fx_young_factor(const flexy_state *state);
@@ -50,12 +51,12 @@ double fx_young_factor(const flexy_state *state);
 fx_kinematics *fx_begin_evaluation(flexy_state *state);
 
 /* Fills scratch.now with the state's gradients and rotations. */
-void fx_observe(flexy_state *state);
+void fx_update_kinematics(flexy_state *state);
 
 /* Makes the state's rotations the ones that a remembering extractor starts from. */
 void fx_accept_frames(flexy_state *state);
 
-/* Puts the held components where the supports are, and gives them the supports' velocity. */
+/* Puts the constrained components where the supports are, and gives them the supports' velocity. */
 void fx_impose_supports(flexy_state *state);
 
 /* Internal force and loads together. */
@@ -65,14 +66,14 @@ void fx_net_force(flexy_state *state, double *f);
  * potential and of the supports, less what goes into the motion of the nodes that they hold. */
 enum { FX_INTERNAL, FX_EXTERNAL, FX_POWERS };
 
-/* The net force again, with those. It overwrites scratch.spare. */
-void fx_net_force_and_power(flexy_state *state, const bool *held, double *f,
+/* The net force again, with those. It overwrites scratch.load_force. */
+void fx_net_force_and_power(flexy_state *state, const bool *constrained, double *f,
                             double power[FX_POWERS]);
 
 /* Writes the loads' nodal forces, a floor's aside, and returns the sum of their sizes. */
 double fx_applied_loads(const flexy_state *state, double *f);
 
-/* The held components' acceleration, and 0 for the others. */
+/* The constrained components' acceleration, and 0 for the others. */
 void fx_support_acceleration(const flexy_state *state, double *acceleration);
 
 fx_strain fx_measure_strain(flexy_state *state);
@@ -81,26 +82,10 @@ fx_strain fx_measure_strain(flexy_state *state);
 double fx_kinetic_energy(const flexy_state *state, const bool *among);
 
 /* Where one of the scheme's points lies; or a node, if it has no points. */
-fx_box_name fx_name_point(const fx_medium *medium, size_t point);
+fx_location fx_name_scheme_point(const fx_discretisation *discrete, size_t point);
 
 /* The net force in statics, with each point's stress linearised about H, from which the
  * displacement's gradient lies `gap` away. It leaves those in scratch.now. */
 void fx_net_force_about(flexy_state *state, const tensor *H, const tensor *gap, double *f);
-
-flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error);
-
-/* Assembles minus the net force's derivative into scratch.tangent. The state must not have changed
- * since its force was evaluated, or it was observed. */
-void fx_assemble_tangent(flexy_state *state, fx_shares shares);
-
-/* Adds the loads' part of it to any matrix. */
-void fx_add_load_tangent(const flexy_state *state, fx_shares shares, fx_matrix *K);
-
-/* Whether that matrix is symmetric. */
-bool fx_tangent_is_symmetric(const flexy_state *state);
-
-/* Adds what the matrix lacks under an alignment that blends: s times the change of force that a
- * displacement makes through the rotations. */
-void fx_add_turning(flexy_state *state, double s, const double *direction, double *change);
 
 #endif

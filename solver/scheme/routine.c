@@ -4,10 +4,11 @@
 
 #include "align/align.h"
 #include "base/fail.h"
+#include "base/monitor.h"
 #include "math/array.h"
 
-static const fx_routine *routine_of(const fx_medium *medium) {
-    return (const fx_routine *)medium->method.scheme;
+static const fx_routine *routine_of(const fx_discretisation *discrete) {
+    return (const fx_routine *)discrete->method.scheme;
 }
 
 static fx_kinematics without_elasticity(const fx_kinematics *now) {
@@ -16,108 +17,134 @@ static fx_kinematics without_elasticity(const fx_kinematics *now) {
     return viscous;
 }
 
-static void gradient(const fx_medium *medium, const double *field, tensor *gradients) {
-    if (medium->damping > 0)
-        fx_variational.kernels->gradient(medium, field, gradients);
+static void gradient(const fx_discretisation *discrete, const double *field, tensor *gradients) {
+    if (discrete->damping > 0)
+        fx_variational.kernels->gradient(discrete, field, gradients);
 }
 
-static bool is_finite(const fx_medium *medium, const double *u) {
-    return isfinite(array_largest(medium->grid.dofs, u));
+static bool is_finite(const fx_discretisation *discrete, const double *u) {
+    return isfinite(array_largest(discrete->mesh.dofs, u));
+}
+
+static void leave(const fx_routine *own, size_t count, const double *answer) {
+    const bool is_first = !atomic_flag_test_and_set(&((fx_routine *)own)->has_answered);
+    fx_leave_plugin(isfinite(array_largest(count, answer)) ? FLEXY_FINITE
+                    : is_first                             ? FLEXY_NAN_WHEN_ORDINARY
+                                                           : FLEXY_NAN_WHEN_UNKNOWN);
+}
+
+static void call_force(const fx_routine *own, const double *u, double *f) {
+    fx_enter_plugin(own->scheme.name, FLEXY_CALL_FORCE);
+    own->scheme.force(&own->mesh, u, f);
+    leave(own, own->mesh.nodes * (size_t)own->mesh.dim, f);
 }
 
 /* No alignment blends here, so there is no dR, and f starts at zero. */
-static void force(const fx_medium *medium, const fx_kinematics *now, const tensor *dR, double *f) {
-    const fx_routine *own = routine_of(medium);
-    const bool finite = is_finite(medium, now->u);
+static void force(const fx_discretisation *discrete, const fx_kinematics *now, const tensor *dR,
+                  double *f) {
+    const fx_routine *own = routine_of(discrete);
+    const bool finite = is_finite(discrete, now->u);
     if (finite)
-        own->scheme.force(&own->mesh, now->u, f);
-    array_scale(medium->grid.dofs, f, finite ? now->young_factor : NAN);
+        call_force(own, now->u, f);
+    array_scale(discrete->mesh.dofs, f, finite ? now->young_factor : NAN);
     if (now->v) {
         const fx_kinematics viscous = without_elasticity(now);
-        fx_variational.kernels->force(medium, &viscous, dR, f);
+        fx_variational.kernels->force(discrete, &viscous, dR, f);
     }
 }
 
-static double energy(const fx_medium *medium, const fx_kinematics *now) {
-    const fx_routine *own = routine_of(medium);
-    return own->scheme.energy && is_finite(medium, now->u)
-               ? now->young_factor * own->scheme.energy(&own->mesh, now->u)
-               : NAN;
+static double energy(const fx_discretisation *discrete, const fx_kinematics *now) {
+    const fx_routine *own = routine_of(discrete);
+    if (!own->scheme.energy || !is_finite(discrete, now->u))
+        return NAN;
+    fx_enter_plugin(own->scheme.name, FLEXY_CALL_ENERGY);
+    const double W = own->scheme.energy(&own->mesh, now->u);
+    leave(own, 1, &W);
+    return now->young_factor * W;
 }
 
 /* Returns the force's change along the first of three nodal vectors; the others are scratch. */
-static const double *change_along(const fx_medium *medium, const double *u, double *space) {
-    const fx_routine *own = routine_of(medium);
-    const size_t dofs = medium->grid.dofs;
+static const double *change_along(const fx_discretisation *discrete, const double *u,
+                                  double *space) {
+    const fx_routine *own = routine_of(discrete);
+    const size_t dofs = discrete->mesh.dofs;
     double *change = space + dofs, *moved = change + dofs;
     memset(change, 0, dofs * sizeof *change);
     if (own->scheme.variation) {
+        fx_enter_plugin(own->scheme.name, FLEXY_CALL_VARIATION);
         own->scheme.variation(&own->mesh, u, space, change);
+        leave(own, dofs, change);
         return change;
     }
-    const double h = fx_difference_step(own->scheme.traits.accuracy) * medium->grid.spacing;
+    const double h = fx_difference_step(own->scheme.traits.accuracy) * discrete->mesh.spacing;
     memcpy(moved, u, dofs * sizeof *u);
-    array_step(dofs, moved, h, space);
-    own->scheme.force(&own->mesh, moved, change);
-    array_step(dofs, moved, -2 * h, space);
+    array_axpy(dofs, moved, h, space);
+    call_force(own, moved, change);
+    array_axpy(dofs, moved, -2 * h, space);
     double *behind = memset(space, 0, dofs * sizeof *space);
-    own->scheme.force(&own->mesh, moved, behind);
-    array_step(dofs, change, -1, behind);
+    call_force(own, moved, behind);
+    array_axpy(dofs, change, -1, behind);
     array_scale(dofs, change, 0.5 / h);
     return change;
 }
 
 /* Nodes whose indices are equal modulo `period` share a colour. No row of the matrix is wider than
  * that, so one change of force gives a column for each of them. */
-static void add_colour(const fx_medium *medium, const double *u, double scale, int period,
-                       fx_index colour, int k, double *space, fx_matrix *K) {
-    const fx_grid *grid = &medium->grid;
-    memset(space, 0, grid->dofs * sizeof *space);
-    FX_EACH_INDEX(at, FX_ORIGIN, grid->shape) {
+static void add_colour(const fx_discretisation *discrete, const double *u, double scale, int period,
+                       fx_index colour, int k, double *space, const fx_matrix *K) {
+    const fx_mesh *mesh = &discrete->mesh;
+    memset(space, 0, mesh->dofs * sizeof *space);
+    FX_EACH_INDEX(at, FX_ORIGIN, mesh->lattice->shape) {
         bool is_coloured = true;
         for (int a = 0; a < 3; a++)
             is_coloured &= at.i[a] % period == colour.i[a];
-        space[fx_index_flat(at, grid->shape) * (size_t)grid->dim + (size_t)k] = is_coloured;
+        space[fx_index_flat(at, mesh->lattice->shape) * (size_t)mesh->dim + (size_t)k] =
+            is_coloured;
     }
-    const double *change = change_along(medium, u, space);
-    FX_EACH_INDEX(at, FX_ORIGIN, grid->shape) {
-        const fx_row row = fx_matrix_row(K, at);
-        fx_index source = row.low;
+    const double *change = change_along(discrete, u, space);
+    FX_EACH_INDEX(at, FX_ORIGIN, mesh->lattice->shape) {
+        fx_index source = at;
         bool is_near = true;
-        for (int a = 0; a < 3; a++) {
-            source.i[a] += (colour.i[a] - row.low.i[a] % period + period) % period;
-            is_near &= source.i[a] < row.high.i[a];
+        for (int a = 0; a < mesh->dim; a++) {
+            const int p = mesh->lattice->degree, within = at.i[a] % p,
+                      reach = routine_of(discrete)->scheme.reach;
+            const int low = (int)fmax(0, at.i[a] - (within ? within : p) - reach);
+            source.i[a] = low + (colour.i[a] - low % period + period) % period;
+            is_near &= source.i[a] <= at.i[a] - within + p + reach &&
+                       source.i[a] < mesh->lattice->shape.i[a];
         }
-        const vector column = vector_at(change, grid->dim, fx_index_flat(at, grid->shape));
+        const size_t node = fx_lattice_node(mesh, at);
+        const vector column = vector_scale(scale, vector_at(change, mesh->dim, node));
         if (is_near)
-            fx_row_add(&row, source, k, vector_scale(scale, column));
+            fx_matrix_add_tensor(K, node, fx_lattice_node(mesh, source),
+                                 tensor_outer(column, vector_unit(k)));
     }
 }
 
-static void tangent(const fx_medium *medium, const fx_kinematics *now, fx_shares shares,
-                    double *space, fx_matrix *K) {
-    const fx_grid *grid = &medium->grid;
-    const int period = 2 * (medium->method.degree + grid->extra_reach) + 1;
-    const double scale = -shares.displacement * now->young_factor;
-    fx_index colours = grid->shape;
+static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
+                    double *space, const fx_matrix *K) {
+    const fx_mesh *mesh = &discrete->mesh;
+    const int period = 2 * (discrete->method.degree + routine_of(discrete)->scheme.reach) + 1;
+    const double scale = -by.displacement * now->young_factor;
+    fx_index colours = mesh->lattice->shape;
     for (int a = 0; a < 3; a++)
         colours.i[a] = colours.i[a] < period ? colours.i[a] : period;
-    for (int k = 0; k < grid->dim && scale != 0 && is_finite(medium, now->u); k++) {
+    for (int k = 0; k < mesh->dim && scale != 0 && is_finite(discrete, now->u); k++) {
         FX_EACH_INDEX(colour, FX_ORIGIN, colours) {
-            add_colour(medium, now->u, scale, period, colour, k, space, K);
+            add_colour(discrete, now->u, scale, period, colour, k, space, K);
         }
     }
     if (now->v) {
         const fx_kinematics viscous = without_elasticity(now);
-        fx_variational.kernels->tangent(medium, &viscous, shares, space, K);
+        fx_variational.kernels->tangent(discrete, &viscous, by, space, K);
     }
 }
 
-static flexy_status prepare(fx_medium *medium, fx_pool *pool, flexy_error *error) {
-    if (medium->damping > 0)
-        FX_TRY(fx_variational.kernels->prepare(medium, pool, error));
-    if (medium->scratch_size < 3 * medium->grid.dofs)
-        medium->scratch_size = 3 * medium->grid.dofs;
+static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error) {
+    if (discrete->damping > 0)
+        FX_TRY(fx_variational.kernels->prepare(discrete, pool, error));
+    if (discrete->scratch_size < 3 * discrete->mesh.dofs)
+        discrete->scratch_size = 3 * discrete->mesh.dofs;
     return FLEXY_OK;
 }
 
@@ -130,23 +157,24 @@ const struct flexy_scheme_kernels fx_routine_kernels = {
     .energy = energy,
 };
 
-void fx_routine_adopt(fx_routine *routine, fx_medium *medium) {
-    const fx_grid *grid = &medium->grid;
-    *routine = (fx_routine){*medium->method.scheme,
-                            fx_routine_kernels,
-                            {.dim = grid->dim,
-                             .degree = medium->method.degree,
-                             .shape = {grid->shape.i[0], grid->shape.i[1], grid->shape.i[2]},
-                             .nodes = grid->nodes,
-                             .rest = grid->rest,
-                             .lambda = medium->moduli.lambda,
-                             .mu = medium->moduli.mu}};
-    routine->kernels.extra_reach = routine->scheme.reach;
+void fx_routine_adopt(fx_routine *routine, fx_discretisation *discrete) {
+    const fx_mesh *mesh = &discrete->mesh;
+    *routine = (fx_routine){
+        *discrete->method.scheme,
+        fx_routine_kernels,
+        {.dim = mesh->dim,
+         .degree = discrete->method.degree,
+         .shape = {mesh->lattice->shape.i[0], mesh->lattice->shape.i[1], mesh->lattice->shape.i[2]},
+         .nodes = mesh->nodes,
+         .rest = mesh->rest,
+         .lambda = discrete->moduli.lambda,
+         .mu = discrete->moduli.mu}};
+    routine->kernels.reach = routine->scheme.reach;
     routine->scheme.kernels = &routine->kernels;
-    medium->method.scheme = &routine->scheme;
+    discrete->method.scheme = &routine->scheme;
 }
 
-flexy_status fx_routine_settle(flexy_problem *problem, flexy_error *error) {
+flexy_status fx_routine_resolve(flexy_problem *problem, flexy_error *error) {
     const flexy_scheme *own = problem->method.scheme;
     const flexy_law *usual = flexy_laws()[0];
     const flexy_law *law = own->traits.equals ? flexy_law_named(own->traits.equals) : usual;

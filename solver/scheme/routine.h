@@ -4,10 +4,13 @@
 
 #include "scheme/scheme.h"
 
+#include <stdatomic.h>
+
 typedef struct {
-    flexy_scheme scheme; /* first, so that the medium's pointer to it leads here */
+    flexy_scheme scheme; /* first, so that the discretisation's pointer to it leads here */
     struct flexy_scheme_kernels kernels;
     flexy_mesh mesh;
+    atomic_flag has_answered;
 } fx_routine;
 
 extern const struct flexy_scheme_kernels fx_routine_kernels;
@@ -17,10 +20,11 @@ static inline const struct flexy_scheme_kernels *fx_kernels_of(const flexy_schem
 }
 
 /* Refuses what a routine cannot take, and chooses the law by which its stress is probed. */
-flexy_status fx_routine_settle(flexy_problem *problem, flexy_error *error);
+flexy_status fx_routine_resolve(flexy_problem *problem, flexy_error *error);
 
-/* Fills the routine from the medium's scheme, grid and moduli, and puts it in the scheme's place.
+/* Fills the routine from the discretisation's scheme, grid and moduli, and puts it in the scheme's
+ * place.
  */
-void fx_routine_adopt(fx_routine *routine, fx_medium *medium);
+void fx_routine_adopt(fx_routine *routine, fx_discretisation *discrete);
 
 #endif

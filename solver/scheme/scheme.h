@@ -3,23 +3,28 @@
 #ifndef FX_SCHEME_H
 #define FX_SCHEME_H
 
-#include "body/matrix.h"
+#include "law/law.h"
+#include "linear/matrix.h"
+#include "mesh/lattice.h"
 
-extern const flexy_scheme fx_variational, fx_nodal, fx_original;
+extern const flexy_scheme fx_variational, fx_nodal, fx_original, fx_simplex, fx_springs;
 
 /* The body, its material and its discretisation: all that a scheme may know. */
 typedef struct {
-    fx_grid grid;
+    fx_mesh mesh;
     flexy_method method;
     const flexy_law *law;
     flexy_moduli moduli;
     double damping;
+    fx_law_formula formula; /* of that law */
+    bool follows_polar;     /* the extractor's R changes with F as the polar rotation does */
+    bool has_simd_polar;    /* it is the one that the back ends hold */
     /* Filled by the scheme. */
     flexy_lattice points;
     const double *point_volume;
     size_t scratch_size; /* doubles that its tangent needs */
     const void *data;
-} fx_medium;
+} fx_discretisation;
 
 /* The motion at one instant, at the nodes and at the scheme's points. */
 typedef struct {
@@ -31,10 +36,10 @@ typedef struct {
     const tensor *gap; /* NULL, or a change of H by which the stress is extrapolated */
 } fx_kinematics;
 
-/* A direction's share in a change of displacement and in a change of velocity. */
+/* A tangent is `displacement` times the stiffness, plus `velocity` times the damping. */
 typedef struct {
     double displacement, velocity;
-} fx_shares;
+} fx_coefficients;
 
 /* The elastic energy, and the point that has the least of its rest volume. */
 typedef struct {
@@ -49,21 +54,36 @@ static inline void fx_strain_note(fx_strain *strain, size_t point, double volume
     }
 }
 
+/* Which of the SIMD kernels can stand in for a scheme's own. */
+typedef enum { FX_NO_SIMD, FX_SIMD_ELEMENTS, FX_SIMD_NODES } fx_simd_kind;
+
 struct flexy_scheme_kernels {
     bool has_energy;        /* its force is a gradient, where the alignment is pointwise */
     bool integrates_stress; /* it sees the displacement only through each point's H */
     bool has_switches;
-    int extra_reach;       /* see fx_grid */
-    flexy_method defaults; /* for the switches */
-    flexy_status (*prepare)(fx_medium *medium, fx_pool *pool, flexy_error *error);
-    void (*gradient)(const fx_medium *medium, const double *field, tensor *gradient);
+    bool has_own_law;  /* it takes only a linear law, and holds that itself */
+    bool is_objective; /* it needs no alignment */
+    bool needs_no_lattice;
+    bool splits_cells;            /* into simplices */
+    fx_differencing differencing; /* unless a switch says otherwise */
+    fx_simd_kind simd;
+    int reach; /* how many nodes past its own elements a node's force depends on */
+    /* For the estimate of memory: its points in a cell of that degree, and its doubles at each. */
+    double (*points_a_cell)(int dim, int degree);
+    int doubles_a_point[4]; /* by dimension */
+    flexy_method defaults;  /* for the switches */
+    flexy_status (*prepare)(fx_discretisation *discrete, fx_pool *pool, flexy_error *error);
+    void (*gradient)(const fx_discretisation *discrete, const double *field, tensor *gradient);
     /* Adds the force; or, given dR, its change when the rotations alone change by that. */
-    void (*force)(const fx_medium *medium, const fx_kinematics *now, const tensor *dR, double *f);
+    void (*force)(const fx_discretisation *discrete, const fx_kinematics *now, const tensor *dR,
+                  double *f);
     /* Adds minus the force's derivative. A rotation that is blended from afar is held fixed. */
-    void (*tangent)(const fx_medium *medium, const fx_kinematics *now, fx_shares shares,
-                    double *scratch, fx_matrix *K);
+    void (*tangent)(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
+                    double *scratch, const fx_matrix *K);
     /* The elastic energy; NULL sums the law's over the points. */
-    double (*energy)(const fx_medium *medium, const fx_kinematics *now);
+    double (*energy)(const fx_discretisation *discrete, const fx_kinematics *now);
+    /* The first Piola-Kirchhoff stress at a node; NULL takes the law's. */
+    tensor (*nodal_stress)(const fx_discretisation *discrete, const double *u, size_t node);
 };
 
 /* Whether each point's rotation follows its own gradient alone. */

@@ -1,10 +1,11 @@
 /* Masses and springs (3.8). A node is tied to its neighbours along each axis (structural), across
  * each face (shear), and two along each axis (flexion). A spring of rest length L pulls with
  * k (l - L) / L, and has a dashpot beside it. Each node sums its own springs. */
-#include "scheme/springs.h"
+#include "scheme/scheme.h"
 
 #include "base/fail.h"
-#include "law/law.h"
+#include "mesh/location.h"
+#include "mesh/nodal_rule.h"
 
 #include <lapacke.h>
 
@@ -23,32 +24,33 @@ typedef struct {
 } spring;
 
 /* Nodes that are not the image of another. */
-static fx_index own_nodes(const fx_grid *grid) {
-    fx_index high = grid->shape;
+static fx_index own_nodes(const fx_mesh *mesh) {
+    fx_index high = mesh->lattice->shape;
     for (int a = 0; a < 3; a++)
-        high.i[a] -= grid->axis[a].periodic;
+        high.i[a] -= mesh->lattice->periodic[a];
     return high;
 }
 
-static vector difference(const fx_grid *grid, const double *field, fx_index from, fx_index to) {
-    return vector_sub(fx_grid_value(grid, field, to), fx_grid_value(grid, field, from));
+static vector difference(const fx_mesh *mesh, const double *field, fx_index from, fx_index to) {
+    return vector_sub(fx_lattice_value(mesh, field, to), fx_lattice_value(mesh, field, from));
 }
 
 /* Fills in a node's springs, displaced by u unless it is NULL, and returns their number. */
-static int springs_at(const fx_medium *medium, const double *u, fx_index at, spring *springs) {
-    const fx_grid *grid = &medium->grid;
-    const network *net = medium->data;
+static int springs_at(const fx_discretisation *discrete, const double *u, fx_index at,
+                      spring *springs) {
+    const fx_mesh *mesh = &discrete->mesh;
+    const network *net = discrete->data;
     int count = 0;
     for (int s = 0; s < net->count; s++) {
         spring one = {.end = fx_index_add(at, net->offset[s])};
         bool inside = true;
-        for (int a = 0; a < grid->dim; a++)
-            inside &=
-                grid->axis[a].periodic || (one.end.i[a] >= 0 && one.end.i[a] < grid->shape.i[a]);
+        for (int a = 0; a < mesh->dim; a++)
+            inside &= mesh->lattice->periodic[a] ||
+                      (one.end.i[a] >= 0 && one.end.i[a] < mesh->lattice->shape.i[a]);
         if (!inside)
             continue;
-        one.rest = difference(grid, grid->rest, at, one.end);
-        const vector move = u ? difference(grid, u, at, one.end) : (vector){{0}};
+        one.rest = difference(mesh, mesh->rest, at, one.end);
+        const vector move = u ? difference(mesh, u, at, one.end) : (vector){{0}};
         const vector span = vector_add(one.rest, move);
         one.rest_length = vector_norm(one.rest);
         one.length = vector_norm(span);
@@ -63,11 +65,11 @@ static int springs_at(const fx_medium *medium, const double *u, fx_index at, spr
 }
 
 /* The velocity of the far end relative to the near one, per rest length. */
-static vector rate_of(const fx_medium *medium, const fx_kinematics *now, fx_index at,
+static vector rate_of(const fx_discretisation *discrete, const fx_kinematics *now, fx_index at,
                       const spring *one) {
-    return now->v
-               ? vector_scale(1 / one->rest_length, difference(&medium->grid, now->v, at, one->end))
-               : (vector){{0}};
+    return now->v ? vector_scale(1 / one->rest_length,
+                                 difference(&discrete->mesh, now->v, at, one->end))
+                  : (vector){{0}};
 }
 
 static double tension(const network *net, const fx_kinematics *now, const spring *one,
@@ -76,78 +78,80 @@ static double tension(const network *net, const fx_kinematics *now, const spring
            net->viscosity * vector_dot(one->direction, rate);
 }
 
-static void force(const fx_medium *medium, const fx_kinematics *now, const tensor *dR, double *f) {
+static void force(const fx_discretisation *discrete, const fx_kinematics *now, const tensor *dR,
+                  double *f) {
     (void)dR;
-    const fx_grid *grid = &medium->grid;
-    const fx_index high = own_nodes(grid);
+    const fx_mesh *mesh = &discrete->mesh;
+    const fx_index high = own_nodes(mesh);
     spring springs[MOST_SPRINGS];
     FX_EACH_INDEX(at, FX_ORIGIN, high) {
-        const spring *end = springs + springs_at(medium, now->u, at, springs);
+        const spring *end = springs + springs_at(discrete, now->u, at, springs);
         vector sum = {{0}};
         for (const spring *one = springs; one < end; one++)
-            sum = vector_step(sum, tension(medium->data, now, one, rate_of(medium, now, at, one)),
-                              one->direction);
-        vector_deposit(f, grid->dim, fx_grid_node(grid, at), sum);
+            sum =
+                vector_axpy(sum, tension(discrete->data, now, one, rate_of(discrete, now, at, one)),
+                            one->direction);
+        vector_deposit(f, mesh->dim, fx_lattice_node(mesh, at), sum);
     }
 }
 
 /* How the pull T n changes as the far end moves. */
-static tensor pull_variation(const network *net, const fx_kinematics *now, fx_shares shares,
+static tensor pull_variation(const network *net, const fx_kinematics *now, fx_coefficients by,
                              const spring *one, vector rate) {
     const vector n = one->direction;
     const tensor along = tensor_outer(n, n);
-    const tensor dn = tensor_scale(one->length == 0 ? 0 : shares.displacement / one->length,
+    const tensor dn = tensor_scale(one->length == 0 ? 0 : by.displacement / one->length,
                                    tensor_sub(IDENTITY, along));
-    const double stiffness = shares.displacement * now->young_factor * net->k +
-                             (now->v ? shares.velocity * net->viscosity : 0);
-    const vector dT = vector_step(vector_scale(stiffness / one->rest_length, n), net->viscosity,
+    const double stiffness =
+        by.displacement * now->young_factor * net->k + (now->v ? by.velocity * net->viscosity : 0);
+    const vector dT = vector_axpy(vector_scale(stiffness / one->rest_length, n), net->viscosity,
                                   tensor_apply(dn, rate));
-    return tensor_step(tensor_outer(n, dT), tension(net, now, one, rate), dn);
+    return tensor_axpy(tensor_outer(n, dT), tension(net, now, one, rate), dn);
 }
 
-static void tangent(const fx_medium *medium, const fx_kinematics *now, fx_shares shares,
-                    __attribute__((unused)) double *scratch, fx_matrix *K) {
-    const fx_index high = own_nodes(&medium->grid);
+static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
+                    __attribute__((unused)) double *scratch, const fx_matrix *K) {
+    const fx_index high = own_nodes(&discrete->mesh);
     spring springs[MOST_SPRINGS];
     FX_EACH_INDEX(at, FX_ORIGIN, high) {
-        const fx_row row = fx_matrix_row(K, at);
-        const spring *end = springs + springs_at(medium, now->u, at, springs);
+        const size_t node = fx_lattice_node(&discrete->mesh, at);
+        const spring *end = springs + springs_at(discrete, now->u, at, springs);
         for (const spring *one = springs; one < end; one++) {
             const tensor change =
-                pull_variation(medium->data, now, shares, one, rate_of(medium, now, at, one));
-            for (int k = 0; k < medium->grid.dim; k++) {
-                fx_row_add(&row, at, k, tensor_column(change, k));
-                fx_row_add(&row, one->end, k, vector_scale(-1, tensor_column(change, k)));
-            }
+                pull_variation(discrete->data, now, by, one, rate_of(discrete, now, at, one));
+            fx_matrix_add_tensor(K, node, node, change);
+            fx_matrix_add_tensor(K, node, fx_lattice_node(&discrete->mesh, one->end),
+                                 tensor_scale(-1, change));
         }
     }
 }
 
 /* Each spring is met from both ends. */
-static double energy(const fx_medium *medium, const fx_kinematics *now) {
-    const network *net = medium->data;
-    const fx_index high = own_nodes(&medium->grid);
+static double energy(const fx_discretisation *discrete, const fx_kinematics *now) {
+    const network *net = discrete->data;
+    const fx_index high = own_nodes(&discrete->mesh);
     spring springs[MOST_SPRINGS];
     double sum = 0;
     FX_EACH_INDEX(at, FX_ORIGIN, high) {
-        for (int s = springs_at(medium, now->u, at, springs); s-- > 0;)
+        for (int s = springs_at(discrete, now->u, at, springs); s-- > 0;)
             sum += springs[s].rest_length * springs[s].strain * springs[s].strain;
     }
     return now->young_factor * net->k * sum / 4;
 }
 
-tensor fx_springs_stress(const fx_medium *medium, const double *u, size_t node) {
-    const fx_grid *grid = &medium->grid;
-    const network *net = medium->data;
-    const fx_index at = fx_grid_index(grid, node);
-    double volume = grid->volume[node];
-    for (int a = 0; a < grid->dim; a++) /* a node on a seam shares its volume with its image */
-        if (grid->axis[a].periodic && at.i[a] % grid->axis[a].cells == 0)
+/* What the springs around a node carry. */
+static tensor nodal_stress(const fx_discretisation *discrete, const double *u, size_t node) {
+    const fx_mesh *mesh = &discrete->mesh;
+    const network *net = discrete->data;
+    const fx_index at = fx_lattice_index(mesh, node);
+    double volume = mesh->volume[node];
+    for (int a = 0; a < mesh->dim; a++) /* a node on a seam shares its volume with its image */
+        if (mesh->lattice->periodic[a] && at.i[a] % mesh->lattice->cells.i[a] == 0)
             volume *= 2;
     spring springs[MOST_SPRINGS];
     tensor sum = ZERO_TENSOR;
-    for (int s = springs_at(medium, u, at, springs); s-- > 0;)
-        sum = tensor_step(sum, springs[s].strain,
+    for (int s = springs_at(discrete, u, at, springs); s-- > 0;)
+        sum = tensor_axpy(sum, springs[s].strain,
                           tensor_outer(springs[s].direction, springs[s].rest));
     return tensor_scale(net->k / (2 * volume), sum);
 }
@@ -162,22 +166,20 @@ static tensor grain(tensor G) {
 
 /* Under a strain that is uniform in the grid's own frame, the network's stiffness is the sum of
  * k L n n n n over its volume. Finds that for k = 1, and from it the compliance along u. */
-static flexy_status find_compliance(const fx_medium *medium, double *compliance,
+static flexy_status find_compliance(const fx_discretisation *discrete, double *compliance,
                                     flexy_error *error) {
-    const fx_grid *grid = &medium->grid;
-    const fx_index high = own_nodes(grid);
+    const fx_mesh *mesh = &discrete->mesh;
+    const fx_index high = own_nodes(mesh);
     spring springs[MOST_SPRINGS];
     double C[6][6] = {{0}}, volume = 0;
-    for (size_t node = 0; node < grid->nodes; node++)
-        volume += grid->volume[node];
+    for (size_t node = 0; node < mesh->nodes; node++)
+        volume += mesh->volume[node];
     FX_EACH_INDEX(at, FX_ORIGIN, high) {
-        const tensor G = fx_sample_basis(grid, at);
-        const flexy_point point = fx_grid_point(grid, fx_grid_node(grid, at), 0);
-        FX_TRY(fx_grid_require_unfolded(grid, G, point.box, error));
-        for (int s = springs_at(medium, NULL, at, springs); s-- > 0;) {
-            if (!(springs[s].rest_length > 1e-12 * grid->size))
+        const tensor G = fx_lattice_slopes(mesh, at, mesh->rest);
+        for (int s = springs_at(discrete, NULL, at, springs); s-- > 0;) {
+            if (!(springs[s].rest_length > 1e-12 * mesh->size))
                 return FX_INVALID(error, "body.map", "a spring has no length at %s",
-                                  fx_name_box(grid->dim, point.box).text);
+                                  fx_name_node(mesh, fx_lattice_node(mesh, at)).text);
             const vector n = tensor_apply(grain(G), springs[s].direction);
             const double x = n.v[0], y = n.v[1], z = n.v[2];
             const double nn[6] = {x * x, y * y, x * y, z * z, y * z, x * z};
@@ -187,7 +189,7 @@ static flexy_status find_compliance(const fx_medium *medium, double *compliance,
         }
     }
     double strain[6] = {1};
-    if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', grid->dim == 2 ? 3 : 6, 1, C[0], 6, strain, 6))
+    if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', mesh->dim == 2 ? 3 : 6, 1, C[0], 6, strain, 6))
         return FX_INVALID(error, "body.cells", "the cells are too slender for springs to brace");
     *compliance = strain[0];
     return FLEXY_OK;
@@ -210,32 +212,37 @@ static void list_offsets(int dim, network *net) {
     }
 }
 
-static flexy_status prepare(fx_medium *medium, fx_pool *pool, flexy_error *error) {
+static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error) {
     network *net = FX_TAKE(pool, 1, network);
     if (!net)
         return FX_NO_MEMORY(error, "the springs");
-    list_offsets(medium->grid.dim, net);
-    medium->data = net;
+    list_offsets(discrete->mesh.dim, net);
+    discrete->data = net;
     double compliance = 0;
-    FX_TRY(find_compliance(medium, &compliance, error));
-    net->k = compliance * fx_uniaxial_modulus(&medium->moduli);
-    net->viscosity = compliance * medium->damping;
+    FX_TRY(fx_require_unfolded_nodes(&discrete->mesh, error));
+    FX_TRY(find_compliance(discrete, &compliance, error));
+    net->k = compliance * fx_uniaxial_modulus(&discrete->moduli);
+    net->viscosity = compliance * discrete->damping;
     return FLEXY_OK;
 }
 
 /* Springs measure lengths, and have no points to align. */
-static void no_gradient(const fx_medium *medium, const double *field, tensor *gradients) {
-    (void)medium, (void)field, (void)gradients;
+static void no_gradient(const fx_discretisation *discrete, const double *field, tensor *gradients) {
+    (void)discrete, (void)field, (void)gradients;
 }
 
 static const struct flexy_scheme_kernels kernels = {
     .has_energy = true,
-    .extra_reach = 1,
+    .has_own_law = true,
+    .is_objective = true,
+    .differencing = FX_CENTRAL, /* they reach across a periodic seam, as differences do */
+    .reach = 1,
     .prepare = prepare,
     .gradient = no_gradient,
     .force = force,
     .tangent = tangent,
     .energy = energy,
+    .nodal_stress = nodal_stress,
 };
 
 const flexy_scheme fx_springs = {

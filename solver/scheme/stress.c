@@ -3,74 +3,77 @@
 #include "math/rotation.h"
 
 /* Damping is D F E', which a spin does not feel. Unaligned, it is linear like the rest. */
-static tensor viscous_frame(const fx_medium *medium, const fx_kinematics *now, size_t point) {
-    return medium->method.alignment->turns ? tensor_shift(now->H[point], 1) : IDENTITY;
+static tensor viscous_frame(const fx_discretisation *discrete, const fx_kinematics *now,
+                            size_t point) {
+    return discrete->method.alignment->turns ? tensor_shift(now->H[point], 1) : IDENTITY;
 }
 
-static tensor viscous_variation(const fx_medium *medium, const fx_kinematics *now, size_t point,
-                                tensor dH, tensor dRate) {
-    const tensor F = viscous_frame(medium, now, point), rate = now->rate[point];
-    const tensor dF = medium->method.alignment->turns ? dH : ZERO_TENSOR;
+static tensor viscous_variation(const fx_discretisation *discrete, const fx_kinematics *now,
+                                size_t point, tensor dH, tensor dRate) {
+    const tensor F = viscous_frame(discrete, now, point), rate = now->rate[point];
+    const tensor dF = discrete->method.alignment->turns ? dH : ZERO_TENSOR;
     const tensor dE = tensor_sym(tensor_add(tensor_tmul(dF, rate), tensor_tmul(F, dRate)));
     return tensor_add(tensor_mul(dF, tensor_sym(tensor_tmul(F, rate))), tensor_mul(F, dE));
 }
 
-static tensor elastic_variation(const fx_medium *medium, const fx_kinematics *now, size_t point,
-                                tensor dH, tensor dR) {
+static tensor elastic_variation(const fx_discretisation *discrete, const fx_kinematics *now,
+                                size_t point, tensor dH, tensor dR) {
     tensor dP;
-    medium->law->variation(&medium->moduli, (const double *)&now->H[point],
-                           (const double *)&now->R[point], (const double *)&dH, (const double *)&dR,
-                           (double *)&dP);
+    discrete->law->variation(&discrete->moduli, (const double *)&now->H[point],
+                             (const double *)&now->R[point], (const double *)&dH,
+                             (const double *)&dR, (double *)&dP);
     return tensor_scale(now->young_factor, dP);
 }
 
 /* Zero unless the point's rotation follows its own gradient. */
-static tensor compliance_at(const fx_medium *medium, const fx_kinematics *now, size_t point) {
-    if (!fx_turns_pointwise(&medium->method))
+static tensor compliance_at(const fx_discretisation *discrete, const fx_kinematics *now,
+                            size_t point) {
+    if (!fx_turns_pointwise(&discrete->method))
         return ZERO_TENSOR;
-    return rotation_compliance(medium->grid.dim, tensor_tmul(now->R[point], now->blend[point]));
+    return rotation_compliance(discrete->mesh.dim, tensor_tmul(now->R[point], now->blend[point]));
 }
 
-static tensor extrapolation(const fx_medium *medium, const fx_kinematics *now, size_t point) {
+static tensor extrapolation(const fx_discretisation *discrete, const fx_kinematics *now,
+                            size_t point) {
     const tensor dH = now->gap[point];
-    const tensor dR = rotation_variation(now->R[point], compliance_at(medium, now, point), dH);
-    return elastic_variation(medium, now, point, dH, dR);
+    const tensor dR = rotation_variation(now->R[point], compliance_at(discrete, now, point), dH);
+    return elastic_variation(discrete, now, point, dH, dR);
 }
 
-tensor fx_point_stress(const fx_medium *medium, const fx_kinematics *now, const tensor *dR,
-                       size_t point) {
+tensor fx_point_stress(const fx_discretisation *discrete, const fx_kinematics *now,
+                       const tensor *dR, size_t point) {
     if (dR)
-        return elastic_variation(medium, now, point, now->gap ? now->gap[point] : ZERO_TENSOR,
+        return elastic_variation(discrete, now, point, now->gap ? now->gap[point] : ZERO_TENSOR,
                                  dR[point]);
     tensor P;
-    medium->law->stress(&medium->moduli, (const double *)&now->H[point],
-                        (const double *)&now->R[point], (double *)&P);
+    discrete->law->stress(&discrete->moduli, (const double *)&now->H[point],
+                          (const double *)&now->R[point], (double *)&P);
     P = tensor_scale(now->young_factor, P);
     if (now->gap)
-        P = tensor_add(P, extrapolation(medium, now, point));
+        P = tensor_add(P, extrapolation(discrete, now, point));
     if (!now->v)
         return P;
-    const tensor F = viscous_frame(medium, now, point);
-    return tensor_step(P, medium->damping,
+    const tensor F = viscous_frame(discrete, now, point);
+    return tensor_axpy(P, discrete->damping,
                        tensor_mul(F, tensor_sym(tensor_tmul(F, now->rate[point]))));
 }
 
-void fx_point_tangent(const fx_medium *medium, const fx_kinematics *now, size_t point,
-                      fx_shares shares, tensor duals, tensor change[3][3]) {
-    const int dim = medium->grid.dim;
+void fx_point_tangent(const fx_discretisation *discrete, const fx_kinematics *now, size_t point,
+                      fx_coefficients by, tensor duals, tensor change[3][3]) {
+    const int dim = discrete->mesh.dim;
     const tensor R = now->R[point];
-    const bool follows = fx_turns_pointwise(&medium->method);
-    const tensor compliance = compliance_at(medium, now, point);
+    const bool follows = fx_turns_pointwise(&discrete->method);
+    const tensor compliance = compliance_at(discrete, now, point);
     for (int k = 0; k < dim; k++) {
         for (int b = 0; b < dim; b++) {
             const tensor unit = tensor_outer(vector_unit(k), tensor_row(duals, b));
-            const tensor dH = tensor_scale(shares.displacement, unit);
+            const tensor dH = tensor_scale(by.displacement, unit);
             const tensor dR = follows ? rotation_variation(R, compliance, dH) : ZERO_TENSOR;
-            change[k][b] = elastic_variation(medium, now, point, dH, dR);
+            change[k][b] = elastic_variation(discrete, now, point, dH, dR);
             if (now->v)
-                change[k][b] = tensor_step(
-                    change[k][b], medium->damping,
-                    viscous_variation(medium, now, point, dH, tensor_scale(shares.velocity, unit)));
+                change[k][b] = tensor_axpy(
+                    change[k][b], discrete->damping,
+                    viscous_variation(discrete, now, point, dH, tensor_scale(by.velocity, unit)));
         }
     }
 }

@@ -5,11 +5,11 @@
 #include "scheme/scheme.h"
 
 /* P; or, given dR, its change when the rotations change by that, and H by any gap. */
-tensor fx_point_stress(const fx_medium *medium, const fx_kinematics *now, const tensor *dR,
-                       size_t point);
+tensor fx_point_stress(const fx_discretisation *discrete, const fx_kinematics *now,
+                       const tensor *dR, size_t point);
 
 /* change[k][b] is the change of P along e_k (x) row b of `duals`. */
-void fx_point_tangent(const fx_medium *medium, const fx_kinematics *now, size_t point,
-                      fx_shares shares, tensor duals, tensor change[3][3]);
+void fx_point_tangent(const fx_discretisation *discrete, const fx_kinematics *now, size_t point,
+                      fx_coefficients by, tensor duals, tensor change[3][3]);
 
 #endif

@@ -1,6 +1,8 @@
 /* Motion at any amplitude, under pulses and kinks; and the balance of energy. */
 #include "tests/audit/scene.h"
 
+#include <stdlib.h>
+
 /* Held sideways and with nu = 0, one cell is an oscillator of stiffness E A/L and mass rho A L/2.
  */
 static const char OSCILLATOR[] =
@@ -190,5 +192,8 @@ TEST(a_vast_explicit_run_says_so_and_stops_at_the_first_interrupt) {
         "while kill -0 $! && ! grep -q warning: said; do sleep 0.1; done; kill $!; wait $!");
     ASSERT_STATUS(run, 3);
     ASSERT_CONTAINS(warning_of("cost"), "analysis.integrator to midpoint");
+    const double steps = strtod(strstr(warning_of("cost"), "about ") + strlen("about "), NULL);
+    const double step = strtod(strstr(warning_of("cost"), "step to ") + strlen("step to "), NULL);
+    ASSERT_NEAR(steps * step, 1, 0.1);
     ASSERT_CONTAINS(read_text("said"), "interrupted");
 }

@@ -13,13 +13,13 @@ static const story BASE = {"solve", 1000, 0.01, 50, 1e6, 0, 1e-9, 30};
 static const char TABLE[] = "out/compare/comparison.csv";
 
 /* Ten rows for each story, up to one that has no name. */
-static void write_results(const char *file, const char *host, const story *stories) {
+static void write_results(const char *file, const char *test_plugin, const story *stories) {
     write_text(file, "");
     FILE *out = fopen(file, "w");
     fprintf(out,
             "{\"context\": {\"flexy_format\": 1, \"host_name\": \"%s\", \"cpu_model\": \"Z80\", "
             "\"num_cpus\": 2},\n\"benchmarks\": [",
-            host);
+            test_plugin);
     for (const story *s = stories; s->name; s++) {
         for (int r = 0; r < 10; r++) {
             const double time = s->time * (1 + s->scatter * (r - 4.5) / 4.5);
@@ -44,7 +44,7 @@ static outcome compare(const char *options) {
 
 static const struct {
     story new;
-    const char *host, *options, *verdict;
+    const char *test_plugin, *options, *verdict;
     int status;
 } CHANGES[] = {
     {{"solve", 1030, 0.01, 50, 1.005e6, 0, 0, 30}, "a", "", "same", 0},
@@ -67,7 +67,7 @@ static const struct {
 
 TEST_EACH(each_signal_gets_its_verdict, LENGTH(CHANGES)) {
     write_results("old.json", "a", (story[]){BASE, {0}});
-    write_results("new.json", CHANGES[_i].host, (story[]){CHANGES[_i].new, {0}});
+    write_results("new.json", CHANGES[_i].test_plugin, (story[]){CHANGES[_i].new, {0}});
     ASSERT_STATUS(compare(CHANGES[_i].options), CHANGES[_i].status);
     ck_assert_str_eq(csv_text(TABLE, "verdict", 0), CHANGES[_i].verdict);
 }

@@ -27,7 +27,7 @@ static void write_worker(const char *name, const char *behaviour) {
 static const struct {
     const char *behaviour, *verdict, *said, *rounds;
     int status;
-} RACES[] = {
+} PAIRED_TIMINGS[] = {
     {"time=0.102", "same", "", "8\n", 0},
     {"time=0.05", "faster", "", "8\n", 0},
     {"time=0.11", "slower", "slower both times", "16\n", 1},
@@ -39,14 +39,14 @@ static const struct {
     {"echo '{\"failure\": \"no equilibrium\"}'", "failed", "no equilibrium", "1\n", 3},
 };
 
-TEST_EACH(rounds_go_on_until_the_verdict_is_settled, LENGTH(RACES)) {
+TEST_EACH(rounds_go_on_until_the_verdict_is_settled, LENGTH(PAIRED_TIMINGS)) {
     write_worker("old", "");
-    write_worker("new", RACES[_i].behaviour);
+    write_worker("new", PAIRED_TIMINGS[_i].behaviour);
     const outcome run = shell("flexy-bench compare old new --signals time --out out");
-    ASSERT_STATUS(run, RACES[_i].status);
-    ck_assert_str_eq(csv_text(TABLE, "verdict", 0), RACES[_i].verdict);
-    ck_assert_str_eq(read_text("new.rounds"), RACES[_i].rounds);
-    ASSERT_CONTAINS(read_text("out/index.html"), RACES[_i].said);
+    ASSERT_STATUS(run, PAIRED_TIMINGS[_i].status);
+    ck_assert_str_eq(csv_text(TABLE, "verdict", 0), PAIRED_TIMINGS[_i].verdict);
+    ck_assert_str_eq(read_text("new.rounds"), PAIRED_TIMINGS[_i].rounds);
+    ASSERT_CONTAINS(read_text("out/index.html"), PAIRED_TIMINGS[_i].said);
 }
 
 static const char *const STRANGERS[] = {"true", "yes", "echo '{}'",

@@ -30,7 +30,7 @@ static double noisy(double time) {
 TEST_EACH(intervals_miss_about_as_often_as_they_promise, 2) {
     enum { TRIALS = 4000 };
     int misses = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int case_run = 0; case_run < TRIALS; case_run++) {
         double old[10], new[16];
         for (int k = 0; k < LENGTH(old); k++)
             old[k] = noisy(1);

@@ -1,4 +1,4 @@
-#include "cases/runner/claims.h"
+#include "cases/commands/claims.h"
 #include "reports/result.h"
 #include "tests/support/test.h"
 

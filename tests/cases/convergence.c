@@ -1,4 +1,4 @@
-#include "cases/runner/convergence.h"
+#include "cases/output/convergence.h"
 #include "tests/support/test.h"
 
 /* The worked example of NASA's tutorial on grid convergence, after Roache. */
@@ -30,21 +30,22 @@ static const struct {
     double error[4];
     behaviour behaviour;
     double order;
-} LADDERS[] = {{{8, 4, 2, 1}, MONOTONE, 1},
-               {{1, 4, 16, 64}, DIVERGING, -2},
-               {{4, 2, 1, 1}, STALLED, 0},
-               {{4, 1, 8, 2}, OSCILLATING, 2},
-               {{1e-3, 1.25e-4, 3e-16, 5e-16}, MONOTONE, 3},
-               {{1e-15, 3e-16, 2e-15, 0}, ROUND_OFF, NAN},
-               {{4, 2, NAN, 1}, DIVERGING, NAN}};
+} REFINEMENTS[] = {{{8, 4, 2, 1}, MONOTONE, 1},
+                   {{1, 4, 16, 64}, DIVERGING, -2},
+                   {{4, 2, 1, 1}, STALLED, 0},
+                   {{4, 1, 8, 2}, OSCILLATING, 2},
+                   {{1e-3, 1.25e-4, 3e-16, 5e-16}, MONOTONE, 3},
+                   {{1e-15, 3e-16, 2e-15, 0}, ROUND_OFF, NAN},
+                   {{4, 2, NAN, 1}, DIVERGING, NAN}};
 
-TEST_EACH(a_ladder_is_classed_and_its_order_signed, LENGTH(LADDERS)) {
-    const convergence found = converge_to_zero(4, (double[]){8, 4, 2, 1}, LADDERS[_i].error, 1e-12);
-    ck_assert_int_eq(found.behaviour, LADDERS[_i].behaviour);
-    if (isnan(LADDERS[_i].order))
+TEST_EACH(a_refinement_is_classed_and_its_order_signed, LENGTH(REFINEMENTS)) {
+    const convergence found =
+        converge_to_zero(4, (double[]){8, 4, 2, 1}, REFINEMENTS[_i].error, 1e-12);
+    ck_assert_int_eq(found.behaviour, REFINEMENTS[_i].behaviour);
+    if (isnan(REFINEMENTS[_i].order))
         ck_assert(isnan(found.order));
     else
-        ASSERT_NEAR(found.order, LADDERS[_i].order, 1e-12);
+        ASSERT_NEAR(found.order, REFINEMENTS[_i].order, 1e-12);
 }
 
 TEST(no_limit_is_given_for_values_that_do_not_converge) {

@@ -122,9 +122,9 @@ TEST_EACH(a_name_is_read_by_its_words, LENGTH(HEADINGS)) {
 
 TEST(a_mutated_table_is_read_or_refused_with_its_place) {
     int refused = 0;
-    for (int trial = 0; trial < 1000; trial++) {
+    for (int case_run = 0; case_run < 1000; case_run++) {
         char text[256];
-        mutate(SAME[trial % LENGTH(SAME)], text, sizeof text);
+        mutate(SAME[case_run % LENGTH(SAME)], text, sizeof text);
         const char *said = complaint(text);
         ck_assert_msg(!*said || strncmp(said, "t.csv:", 6) == 0, "%s for:\n%s", said, text);
         refused += *said != '\0';

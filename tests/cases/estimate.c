@@ -1,4 +1,4 @@
-#include "cases/runner/estimate.h"
+#include "cases/output/estimate.h"
 #include "tests/support/test.h"
 
 static estimate of_values(size_t count, const double *h, const double *value, double formal) {
@@ -64,4 +64,13 @@ TEST(the_band_is_no_narrower_than_the_digits_printed) {
     const estimate judged = estimate_of(
         &(refinement){4, HALVED, (double[]){1.23, 1.24, 1.24, 1.24}, .rounding = 0.005});
     ASSERT_BELOW(0.005, judged.uncertainty);
+}
+
+/* The last two levels are too close, so the three that are far enough apart must give the order. */
+TEST(a_level_too_close_to_the_finest_is_passed_over) {
+    const double h[] = {0.9, 0.4, 0.21, 0.2};
+    double value[4];
+    for (int level = 0; level < 4; level++)
+        value[level] = 3 + 0.7 * h[level] * h[level] + (level == 2 ? 0.004 : 0);
+    ASSERT_NEAR(of_values(4, h, value, 2).found.order, 2, 1e-9);
 }

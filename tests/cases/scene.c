@@ -1,4 +1,4 @@
-#include "cases/input/simulation.h"
+#include "cases/output/simulation.h"
 #include "tests/support/capture.h"
 
 #include <string.h>
@@ -301,7 +301,7 @@ TEST(the_limits_of_the_iterations_and_steps_reach_the_library) {
     ck_assert(how->longest_step == 0.03 && how->iterations == 17 && how->step == 0);
     scene_free(opened);
     opened = open_changed("force: [0, -1]", "force: [0, -y], resolution: 730");
-    ck_assert(opened->problem.loads[0].resolution == 730);
+    ck_assert(opened->problem.loads[0].selection->resolution == 730);
     scene_free(opened);
 }
 
@@ -318,7 +318,7 @@ TEST(every_built_in_scene_is_sound) {
 TEST_EACH(a_mutated_scene_is_read_or_refused_with_its_place, 4) {
     seed_random(_i);
     int refused = 0;
-    for (int trial = 0; trial < 250; trial++) {
+    for (int case_run = 0; case_run < 250; case_run++) {
         char text[2 * sizeof GOOD];
         mutate(GOOD, text, sizeof text);
         write_text("s.yaml", text);
@@ -327,4 +327,9 @@ TEST_EACH(a_mutated_scene_is_read_or_refused_with_its_place, 4) {
         refused += *said != '\0';
     }
     ck_assert(refused > 100 && refused < 250);
+}
+
+TEST_EACH(a_probes_name_may_have_200_bytes_and_no_more, 2) {
+    write_changed("probes:\n", formatted("probes:\n  p%0*d: {quantity: centre}\n", 199 + _i, 7));
+    ck_assert((strstr(complaint(), "1 to 200 bytes") != NULL) == _i);
 }

@@ -213,3 +213,18 @@ TEST(an_interrupted_run_keeps_its_results) {
     ASSERT_CONTAINS(run.err, "interrupted");
     ck_assert(file_exists("o/index.html"));
 }
+
+/* The fixture's own `qr` is the polar rotation, which differs in shear. */
+TEST(a_plug_in_keeps_its_name_when_a_later_release_builds_that_in) {
+    build_example("qr");
+    write_text("s.yaml",
+               "body: {map: [1.3*u, 0.6*v], cells: [2, 1]}\nmaterial: {young: 3, poisson: 0.2}\n"
+               "method: {rotation: qr}\nsupports: [{at: {v: 0}}, {at: {v: 1}, move: [0.2, 0]}]\n"
+               "probes: {top: {at: {v: 1}, quantity: reaction}}\n");
+    ASSERT_STATUS(shell("flexy run s.yaml --plugin qr.so --no-figures --out today"), 0);
+    ASSERT_STATUS(shell("flexy-fixture run s.yaml --plugin qr.so --no-figures --out later"), 0);
+    ASSERT_STATUS(shell("flexy-fixture run s.yaml --no-figures --out built-in"), 0);
+    const double own = csv_number("today/probes.csv", "top.y", -1);
+    ASSERT_NEAR(csv_number("later/probes.csv", "top.y", -1), own, 0);
+    ck_assert(fabs(csv_number("built-in/probes.csv", "top.y", -1) / own - 1) > 0.01);
+}

@@ -63,3 +63,23 @@ TEST_EACH(its_benchmark_baseline_is_compared, LENGTH(RELEASES)) {
     ASSERT_STATUS(run, 1);
     ASSERT_CONTAINS(run.out, "static/elastica/2d");
 }
+
+/* A struct that grew or moved would break programs that are already built. */
+TEST_EACH(its_structs_keep_their_sizes_and_offsets, LENGTH(RELEASES)) {
+    fetch(_i);
+    ASSERT_STATUS(
+        shell("cc -Iinclude layout.c -o old && ./old >old.txt && "
+              "cc -I\"$SOURCE/solver/include\" layout.c -o new && ./new | diff old.txt - >&2"),
+        0);
+    ASSERT_CONTAINS(read_text("old.txt"), "flexy_work: 48, aligned to 8");
+}
+
+TEST_EACH(its_program_runs_on_its_own_headers_and_on_todays, 2 * LENGTH(RELEASES)) {
+    fetch(_i / 2);
+    const outcome run = shell(
+        "cc %s -I%s program.c -L'%s' -lflexy -lm -o program && LD_LIBRARY_PATH='%s' ./program",
+        is_sanitized() ? "-fsanitize=address,undefined" : "",
+        _i % 2 ? "\"$SOURCE/solver/include\"" : "include", build_folder(), build_folder());
+    ck_assert_str_eq(run.out, "");
+    ASSERT_STATUS(run, 0);
+}

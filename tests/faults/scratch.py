@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 PROGRAMS = ["all", "build/flexy-fixture", "build/flexy-tests"]
 # The vector kernels take more than twice as long to compile at -O2.
-FLAGS = "CFLAGS=$(if $(filter solver/wide/% tests/%,$<),-O1,-O2)"
+FLAGS = "CFLAGS=$(if $(filter solver/simd/% tests/%,$<),-O1,-O2)"
 VECTOR_PATHS = ("avx512", "avx2", "baseline")
 
 # What a mark of edits.reach_marks calls. It leaves a folder of the mark's number under $REACHED.
@@ -142,7 +142,7 @@ class Copies:
 
         # An edit of a vector kernel is compiled only into the path that this processor takes.
         taken = json.loads((folder / "out/run.json").read_text(encoding="utf-8"))["path"]
-        frozen = [f"build/solver/wide/{path}.o" for path in VECTOR_PATHS if path != taken]
+        frozen = [f"build/solver/simd/{path}.o" for path in VECTOR_PATHS if path != taken]
         frozen.append("build/generated/build_info.h")
         self.idle: queue.SimpleQueue[Copy] = queue.SimpleQueue()
         for job in range(jobs):

@@ -1,7 +1,8 @@
-#include "reports/picture.h"
+#include "cases/output/geometry.h"
+#include "tests/support/sample.h"
+
 #include "reports/layout.h"
-#include "reports/skin.h"
-#include "tests/support/test.h"
+#include "reports/picture.h"
 
 #include <stdlib.h>
 
@@ -26,8 +27,8 @@ static double filled_area(const json_t *series) {
 TEST(a_linear_field_fills_equal_bands) {
     double x[] = {0, 0, 0, 0.3, 0, 0, 1, 0, 0, 0, 1, 0, 0.6, 1, 0, 1, 1, 0};
     json_t *panel = json_pack("{s[]}", "series");
-    picture_contours(panel, &(block){2, {3, 2, 1}, 1, .x = x}, (double[]){0, 0.3, 1, 0, 0.6, 1},
-                     "x");
+    picture_contours(panel, &(surface){2, 6, x, 1, 2, (size_t[]){0, 1, 3, 4, 1, 2, 4, 5}},
+                     (double[]){0, 0.3, 1, 0, 0.6, 1}, "x");
     for (size_t band = 0; band < BANDS; band++)
         ASSERT_NEAR(filled_area(json_array_get(json_object_get(panel, "series"), band)),
                     1.0 / BANDS, 1e-7);
@@ -43,7 +44,10 @@ TEST(each_band_covers_the_values_that_its_colour_stands_for) {
         value[p] = x[3 * p + 1] + 0.2;
     }
     json_t *panel = json_pack("{s[]}", "series");
-    picture_contours(panel, &(block){2, {4, 3, 1}, 1, .x = x}, value, "y");
+    size_t facet[6 * 4];
+    for (size_t k = 0; k < LENGTH(facet); k++)
+        facet[k] = k / 4 % 3 + k % 2 + 4 * (k / 12 + k / 2 % 2);
+    picture_contours(panel, &(surface){2, 12, x, 1, 6, facet}, value, "y");
     ASSERT_NEAR(number_at(json_object_get(panel, "bar"), "high"), 0.8, 1e-8);
     for (size_t band = 0; band < BANDS; band++) {
         const json_t *series = json_array_get(json_object_get(panel, "series"), band);
@@ -56,8 +60,8 @@ TEST(each_band_covers_the_values_that_its_colour_stands_for) {
 }
 
 TEST(the_view_is_a_rotation_from_plus_x_minus_y_and_above_with_z_upward) {
-    const spot x = project(3, (double[]){1, 0, 0}), y = project(3, (double[]){0, 1, 0}),
-               z = project(3, (double[]){0, 0, 1});
+    const page_point x = project(3, (double[]){1, 0, 0}), y = project(3, (double[]){0, 1, 0}),
+                     z = project(3, (double[]){0, 0, 1});
     ASSERT_NEAR(hypot(hypot(x.x, x.y), x.nearness), 1, 1e-15);
     ASSERT_NEAR(hypot(hypot(y.x, y.y), y.nearness), 1, 1e-15);
     ASSERT_NEAR(x.x * y.x + x.y * y.y + x.nearness * y.nearness, 0, 1e-15);
@@ -67,20 +71,34 @@ TEST(the_view_is_a_rotation_from_plus_x_minus_y_and_above_with_z_upward) {
     ck_assert(z.x == 0 && z.y > 0 && x.nearness > 0 && y.nearness < 0 && z.nearness > 0);
 }
 
-/* Each axis has four edges, and each tile of a face that is seen is drawn once. */
-TEST(a_box_is_drawn_with_its_twelve_edges_and_its_three_near_faces) {
-    const double size[3] = {1.7, 0.6, 1.1};
-    const size_t shape[3] = {5, 3, 7};
-    double x[5 * 3 * 7][3], length = 0, area = 0;
-    for (size_t p = 0; p < LENGTH(x); p++)
-        for (size_t a = 0, rest = p; a < 3; rest /= shape[a++])
-            x[p][a] = size[a] * pow((double)(rest % shape[a]) / (double)(shape[a] - 1), 1.5);
+static void graded_box(const flexy_point *point, const void *size, double X[3]) {
+    for (int a = 0; a < 3; a++)
+        X[a] = ((const double *)size)[a] * point->box[a] * (0.6 + 0.4 * point->box[a]);
+}
+
+/* Each axis has four edges, and each tile of a face that is seen is drawn once. The index picks the
+ * handedness, simplices, and whether the cells are thinned. */
+TEST_EACH(a_box_is_drawn_with_its_twelve_edges_and_its_three_near_faces, 8) {
+    const double size[3] = {1.7, 0.6, 1.1}, signed_size[3] = {_i % 2 ? -1.7 : 1.7, 0.6, 1.1};
+    flexy_problem problem = block_problem(3, signed_size, 5, 2, 7);
+    problem.body.map.function = graded_box;
+    problem.method.scheme = flexy_scheme_named(_i / 2 % 2 ? "simplex" : "variational");
+    sample body = sample_new(&problem);
+    double length = 0, area = 0;
     for (int a = 0; a < 3; a++) {
-        const spot along = project(3, (double[]){a == 0, a == 1, a == 2});
+        const page_point along = project(3, (double[]){a == 0, a == 1, a == 2});
         length += 4 * size[a] * hypot(along.x, along.y);
         area += size[(a + 1) % 3] * size[(a + 2) % 3] * fabs(along.nearness);
     }
-    const block box = {3, {5, 3, 7}, 2, .x = (double *)x};
+    surface box = surface_of(body.model, _i / 4 ? 3 : 7);
+    size_t count;
+    tile *tiles = surface_tiles(&box, true, 0, &count);
+    ck_assert_uint_eq(count, (size_t)(_i / 4 ? 3 * 2 + 2 * 3 + 3 * 3 : 5 * 2 + 2 * 7 + 5 * 7) *
+                                 (_i / 2 % 2 ? 2 : 1));
+    for (size_t t = 0; t < count; t++)
+        ck_assert(tiles[t].count == (_i / 2 % 2 ? 3 : 8) &&
+                  (t == 0 || tiles[t - 1].nearness <= tiles[t].nearness));
+    free(tiles);
     json_t *panel = json_pack("{s[]}", "series");
     picture_edges(panel, &box, (pen){0}, MESH);
     picture_cells(panel, &box, (pen){0});
@@ -92,13 +110,15 @@ TEST(a_box_is_drawn_with_its_twelve_edges_and_its_three_near_faces) {
     }
     ASSERT_NEAR(length, 0, 1e-13);
     ASSERT_NEAR(filled_area(json_array_get(json_object_get(panel, "series"), 1)), area, 1e-13);
+    surface_free(&box);
+    sample_free(&body);
     json_decref(panel);
 }
 
 TEST(each_arm_of_the_triad_points_along_its_axis_and_at_its_letter) {
     double x[] = {0.2, 0, 0, 1.9, 0.6, 1.1};
     json_t *panel = json_pack("{s[]}", "series");
-    picture_triad(panel, &(block){3, {2, 1, 1}, 1, .x = x});
+    picture_triad(panel, &(surface){3, 2, x});
     const json_t *arms = json_array_get(json_object_get(panel, "series"), 0);
     for (size_t a = 0; a < 3; a++) {
         const json_t *note = json_array_get(json_object_get(panel, "notes"), a);
@@ -106,7 +126,7 @@ TEST(each_arm_of_the_triad_points_along_its_axis_and_at_its_letter) {
         double from[2], to[2];
         ck_assert(placed_point(panel, arms, 3 * a, from) &&
                   placed_point(panel, arms, 3 * a + 1, to));
-        const spot along = project(3, (double[]){a == 0, a == 1, a == 2});
+        const page_point along = project(3, (double[]){a == 0, a == 1, a == 2});
         const double arm = (to[1] - from[1]) / along.y,
                      reach = (number_at(note, "y") - from[1]) / along.y;
         ASSERT_NEAR(to[0], from[0] + arm * along.x, 1e-13);
@@ -114,17 +134,4 @@ TEST(each_arm_of_the_triad_points_along_its_axis_and_at_its_letter) {
         ck_assert(arm > 0 && reach > arm);
     }
     json_decref(panel);
-}
-
-TEST_EACH(a_cube_of_either_hand_shows_its_three_near_faces, 2) {
-    double x[8][3];
-    for (int corner = 0; corner < 8; corner++)
-        for (int i = 0; i < 3; i++)
-            x[corner][i] = (corner >> i & 1 ? 1 : -1) * (_i && i == 0 ? -1 : 1);
-    size_t count;
-    tile *tiles = skin_tiles(&(block){3, {2, 2, 2}, 1, _i, (double *)x}, true, 4, &count);
-    ck_assert_uint_eq(count, 3);
-    ck_assert(tiles[0].nearness > 0 && tiles[0].nearness < tiles[1].nearness &&
-              tiles[1].nearness < tiles[2].nearness);
-    free(tiles);
 }

@@ -21,7 +21,7 @@ static double label_value(const char *label) {
 
 TEST_EACH(every_label_of_an_axis_reads_as_its_place, 3) {
     const axis_scale scale = (axis_scale)_i;
-    for (int trial = 0; trial < 100; trial++) {
+    for (int case_run = 0; case_run < 100; case_run++) {
         const double unit = scale == LINEAR ? pow(10, random_between(-9, 9)) : 1;
         const double low = unit * random_between(-4, 2), high = low + unit * random_between(2, 7);
         FILE *out = begin_writing();

@@ -25,7 +25,7 @@ TEST_EACH(text_is_escaped_for_each_language, LENGTH(ESCAPES)) {
 }
 
 TEST(numbers_read_back_exactly) {
-    for (int trial = 0; trial < 2000; trial++) {
+    for (int case_run = 0; case_run < 2000; case_run++) {
         const double x = random_between(-1, 1) / 3 * pow(10, random_between(-300, 300));
         ASSERT_NEAR(strtod(numeral_exact(x).text, NULL), x, 0);
     }

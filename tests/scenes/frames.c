@@ -206,3 +206,25 @@ TEST(modes_have_their_frequencies_and_their_shapes) {
             ASSERT_NEAR(shape[c] / shape[peak], exact[c] / exact[peak], 1e-4);
     }
 }
+
+/* The map is linear, so the volume is its determinant, of either sign. */
+TEST_EACH(simplices_are_exported_as_such_and_fill_the_body, 4) {
+    const size_t dim = 2 + (size_t)_i % 2, corners = dim + 1, cells = dim == 2 ? 2 * 6 : 6 * 12;
+    flexy_on(formatted("body: {map: [%s1.9*u + 0.3*v, 0.7*v%s], cells: [3, 2%s]}\n"
+                       "material: {young: 3, poisson: 0.2}\nmethod: {scheme: simplex}\n"
+                       "supports: [{at: {u: 0}}]\n",
+                       _i / 2 ? "-" : "", dim == 3 ? ", 1.3*w + 0.2*u" : "", dim == 3 ? ", 2" : ""),
+             "run", "");
+    const number_list nodes = frame_array(0, "connectivity", 0), types = frame_array(0, "types", 0);
+    const double *x = frame_array(0, "Points", 3).each;
+    ck_assert(types.count == cells && nodes.count == corners * cells);
+    for (size_t c = 0; c < cells; c++) {
+        const double *cell = nodes.each + c * corners;
+        matrix edges = {{{0}, {0}, {0, 0, 1}}};
+        for (size_t e = 0; e < dim * dim; e++)
+            edges.m[e / dim][e % dim] =
+                x[3 * (size_t)cell[e / dim + 1] + e % dim] - x[3 * (size_t)cell[0] + e % dim];
+        ck_assert(types.each[c] == (dim == 2 ? 5 : 10));
+        ASSERT_NEAR(matrix_determinant(edges), 1.9 * 0.7 * (dim == 2 ? 1.0 / 6 : 1.3 / 12), 1e-13);
+    }
+}

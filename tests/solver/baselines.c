@@ -31,7 +31,7 @@ TEST_EACH(simplices_share_a_traction_so_that_the_stress_is_uniform, 2) {
     double *net = sample_force(&body, linear_field(&body, (tensor){{{0.1}}}), NULL);
     double *load = sample_vector(&body);
     flexy_load_force(body.state, load);
-    array_step(body.dofs, net, 1, load);
+    array_axpy(body.dofs, net, 1, load);
     ASSERT_BELOW(largest_gap(body.dofs, net, NULL), 1e-15);
     ASSERT_NEAR(flexy_node_mass(body.model, 0), _i ? 0.5 / 4 : 1.0 / 3, 1e-15);
     sample_free(&body);

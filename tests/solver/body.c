@@ -141,3 +141,33 @@ TEST(other_faults_of_a_body_are_refused_with_their_subject) {
     problem.support_count = 1;
     assert_refused(&problem, "supports.0.at", "between the cell boundaries 1/3 and 2/3");
 }
+
+TEST(a_member_of_a_later_release_is_refused) {
+    flexy_support support = {flexy_face(0, 0)};
+    flexy_load load = {FLEXY_GRAVITY};
+    flexy_law law = *flexy_laws()[1];
+    flexy_problem problem = warped_problem(2);
+    problem.supports = &support;
+    problem.loads = &load;
+    problem.support_count = problem.load_count = 1;
+    problem.material.law = &law;
+    void **const slots[] = {
+        &problem.reserved[7],        &problem.body.reserved[2], &problem.material.reserved[0],
+        &problem.method.reserved[3], support.reserved,          load.reserved,
+        &law.traits.reserved[6]};
+    const char *const subjects[] = {"",         "body",  "material",    "method",
+                                    "supports", "loads", "material.law"};
+    for (int k = 0; k < LENGTH(subjects); k++) {
+        *slots[k] = &law;
+        assert_refused(&problem, subjects[k], "`reserved` is not zero");
+        *slots[k] = NULL;
+    }
+    sample body = sample_new(&problem);
+    flexy_static_options statics = flexy_static_defaults();
+    flexy_dynamic_options motion = flexy_dynamic_defaults();
+    motion.end = 1;
+    statics.reserved[2] = motion.reserved[1] = &law;
+    ck_assert(flexy_solve_static(body.state, &statics, NULL) == FLEXY_INVALID);
+    ck_assert(flexy_solve_dynamic(body.state, &motion, NULL) == FLEXY_INVALID);
+    sample_free(&body);
+}

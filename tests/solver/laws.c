@@ -87,8 +87,8 @@ TEST_EACH(stress_and_variation_are_derivatives, 2 * LAWS) {
     for (int draw = 0; draw < DRAWS; draw++) {
         const tensor H = tensor_shift(random_gradient(dim), -1), dH = random_tensor(dim, 1);
         const response at = respond_to(&solid, H);
-        const response ahead = respond_to(&solid, tensor_step(H, h, dH));
-        const response behind = respond_to(&solid, tensor_step(H, -h, dH));
+        const response ahead = respond_to(&solid, tensor_axpy(H, h, dH));
+        const response behind = respond_to(&solid, tensor_axpy(H, -h, dH));
         ASSERT_NEAR(tensor_dot(at.P, dH), (ahead.W - behind.W) / (2 * h), 1e-7);
         const tensor dR = tensor_scale(0.5 / h, tensor_sub(ahead.R, behind.R));
         tensor dP;
@@ -113,7 +113,7 @@ TEST_EACH(only_neo_hookean_refuses_to_turn_inside_out, 2 * LAWS) {
     material solid = material_for(_i);
     for (int k = 0; k < 2; k++) {
         const response flat = respond_to(&solid, (tensor){{{k ? -1.4 : -1}}});
-        if (solid.law == &fx_neo_hookean)
+        if (solid.law == &fx_neo_hookean.descriptor)
             ck_assert(flat.W == INFINITY && isnan(flat.P.m[0][0]));
         else
             ck_assert(isfinite(flat.W) && isfinite(distance(flat.P, ZERO_TENSOR)));
@@ -125,7 +125,7 @@ TEST_EACH(only_neo_hookean_refuses_to_turn_inside_out, 2 * LAWS) {
 TEST(statics_squeezes_neo_hookean_to_a_tenth) {
     static const double size[3] = {1, 1};
     flexy_problem problem = block_problem(2, size, 2, 1, 1);
-    problem.material.law = &fx_neo_hookean;
+    problem.material.law = &fx_neo_hookean.descriptor;
     problem.material.poisson = 0;
     problem.supports = (flexy_support[]){{flexy_face(0, 0)}, {{{false}}, .slides = {true}}};
     problem.support_count = 2;

@@ -24,7 +24,7 @@ static tensor direct_mean(const flexy_lattice *points, const tensor *F, int p, d
         for (int a = 0, stride = 1; a < 3; stride *= points->shape[a++])
             weight *= share(points, a, p / stride % points->shape[a], q / stride % points->shape[a],
                             delta);
-        sum = tensor_step(sum, weight, F[q]);
+        sum = tensor_axpy(sum, weight, F[q]);
         total += weight;
     }
     return tensor_scale(1 / total, sum);

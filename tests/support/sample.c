@@ -141,9 +141,9 @@ double tangent_gap(sample *body, const double *u, const double *v) {
             moved[dof] = u[dof] + side * step * direction[dof];
             faster[dof] = v[dof] + side * step * by_velocity * direction[dof];
         }
-        array_step(body->dofs, difference, side / (2 * step), sample_force(body, moved, faster));
+        array_axpy(body->dofs, difference, side / (2 * step), sample_force(body, moved, faster));
         flexy_load_force(body->state, moved);
-        array_step(body->dofs, difference, side / (2 * step), moved);
+        array_axpy(body->dofs, difference, side / (2 * step), moved);
     }
     flexy_state_set(body->state, u, v);
     ASSERT_OK(flexy_force_variation(body->state, direction, 1, by_velocity, exact, &error));

@@ -7,6 +7,7 @@ extern "C" {
 #endif
 
 #include "flexy/audit.h"
+#include "flexy/mesh.h"
 #include "flexy/method.h"
 #include "flexy/model.h"
 #include "flexy/plugin.h"

@@ -7,26 +7,49 @@
 /* The problem as the model holds it, with the method's defaults resolved. */
 const flexy_problem *flexy_model_problem(const flexy_model *model);
 
-/* The change of the internal force and the loads along a nodal vector, by the assembled tangent,
- * when the displacement changes by `by_displacement` times it and the velocity by `by_velocity`
- * times it. */
-flexy_status flexy_force_variation(flexy_state *state, const double *direction,
-                                   double by_displacement, double by_velocity, double *change,
-                                   flexy_error *error);
+/* The method and the law as the model calls them, with those of the user's own started and wrapped.
+ * Hand the law moduli that have the `state` of the model's. */
+const flexy_method *flexy_model_method(const flexy_model *model);
+const flexy_law *flexy_model_law(const flexy_model *model, flexy_moduli *moduli);
 
-/* The nodal forces of all the loads, a floor's included. */
-void flexy_load_force(const flexy_state *state, double *force);
+typedef enum {
+    FLEXY_CALL_START,
+    FLEXY_CALL_STOP,
+    FLEXY_CALL_EXTRACT,
+    FLEXY_CALL_BLEND,
+    FLEXY_CALL_ENERGY,
+    FLEXY_CALL_STRESS,
+    FLEXY_CALL_FORCE,
+    FLEXY_CALL_VARIATION
+} flexy_callback;
 
-/* Stress, strain or rotation at every node, nine values each: the mean of the cells around it. */
-flexy_status flexy_nodal_field(const flexy_state *state, flexy_quantity quantity, double *values,
-                               flexy_error *error);
+/* A force routine's deformations cannot be seen, but those of its first call count as ordinary. */
+typedef enum {
+    FLEXY_FINITE,
+    FLEXY_NAN_WHEN_ORDINARY,
+    FLEXY_NAN_WHEN_EXTREME,
+    FLEXY_NAN_WHEN_UNKNOWN
+} flexy_answer;
 
-/* Roughly the bytes that a run will take, erring on the low side. Statics, modes and implicit
- * integrators solve equations. The problem need not be valid, but must have a scheme. */
-double flexy_memory_needed(const flexy_problem *problem, bool solves_equations);
+/* Sees each call to a method of the user's own, in the whole process. `name` is its descriptor's.
+ */
+typedef struct {
+    void (*enter)(const char *name, flexy_callback callback);
+    void (*leave)(flexy_answer answer);
+} flexy_plugin_monitor;
+
+void flexy_set_plugin_monitor(const flexy_plugin_monitor *monitor);
+
+/* Whether its quadrilaterals or hexahedra are mirror images of the reference element. */
+bool flexy_is_left_handed(const flexy_model *model);
+
+/* The quadrilaterals that can be seen: the outer facets in 3D, and the cells in 2D. Each has
+ * (degree + 1)^2 nodes, along two axes that turn anticlockwise as seen from outside. */
+size_t flexy_facet_count(const flexy_model *model);
+void flexy_facet_nodes(const flexy_model *model, size_t facet, size_t *nodes);
 
 /* Whether the supports left a rigid motion free, at the last equilibrium. */
-bool flexy_is_loose(const flexy_state *state);
+bool flexy_is_unconstrained(const flexy_state *state);
 
 /* How many rigid motions they leave free now. */
 int flexy_rigid_motions(const flexy_state *state);
@@ -45,18 +68,19 @@ void flexy_set_audit(flexy_state *state, bool audits);
 /* Whether the integrator solves equations. */
 bool flexy_is_implicit(const flexy_integrator *integrator);
 
-/* The paths that this processor can run, the fastest first and "scalar" last; then NULL. */
-const char *flexy_path_offered(int rank);
+/* The back ends that this processor can run, the fastest first and "scalar" last; then NULL. */
+const char *flexy_backend_offered(int rank);
 
-/* The first of them, unless the environment's FLEXY_PATH names another. A state keeps the path that
- * it was made under. NULL if the one named is not offered, and then no state can be made. */
-const char *flexy_path(void);
+/* The first of them, unless the environment's FLEXY_PATH names another. A state keeps the back end
+ * that it was made under. NULL if the one named is not offered, and then no state can be made. */
+const char *flexy_backend(void);
 
-/* The arithmetic in one force evaluation on a vector path, with one iteration for each rotation.
+/* The arithmetic in one force evaluation on a SIMD back end, with one iteration for each rotation.
  * Counted for variational in 3D, with hooke, local and no damping; 0 for anything else. */
 double flexy_force_flops(const flexy_model *model);
 
-/* Runs multiply-adds as fast as the path can, and returns their flops: time it to find the peak. */
+/* Runs multiply-adds as fast as the back end can, and returns their flops: time it to find the
+ * peak. */
 double flexy_arithmetic_burst(size_t rounds);
 
 #endif

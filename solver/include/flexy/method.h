@@ -52,7 +52,8 @@ typedef struct {
      * returns NULL, or why it cannot go on. Only a force routine is given a mesh. */
     const char *(*start)(const double *parameters, const flexy_mesh *mesh, void **state);
     void (*stop)(void *state);
-    void *reserved[8];
+    bool needs_no_lattice; /* a blend that reads only the points' count and masses, on any mesh */
+    void *reserved[7];
 } flexy_traits;
 
 /* Finds the rotation R of F; ours find the proper one that maximises tr(R^T F). */

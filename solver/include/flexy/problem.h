@@ -4,10 +4,11 @@
 #ifndef FLEXY_PROBLEM_H
 #define FLEXY_PROBLEM_H
 
+#include "flexy/mesh.h"
 #include "flexy/method.h"
 
 typedef struct {
-    double box[3]; /* u, v, w, each from 0 to 1 */
+    double box[3]; /* u, v, w, each from 0 to 1; on a mesh of arrays, across its bounding box */
     double rest[3];
     double time;
 } flexy_point;
@@ -19,7 +20,7 @@ typedef struct {
     double constant[3]; /* the value where there is no function */
     flexy_function *function;
     const void *context;
-    bool timed; /* it depends on time. Statics multiplies any other load or move by the time */
+    bool timed; /* it depends on time. Statics multiplies any other by the load factor */
 } flexy_field;
 
 /* Pins some of the box coordinates, and so names a face, an edge or a point. */
@@ -30,10 +31,11 @@ typedef struct {
 
 typedef struct {
     flexy_place place;
-    bool slides[3];   /* the components left free */
-    flexy_field move; /* the displacement of the others */
-    double until;     /* the time of release; 0 for never */
-    void *reserved[2];
+    bool slides[3];                   /* the components left free */
+    flexy_field move;                 /* the displacement of the others */
+    double until;                     /* the time of release; 0 for never */
+    const flexy_selection *selection; /* may be NULL */
+    void *reserved[1];
 } flexy_support;
 
 typedef enum {
@@ -51,10 +53,7 @@ typedef struct {
     flexy_load_kind kind;
     flexy_place place;
     flexy_field value;
-    /* For a value with jumps or peaks in space: it is integrated over the cells, and sampled so
-     * that nothing wider than 1/resolution of the place is missed. 0 lumps its values at the nodes,
-     * and integrates only a load on a face or an edge that is seen to jump. */
-    int resolution;
+    const flexy_selection *selection; /* may be NULL */
     void *reserved[1];
 } flexy_load;
 
@@ -64,7 +63,8 @@ typedef struct {
     int cells[3];
     bool plane_stress;
     bool periodic[3];
-    void *reserved[4];
+    const flexy_arrays *mesh; /* stands for the map and the cells, unless it is NULL */
+    void *reserved[3];
 } flexy_body;
 
 typedef struct {

@@ -49,23 +49,23 @@ typedef struct {
     fx_node_block *block;
 } fx_nodes;
 
-static inline const fx_node *fx_node_at(const fx_medium *medium, size_t n) {
-    return ((const fx_nodes *)medium->data)->node + n;
+static inline const fx_node *fx_node_at(const fx_discretisation *discrete, size_t n) {
+    return ((const fx_nodes *)discrete->data)->node + n;
 }
 
-/* Leaves an fx_nodes as the medium's data. */
-flexy_status fx_nodes_prepare(fx_medium *medium, fx_pool *pool, flexy_error *error);
+/* Leaves an fx_nodes as the discretisation's data. */
+flexy_status fx_nodes_prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error);
 
 /* On a face, the unmixed second difference across it is left at zero. */
-fx_jet fx_differences(const fx_grid *grid, const fx_stencil *stencil, fx_index at,
+fx_jet fx_differences(const fx_mesh *mesh, const fx_stencil *stencil, fx_index at,
                       const double *field);
 
 /* jet += the tap's weights times a value */
 static inline void fx_jet_add(int dim, fx_jet *jet, const fx_tap *tap, vector value) {
     for (int a = 0; a < dim; a++) {
-        jet->first[a] = vector_step(jet->first[a], tap->first[a], value);
+        jet->first[a] = vector_axpy(jet->first[a], tap->first[a], value);
         for (int b = 0; b < dim; b++)
-            jet->second[a][b] = vector_step(jet->second[a][b], tap->second[a][b], value);
+            jet->second[a][b] = vector_axpy(jet->second[a][b], tap->second[a][b], value);
     }
 }
 

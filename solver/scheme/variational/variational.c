@@ -1,46 +1,48 @@
 /* The force is minus the gradient of the integrated energy: f_n = -sum_q V_q P_q grad N_n.
- * This is the plain path: an element and a point at a time, written to be read. */
+ * This is the scalar back end: an element and a point at a time, written to be read. */
 #include "base/fail.h"
 #include "scheme/stress.h"
 #include "scheme/variational/element.h"
 
 #include <cblas.h>
 
-static void gradient(const fx_medium *medium, const double *field, tensor *gradients) {
-    const fx_elements *all = medium->data;
+static void gradient(const fx_discretisation *discrete, const double *field, tensor *gradients) {
     vector values[FX_MAX_ELEMENT_NODES];
-    FX_EACH_INDEX(cell, FX_ORIGIN, all->cells) {
-        const fx_element element = fx_element_at(all, cell);
-        fx_element_gather(all, &element, field, values);
-        for (size_t q = 0; q < all->count; q++) {
-            tensor duals;
-            fx_element_duals(all, element.number, q, &duals);
-            gradients[element.first_point + all->point_offset[q]] =
-                tensor_mul(fx_element_slopes(all, q, values), duals);
+    FX_EACH_BLOCK(all, discrete) {
+        for (size_t element = 0; element < all->total; element++) {
+            fx_element_gather(all, element, field, values);
+            for (size_t q = 0; q < all->count; q++) {
+                tensor duals;
+                fx_element_duals(all, element, q, &duals);
+                gradients[all->first_point[element] + all->point_offset[q]] =
+                    tensor_mul(fx_element_slopes(all, q, values), duals);
+            }
         }
     }
 }
 
-static void force(const fx_medium *medium, const fx_kinematics *now, const tensor *dR, double *f) {
-    const fx_elements *all = medium->data;
+static void force(const fx_discretisation *discrete, const fx_kinematics *now, const tensor *dR,
+                  double *f) {
     vector sum[FX_MAX_ELEMENT_NODES];
-    FX_EACH_INDEX(cell, FX_ORIGIN, all->cells) {
-        const fx_element element = fx_element_at(all, cell);
-        memset(sum, 0, all->count * sizeof *sum);
-        for (size_t q = 0; q < all->count; q++) {
-            tensor duals;
-            const double volume = fx_element_duals(all, element.number, q, &duals);
-            const tensor P =
-                fx_point_stress(medium, now, dR, element.first_point + all->point_offset[q]);
-            for (int a = 0; a < all->dim; a++) {
-                const vector flux = vector_scale(-volume, tensor_apply(P, tensor_row(duals, a)));
-                const double *slope = fx_element_slope(all, q, a);
-                for (size_t n = 0; n < all->count; n++)
-                    sum[n] = vector_step(sum[n], slope[n], flux);
+    FX_EACH_BLOCK(all, discrete) {
+        for (size_t element = 0; element < all->total; element++) {
+            memset(sum, 0, all->count * sizeof *sum);
+            for (size_t q = 0; q < all->count; q++) {
+                tensor duals;
+                const double volume = fx_element_duals(all, element, q, &duals);
+                const tensor P = fx_point_stress(discrete, now, dR,
+                                                 all->first_point[element] + all->point_offset[q]);
+                for (int a = 0; a < all->dim; a++) {
+                    const vector flux =
+                        vector_scale(-volume, tensor_apply(P, tensor_row(duals, a)));
+                    const double *slope = fx_element_slope(all, q, a);
+                    for (size_t n = 0; n < all->count; n++)
+                        sum[n] = vector_axpy(sum[n], slope[n], flux);
+                }
             }
+            for (size_t n = 0; n < all->count; n++)
+                vector_deposit(f, all->dim, fx_block_node(all->block, element, n), sum[n]);
         }
-        for (size_t n = 0; n < all->count; n++)
-            vector_deposit(f, all->dim, element.first_node + all->node_offset[n], sum[n]);
     }
 }
 
@@ -59,13 +61,13 @@ static size_t flux_size(const fx_elements *all) {
     return all->count * (size_t)all->dim * all->count;
 }
 
-static void find_moduli(const fx_medium *medium, const fx_kinematics *now, fx_shares shares,
-                        const fx_element *element, tensor *moduli) {
-    const fx_elements *all = medium->data;
+static void find_moduli(const fx_discretisation *discrete, const fx_elements *all,
+                        const fx_kinematics *now, fx_coefficients by, size_t element,
+                        tensor *moduli) {
     for (size_t q = 0; q < all->count; q++, moduli += 9) {
         tensor duals, change[3][3];
-        const double volume = fx_element_duals(all, element->number, q, &duals);
-        fx_point_tangent(medium, now, element->first_point + all->point_offset[q], shares, duals,
+        const double volume = fx_element_duals(all, element, q, &duals);
+        fx_point_tangent(discrete, now, all->first_point[element] + all->point_offset[q], by, duals,
                          change);
         for (int k = 0; k < all->dim; k++)
             for (int b = 0; b < all->dim; b++)
@@ -94,46 +96,51 @@ static void couple(const fx_elements *all, const element_scratch *scratch, int i
                 all->slope, count, scratch->flux, count, 0, block, count);
 }
 
-static void assemble(const fx_elements *all, const fx_element *element, const double *blocks,
-                     fx_matrix *K) {
-    const fx_index end = fx_index_add(element->corner, all->local);
-    const size_t pairs = all->count * all->count, entries = (size_t)all->dim * (size_t)all->dim;
-    FX_EACH_INDEX(node, element->corner, end) {
-        const fx_row row = fx_matrix_row(K, node);
-        FX_EACH_INDEX(neighbour, element->corner, end) {
-            double *block = fx_row_block(&row, neighbour);
-            for (size_t entry = 0; entry < entries; entry++)
-                block[entry] += blocks[entry * pairs];
-            blocks++;
+static void assemble(const fx_elements *all, size_t element, const double *blocks,
+                     const fx_matrix *K) {
+    const size_t pairs = all->count * all->count;
+    for (size_t pair = 0; pair < pairs; pair++) {
+        tensor block = ZERO_TENSOR;
+        for (int entry = 0; entry < all->dim * all->dim; entry++)
+            block.m[entry / all->dim][entry % all->dim] = blocks[(size_t)entry * pairs + pair];
+        fx_matrix_add_tensor(K, fx_block_node(all->block, element, pair / all->count),
+                             fx_block_node(all->block, element, pair % all->count), block);
+    }
+}
+
+static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
+                    double *space, const fx_matrix *K) {
+    FX_EACH_BLOCK(all, discrete) {
+        double *flux = space + moduli_size(all);
+        const element_scratch scratch = {(tensor *)space, flux, flux + flux_size(all)};
+        for (size_t element = 0; element < all->total; element++) {
+            find_moduli(discrete, all, now, by, element, scratch.moduli);
+            for (int i = 0; i < all->dim; i++)
+                for (int k = 0; k < all->dim; k++)
+                    couple(all, &scratch, i, k);
+            assemble(all, element, scratch.blocks, K);
         }
     }
 }
 
-static void tangent(const fx_medium *medium, const fx_kinematics *now, fx_shares shares,
-                    double *space, fx_matrix *K) {
-    const fx_elements *all = medium->data;
-    double *flux = space + moduli_size(all);
-    const element_scratch scratch = {(tensor *)space, flux, flux + flux_size(all)};
-    FX_EACH_INDEX(cell, FX_ORIGIN, all->cells) {
-        const fx_element element = fx_element_at(all, cell);
-        find_moduli(medium, now, shares, &element, scratch.moduli);
-        for (int i = 0; i < all->dim; i++)
-            for (int k = 0; k < all->dim; k++)
-                couple(all, &scratch, i, k);
-        assemble(all, &element, scratch.blocks, K);
-    }
+static double points_a_cell(int dim, int degree) {
+    return pow(degree + 1, dim);
 }
 
-static flexy_status prepare(fx_medium *medium, fx_pool *pool, flexy_error *error) {
-    FX_TRY(fx_elements_prepare(medium, pool, error));
-    const fx_elements *all = medium->data;
-    medium->scratch_size = moduli_size(all) + flux_size(all) * (size_t)(1 + all->dim);
+static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error) {
+    FX_TRY(fx_elements_prepare(discrete, pool, error));
+    const fx_elements *all = discrete->data;
+    discrete->scratch_size = moduli_size(all) + flux_size(all) * (size_t)(1 + all->dim);
     return FLEXY_OK;
 }
 
 static const struct flexy_scheme_kernels kernels = {
     .has_energy = true,
     .integrates_stress = true,
+    .needs_no_lattice = true,
+    .simd = FX_SIMD_ELEMENTS,
+    .points_a_cell = points_a_cell,
+    .doubles_a_point = {[2] = 7, 12},
     .prepare = prepare,
     .gradient = gradient,
     .force = force,

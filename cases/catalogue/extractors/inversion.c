@@ -1,0 +1,78 @@
+#include "cases/catalogue/extractors/inversion.h"
+
+#include "cases/harness/bodies.h"
+#include "cases/harness/test_body.h"
+#include "reference/aligned.h"
+
+#include <math.h>
+
+/* The slowest vibration decays about as exp(-t/2) or faster. */
+static const double DAMPING = 0.4, SETTLING_TIME = 40;
+
+typedef struct {
+    const inversion *start;
+    int dim;
+} pose;
+
+/* Turned too, so that the identity is no help. */
+static void crushed(const flexy_point *point, const void *context, double x[3]) {
+    const pose *how = context;
+    for (int i = 0; i < how->dim; i++)
+        x[i] = point->rest[i] * (i == how->dim - 1 ? how->start->upright : how->start->across);
+    turn_about((double[]){how->dim - 2, 2 * (how->dim - 2), 3}, 2, x, x);
+}
+
+/* From one node to another, now or at rest. */
+static probe_value edge(const test_body *body, size_t from, size_t to, bool now) {
+    const flexy_point a = flexy_node_point(body->model, from),
+                      b = flexy_node_point(body->model, to);
+    const double *u = flexy_displacement(body->state);
+    const size_t dim = (size_t)body->dim;
+    probe_value d = {{0}};
+    for (size_t i = 0; i < dim; i++)
+        d.v[i] = b.rest[i] - a.rest[i] + (now ? u[to * dim + i] - u[from * dim + i] : 0);
+    return d;
+}
+
+static double length(probe_value d) {
+    return hypot(d.v[0], hypot(d.v[1], d.v[2]));
+}
+
+/* Distances alone would pass a mirror image. */
+static double corner_volume(const test_body *body) {
+    int shape[3];
+    flexy_node_count(body->model, shape);
+    const size_t side = (size_t)shape[0];
+    const probe_value a = edge(body, 0, side - 1, true), b = edge(body, 0, side * (side - 1), true);
+    const probe_value c =
+        body->dim == 3 ? edge(body, 0, side * side * (side - 1), true) : (probe_value){{0, 0, 1}};
+    double volume = 0;
+    for (int i = 0; i < 3; i++)
+        volume +=
+            c.v[i] * (a.v[(i + 1) % 3] * b.v[(i + 2) % 3] - a.v[(i + 2) % 3] * b.v[(i + 1) % 3]);
+    return volume;
+}
+
+double distortion_after(case_run *t, const inversion *start, int dim, const variant *scheme,
+                        const flexy_extractor *extractor) {
+    if (t->skipping)
+        return NAN;
+    static const box_shape cube = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
+    const int n = scheme->options.degree > 1 ? 1 : 2;
+    flexy_problem problem = box_problem(&cube, (cells){dim, {n, n, n}}, scheme);
+    problem.method.rotation = extractor;
+    problem.material.damping = DAMPING;
+    const pose how = {start, dim};
+    problem.initial_position = (flexy_field){.function = crushed, .context = &how};
+    test_body body = test_body_new(t, &problem);
+    flexy_dynamic_options options = flexy_dynamic_defaults();
+    options.end = SETTLING_TIME;
+    options.frames = 1;
+    double error = test_body_try_move(&body, &options) ? fabs(corner_volume(&body) - 1) : NAN;
+    for (size_t a = 0; a < body.nodes; a++)
+        for (size_t b = 0; b < a; b++)
+            error = larger(
+                error, fabs(length(edge(&body, a, b, true)) - length(edge(&body, a, b, false))));
+    test_body_free(&body);
+    return error;
+}

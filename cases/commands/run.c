@@ -1,0 +1,235 @@
+#include "cases/commands/command.h"
+#include "cases/commands/plugins.h"
+#include "cases/harness/jobs.h"
+#include "cases/output/audit.h"
+#include "cases/output/recorder.h"
+#include "cases/output/run_figures.h"
+#include "cases/plugin/watchdog.h"
+#include "reports/owner.h"
+#include "reports/progress.h"
+#include "reports/table.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const invocation *call;
+    const scene *chosen;
+    plugin_request plugins;
+    store shelf;
+    path usual; /* its folder, without --out */
+    bool writes_frames, is_strict;
+    const char **settings;
+    size_t setting_count;
+    recorder files;
+    json_t *history;
+    bool has_begun; /* to write */
+    bool written;   /* all that was to be */
+} request;
+
+static bool read_options(const invocation *call, request *asked) {
+    static const struct option options[] = {{"set", required_argument, NULL, 's'},
+                                            {"no-frames", no_argument, NULL, 'f'},
+                                            {"strict", no_argument, NULL, 't'},
+                                            PLUGIN_OPTIONS,
+                                            SHARED_OPTIONS};
+    for (int option; (option = next_option(call, "", options)) != NO_MORE_OPTIONS;) {
+        if (option == 's')
+            asked->settings[asked->setting_count++] = optarg;
+        else if (option == 'f')
+            asked->writes_frames = false;
+        else if (option == 't')
+            asked->is_strict = true;
+        else if (option >= PLUGIN_OPTION ? !read_plugin_option(option, &asked->plugins)
+                                         : !read_shared_option(option, &asked->shelf))
+            return false;
+    }
+    return call->argc - optind == 1 ||
+           complain("run takes one scene: a file, or a name from `flexy list`");
+}
+
+static json_t *result_of(const request *asked) {
+    const scene *of = asked->chosen;
+    json_t *result = result_new(of->name, of->title, scene_setup(of).text);
+    result_describe(result, of->description);
+    result_file(result, "probes.csv", "the probes at every reported time");
+    if (asked->writes_frames)
+        result_file(result, "frames.pvd", "the frames, for ParaView");
+    return result;
+}
+
+/* The last run's files go only when this one has something to put in their place. A result is
+ * stored at once, which names the new files in case the run is killed. */
+static bool begin_writing(request *asked, const simulation *run) {
+    if (asked->has_begun)
+        return true;
+    asked->has_begun = true;
+    store_clear(&asked->shelf);
+    json_t *result = result_of(asked);
+    remove_own_files(asked->shelf.folder, all_file_names(result), NULL);
+    vtk_clear(asked->shelf.folder);
+    json_object_set_new(result, "unfinished", json_true());
+    result_finding(result, "The run is still going on, or was killed.");
+    const bool stored = store_alone(asked->call, &asked->shelf, result);
+    json_decref(result);
+    return stored && recorder_open(&asked->files, asked->shelf.folder, run, asked->writes_frames);
+}
+
+static bool watch(simulation *run, void *context) {
+    request *asked = context;
+    history_record(asked->history, run);
+    asked->written = begin_writing(asked, run) && recorder_add(&asked->files, run);
+    return asked->written;
+}
+
+static void tabulate(json_t *result, const simulation *run) {
+    const scene *of = run->scene;
+    json_t *modes = table_new(result, "modes", "The frequencies, in cycles per unit time.",
+                              "mode:Mode|frequency:Frequency");
+    for (int mode = 0; of->type == MODES && run->row > 0 && mode < of->mode_count; mode++)
+        table_row(modes, "%d %.7g", mode + 1, simulation_frequencies(run)[mode]);
+    const double time = run->time;
+    json_t *last = table_new(result, "last", TEXT("The probes at t = %.6g.", time),
+                             "quantity:Quantity|value:Value");
+    for (size_t c = 0; run->row > 0 && c < of->column_count; c++)
+        table_row(last, "%s %.8g", of->columns[c].name, run->values[c]);
+}
+
+static exit_status conclude(const invocation *call, request *asked, const simulation *run,
+                            flexy_status status) {
+    const scene *of = run->scene;
+    json_t *result = result_of(asked);
+    if (status != FLEXY_OK && asked->written) {
+        simulation_complain(run, status);
+        const char *note = watchdog_take_note();
+        if (note)
+            complain("%s", note);
+        result_finding(result, "The run was not finished: %s.", run->error.message);
+    }
+    if (of->type == MODES && flexy_time(run->state) > 0)
+        result_finding(result,
+                       "The modes are those about the equilibrium under the scene's loads.");
+    tabulate(result, run);
+    audit_note_run(result, "", run->state, of->problem.body.dim);
+    draw_run(result, "", run, asked->history);
+    const bool stored = present_alone(call, &asked->shelf, result);
+    const bool is_trusted = !(asked->is_strict && audit_has_warnings(result));
+    json_decref(result);
+    return status == FLEXY_INVALID                                        ? BAD_INPUT
+           : status == FLEXY_OK && stored && asked->written && is_trusted ? ALL_WELL
+                                                                          : UNFINISHED;
+}
+
+/* All that the run may come to write. */
+static json_t *planned_files(const request *asked) {
+    json_t *result = result_of(asked), *names = all_file_names(result);
+    json_decref(result);
+    const analysis_type type = asked->chosen->type;
+    static const char *const tables[] = {"last", "warnings", "balances"};
+    for (size_t t = 0; t < sizeof tables / sizeof *tables; t++)
+        add_file_names(names, tables[t], TABLE_FILES);
+    add_file_names(names, type == MODES ? "shapes" : "shape", FIGURE_FILES);
+    add_file_names(names, type == MODES ? "modes" : "probes-plot",
+                   type == MODES ? TABLE_FILES : FIGURE_FILES);
+    if (type == DYNAMIC) {
+        add_file_names(names, "film", FIGURE_FILES);
+        add_file_names(names, "motion", ANIMATION_FILES);
+    }
+    if (asked->writes_frames)
+        json_object_update_new(names, vtk_frame_names(asked->shelf.folder));
+    return names;
+}
+
+static exit_status carry_out(const invocation *call, request *asked, simulation *run) {
+    asked->usual = path_in("flexy-out/run", run->scene->name, "");
+    asked->shelf.folder = asked->shelf.folder ? asked->shelf.folder : asked->usual.text;
+    note_scene(call, run->scene);
+    const exit_status claimed =
+        status_of_folder(store_claim(&asked->shelf, call->run, planned_files(asked)));
+    if (claimed != ALL_WELL)
+        return claimed;
+    catch_interrupts();
+    asked->history = history_new(run->scene, run->scene->type == DYNAMIC ? WITH_FRAMES : ROWS_ONLY,
+                                 (pen){NULL, BLUE});
+    run->label = run->scene->root->at.source;
+    run->shows_progress = true;
+    const flexy_status status = simulation_run(run, watch, asked);
+    progress_clear();
+    if (status == FLEXY_INVALID && !asked->has_begun) {
+        simulation_complain(run, status);
+        return BAD_INPUT;
+    }
+    asked->written &= begin_writing(asked, run);
+    asked->written &= recorder_close(&asked->files);
+    return conclude(call, asked, run, status);
+}
+
+static exit_status solve(request *asked) {
+    simulation run;
+    const flexy_status status = simulation_start(&run, asked->chosen);
+    if (status != FLEXY_OK)
+        simulation_complain(&run, status);
+    const exit_status outcome =
+        status == FLEXY_OK ? carry_out(asked->call, asked, &run) : status_for(status);
+    simulation_free(&run);
+    recorder_close(&asked->files);
+    json_decref(asked->history);
+    return outcome;
+}
+
+static json_t *solve_in_job(void *asked) {
+    return json_pack("[i]", (int)solve(asked));
+}
+
+/* So that a plug-in's crash or hang can be told. The rows and frames written by then are kept. */
+static exit_status solve_apart(request *asked) {
+    phrase cause;
+    catch_interrupts();
+    json_t *answer = job_apart(solve_in_job, asked, true, &cause);
+    if (!answer) {
+        complain("%s: %s", asked->chosen->root->at.source, cause.text);
+        return UNFINISHED;
+    }
+    const exit_status outcome = (exit_status)json_integer_value(json_array_get(answer, 0));
+    json_decref(answer);
+    return outcome;
+}
+
+static exit_status open_and_solve(request *asked) {
+    scene *chosen = scene_open(
+        asked->call->argv[optind],
+        &(scene_changes){asked->settings, .set_count = asked->setting_count, .is_unjudged = true});
+    if (!chosen)
+        return BAD_INPUT;
+    asked->chosen = chosen;
+    if (plugin_count() > 0 && !scene_has_plugin(chosen, NULL))
+        complain("warning: the scene names no plug-in's method; --set %s=%s would",
+                 plugin_scene_key(plugin_at(0)->kind), plugin_at(0)->name);
+    const exit_status outcome = plugin_count() > 0 ? solve_apart(asked) : solve(asked);
+    scene_free(chosen);
+    return outcome;
+}
+
+static exit_status run_scene(const invocation *call) {
+    request asked = {.call = call,
+                     .shelf = {.draws = true},
+                     .writes_frames = true,
+                     .settings = calloc((size_t)call->argc, sizeof(char *)),
+                     .written = true};
+    exit_status outcome = asked.settings && read_options(call, &asked)
+                              ? plugins_open(call, &asked.plugins)
+                              : BAD_INPUT;
+    if (outcome == ALL_WELL)
+        outcome = open_and_solve(&asked);
+    free(asked.settings);
+    return outcome;
+}
+
+const command run_command = {
+    .name = "run",
+    .synopsis = "SCENE [--set KEY=VALUE]... [--plugin FILE] [OPTIONS]",
+    .summary = "Solve one scene, and write its probes, figures and VTK frames",
+    .options = SET_HELP PLUGIN_HELP STRICT_HELP NO_FIGURES_HELP
+    "  --no-frames       write no VTK frames\n"
+    "  --out DIR         where to write (default: flexy-out/run/SCENE)\n",
+    .run = run_scene,
+};

@@ -1,0 +1,251 @@
+#include "cases/commands/command.h"
+#include "cases/commands/plugins.h"
+#include "cases/commands/sweep.h"
+#include "cases/harness/jobs.h"
+#include "cases/output/audit.h"
+#include "cases/output/journal.h"
+#include "cases/output/run_figures.h"
+#include "cases/output/study_results.h"
+#include "cases/plugin/watchdog.h"
+#include "reports/owner.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_LEVELS = 20, USUAL_LEVELS = 3 };
+
+typedef struct {
+    const invocation *call;
+    sweep plan;
+    plugin_request plugins;
+    store shelf;
+    path usual; /* its folder, without --out */
+    shard part;
+    int parallel;
+    bool is_strict;
+    json_t *pending; /* an entry for each run of this part that is still to be made */
+    json_t *result;
+    char *text; /* the scene as it was first read */
+    stream journal;
+    bool has_begun, is_recording;
+} study;
+
+static bool read_options(const invocation *call, study *s) {
+    static const struct option options[] = {{"levels", required_argument, NULL, 'l'},
+                                            {"vary", required_argument, NULL, 'v'},
+                                            {"set", required_argument, NULL, 's'},
+                                            {"shard", required_argument, NULL, 'd'},
+                                            {"strict", no_argument, NULL, 't'},
+                                            PLUGIN_OPTIONS,
+                                            SHARED_OPTIONS};
+    bool good = true;
+    for (int option; good && (option = next_option(call, "j:", options)) != NO_MORE_OPTIONS;) {
+        if (option == 's')
+            s->plan.set[s->plan.set_count++] = optarg;
+        else if (option == 't')
+            s->is_strict = true;
+        else
+            good = option == 'l'   ? read_count("--levels", optarg, 1, MOST_LEVELS, &s->plan.levels)
+                   : option == 'v' ? sweep_vary(&s->plan, optarg)
+                   : option >= PLUGIN_OPTION ? read_plugin_option(option, &s->plugins)
+                   : option == 'd'           ? read_shard(optarg, &s->part)
+                   : option == 'j'           ? read_count("-j", optarg, 1, MOST_JOBS, &s->parallel)
+                                             : read_shared_option(option, &s->shelf);
+    }
+    if (!good)
+        return false;
+    if (call->argc - optind != 1)
+        return complain("study takes one scene: a file, or a name from `flexy list`");
+    s->plan.scene_name = call->argv[optind];
+    if (s->plan.levels == 0)
+        s->plan.levels = json_array_size(s->plan.keys) ? 1 : USUAL_LEVELS;
+    const size_t runs = s->plan.variants * (size_t)s->plan.levels;
+    if (runs > MOST_RUNS)
+        return complain("a study has at most %d runs, not %zu", MOST_RUNS, runs);
+    return (size_t)s->part.index <= runs || complain("shard %d/%d is empty: the study has %zu runs",
+                                                     s->part.index, s->part.count, runs);
+}
+
+static void begin_result(const invocation *call, study *s, const scene *first) {
+    s->result = result_new(first->name, first->title,
+                           TEXT("The first run: %.480s", scene_setup(first).text));
+    note_scene(call, first);
+    s->text = strdup(first->text);
+    result_describe(s->result, first->description);
+    json_object_set_new(s->result, "survey",
+                        results_new(s->plan.keys, s->plan.variants, s->plan.levels));
+    /* Parts of one study have the same plan. */
+    json_t *set = json_array();
+    for (size_t i = 0; i < s->plan.set_count; i++)
+        json_array_append_new(set, text_new(s->plan.set[i]));
+    json_object_set_new(s->result, "plan",
+                        json_pack("[OOoio]", s->plan.keys, s->plan.choices, set, s->plan.levels,
+                                  text_new(first->text)));
+}
+
+/* Reads every run's scene, and builds each variant's coarsest model, before any work. */
+static exit_status prepare(const invocation *call, study *s) {
+    for (size_t run = 0; run < s->plan.variants * (size_t)s->plan.levels; run++) {
+        if (run > 0 && !shard_holds(s->part, run))
+            continue;
+        scene *one = sweep_scene(&s->plan, run);
+        const bool is_bad =
+            !one || (run % (size_t)s->plan.levels == 0 && scene_check_apart(one) == FLEXY_INVALID);
+        if (!is_bad && run == 0)
+            begin_result(call, s, one);
+        if (!is_bad && shard_holds(s->part, run)) {
+            json_t *settings = sweep_settings(&s->plan, run);
+            json_array_append_new(s->pending, results_entry(run, settings, one));
+            json_decref(settings);
+        }
+        scene_free(one);
+        if (is_bad)
+            return BAD_INPUT;
+    }
+    return ALL_WELL;
+}
+
+static const char *run_name(void *context, size_t job) {
+    static phrase name;
+    name = phrase_of("run %.0f",
+                     number_at(json_array_get(((study *)context)->pending, job), "index") + 1);
+    return name.text;
+}
+
+static json_t *make_run(void *context, size_t job) {
+    const study *s = context;
+    json_t *entry = json_incref(json_array_get(s->pending, job));
+    scene *one = sweep_scene(&s->plan, (size_t)number_at(entry, "index"));
+    if (one && s->text && strcmp(one->text, s->text) == 0)
+        results_measure(json_object_get(s->result, "survey"), entry, one);
+    else
+        results_fail(entry, "the scene's file has changed since the study began");
+    const char *note = watchdog_take_note();
+    if (note && json_object_get(entry, "cause"))
+        results_fail(entry, TEXT("%s; then %s", note, text_at(entry, "cause")));
+    scene_free(one);
+    return entry;
+}
+
+/* Stores the result as it stands, undrawn, and opens the journal that continues it. What the folder
+ * held stays until then, when there is a run to put in its place. */
+static bool begin_journal(study *s) {
+    json_t *begun = json_deep_copy(s->result);
+    result_finding(begun, "The study is still going on, or was killed: `flexy report` shows the "
+                          "runs that have ended.");
+    const bool stored = store_alone(s->call, &s->shelf, begun);
+    json_decref(begun);
+    return stored && journal_open(&s->journal, s->shelf.folder, s->result);
+}
+
+static void run_done(void *context, size_t job, json_t *entry, const char *cause) {
+    study *s = context;
+    if (!entry) {
+        entry = json_incref(json_array_get(s->pending, job));
+        results_fail(entry, cause);
+    }
+    if (json_object_get(entry, "cause"))
+        complain("%s failed: %s", run_name(context, job), text_at(entry, "cause"));
+    results_add(json_object_get(s->result, "survey"), entry);
+    s->is_recording =
+        s->has_begun ? s->is_recording && journal_add(&s->journal, entry) : begin_journal(s);
+    s->has_begun = true;
+    json_decref(entry);
+}
+
+/* Takes over the runs that succeeded, if the folder holds this same study unfinished. */
+static void resume(study *s) {
+    json_t *stored = stored_result(s->shelf.folder), *done = json_object(), *entry;
+    journal_read(s->shelf.folder, stored);
+    const json_t *runs = json_object_get(json_object_get(stored, "survey"), "runs");
+    const bool is_same = is_same_study(stored, s->result) && !flag_at(stored, "mixed");
+    if (runs && !is_same)
+        complain("%s holds part of a study with another scene, settings, plug-in or build, which "
+                 "this one replaces",
+                 s->shelf.folder);
+    size_t r;
+    json_array_foreach(is_same ? runs : NULL, r, entry) {
+        if (json_object_get(entry, "cause"))
+            continue;
+        results_add(json_object_get(s->result, "survey"), entry);
+        json_object_set_new(done, TEXT("%.0f", number_at(entry, "index")), json_true());
+    }
+    const size_t all = json_array_size(s->pending);
+    for (size_t job = all; job-- > 0;)
+        if (json_object_get(done,
+                            TEXT("%.0f", number_at(json_array_get(s->pending, job), "index"))))
+            json_array_remove(s->pending, job);
+    if (json_array_size(s->pending) < all)
+        complain("going on from %zu of %zu runs, which are stored in %s",
+                 all - json_array_size(s->pending), all, s->shelf.folder);
+    json_decref(done);
+    json_decref(stored);
+}
+
+static exit_status carry_out(const invocation *call, study *s) {
+    s->usual = shard_folder(TEXT("study/%s", text_at(s->result, "name")), s->part);
+    s->shelf.folder = s->shelf.folder ? s->shelf.folder : s->usual.text;
+    json_t *names = results_file_names(json_object_get(s->result, "survey"));
+    add_file_names(names, JOURNAL_NAME, ONE_FILE);
+    const exit_status claimed = status_of_folder(store_claim(&s->shelf, call->run, names));
+    if (claimed != ALL_WELL)
+        return claimed;
+    if (s->part.count > 0)
+        json_object_set_new(call->run, "shard",
+                            json_pack("{si si}", "index", s->part.index, "count", s->part.count));
+    json_object_set(s->result, "run", call->run);
+    resume(s);
+    catch_interrupts();
+    jobs_run(
+        &(job_list){json_array_size(s->pending), s->parallel, s, run_name, make_run, run_done});
+    stream_close(&s->journal);
+    if (was_interrupted())
+        complain("interrupted; the runs that were finished are kept, and the same command goes on "
+                 "from them");
+    if (was_interrupted() && !s->has_begun)
+        return UNFINISHED;
+    const size_t failed = results_present(s->result);
+    const bool is_trusted = !(s->is_strict && audit_has_warnings(s->result));
+    const bool stored = present_alone(call, &s->shelf, s->result);
+    if (stored)
+        unlink(path_in(s->shelf.folder, JOURNAL_NAME, "").text);
+    return stored && failed == 0 && is_trusted && !was_interrupted() ? ALL_WELL : UNFINISHED;
+}
+
+static exit_status run_study(const invocation *call) {
+    study s = {.call = call,
+               .plan = {.set = calloc((size_t)call->argc, sizeof(char *)),
+                        .keys = json_array(),
+                        .choices = json_array(),
+                        .variants = 1},
+               .shelf = {.draws = true},
+               .parallel = processor_count(),
+               .pending = json_array()};
+    jobs_expect();
+    exit_status status =
+        s.plan.set && read_options(call, &s) ? plugins_open(call, &s.plugins) : BAD_INPUT;
+    if (status == ALL_WELL)
+        status = prepare(call, &s);
+    if (status == ALL_WELL)
+        status = carry_out(call, &s);
+    json_decref(s.result);
+    json_decref(s.pending);
+    json_decref(s.plan.keys);
+    json_decref(s.plan.choices);
+    free(s.plan.set);
+    free(s.text);
+    return status;
+}
+
+const command study_command = {
+    .name = "study",
+    .synopsis = "SCENE [--levels N] [--vary KEY=A,B,...]... [--set KEY=VALUE]... [OPTIONS]",
+    .summary = "Refine a scene's grid, or sweep its parameters or methods, and compare the runs",
+    .options =
+        "  --levels N        N grids, each with twice the cells (default: 3, or 1 with --vary)\n"
+        "  --vary KEY=A,B    a run for each value; several keys give every combination\n" SET_HELP
+            PLUGIN_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP
+        "  --out DIR         where to write (default: flexy-out/study/SCENE)\n",
+    .run = run_study,
+};

@@ -1,0 +1,85 @@
+#include "cases/harness/scene_case.h"
+
+#include "cases/harness/plugin_checks.h"
+#include "cases/output/audit.h"
+#include "cases/output/run_figures.h"
+#include "reports/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+scene *scene_case_open(case_run *t, const char *name, const char *const *settings) {
+    scene_changes changes = {.set = settings};
+    while (settings && settings[changes.set_count])
+        changes.set_count++;
+    scene *opened = scene_built_in(name, &changes);
+    if (!opened)
+        case_abandon(t, TEXT("the built-in scene %s cannot be read", name));
+    return opened;
+}
+
+static json_t *expected_table(case_run *t) {
+    json_t *table = table_named(t->result, "expected");
+    if (table)
+        return table;
+    return table_new(t->result, "expected", "What was measured, beside what the source expects.",
+                     "quantity:Quantity|measured:Measured|expected:Expected|difference:Difference|"
+                     "allowed:Allowed|source:Source");
+}
+
+void scene_case_expect(case_run *t, const char *part, const expectation *expected,
+                       double measured) {
+    const phrase name = phrase_of("%s%s%s", part, *part ? "." : "", expected->name);
+    check_within(t, name.text, measured, expected->value - expected->margin,
+                 expected->value + expected->margin, expected->source);
+    if (!t->skipping)
+        table_row(expected_table(t), "%s %.7g %.7g %.1e %.1e %s", name.text, measured,
+                  expected->value, measured - expected->value, expected->margin, expected->source);
+}
+
+typedef struct {
+    double *measured; /* for each expectation */
+    json_t *history;
+    simulation_watcher *watcher;
+    void *context;
+} witness;
+
+static bool watch(simulation *run, void *context) {
+    const witness *seen = context;
+    const scene *of = run->scene;
+    for (size_t e = 0; e < of->expectation_count; e++)
+        if (of->expectations[e].row == run->row)
+            seen->measured[e] = run->values[of->expectations[e].column];
+    history_record(seen->history, run);
+    return !seen->watcher || seen->watcher(run, seen->context);
+}
+
+void scene_case_run(case_run *t, const scene *case_scene, const char *part,
+                    simulation_watcher *watcher, void *context) {
+    witness seen = {case_allocate(t, case_scene->expectation_count, sizeof(double)),
+                    history_new(case_scene, case_scene->type == DYNAMIC ? WITH_STILLS : ROWS_ONLY,
+                                (pen){NULL, BLUE}),
+                    watcher, context};
+    if (!t->skipping) {
+        simulation run;
+        case_require(t, simulation_start(&run, case_scene), &run.error);
+        run.label = case_scene->root->at.source;
+        const flexy_status status = simulation_run(&run, watch, &seen);
+        audit_note_run(t->result, part, run.state, case_scene->problem.body.dim);
+        case_require(t, status, &run.error);
+        if (scene_rows(case_scene) <= 2) /* a line from rest says no more than the table */
+            json_array_clear(json_object_get(seen.history, "rows"));
+        if (!t->quick)
+            draw_run(t->result, TEXT("%s%s", part, *part ? "-" : ""), &run, seen.history);
+        simulation_free(&run);
+    }
+    for (size_t e = 0; e < case_scene->expectation_count; e++) {
+        expectation one = case_scene->expectations[e];
+        const phrase timed = phrase_of("%s@%.6g", one.name, one.time);
+        one.name = one.row == scene_rows(case_scene) - 1 ? one.name : timed.text;
+        scene_case_expect(t, part, &one, seen.measured[e]);
+    }
+    json_decref(seen.history);
+    free(seen.measured);
+}

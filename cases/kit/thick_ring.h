@@ -1,9 +1,0 @@
-/* The part of the case `curved-rod` that tries each second derivative on Lame's ring. */
-#ifndef CASES_THICK_RING_H
-#define CASES_THICK_RING_H
-
-#include "cases/runner/trial.h"
-
-void thick_ring(trial *t);
-
-#endif

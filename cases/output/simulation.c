@@ -1,0 +1,222 @@
+#include "cases/output/simulation.h"
+
+#include "cases/input/options.h"
+#include "cases/output/locking.h"
+#include "flexy/internal.h"
+#include "reports/file.h"
+#include "reports/progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static flexy_status read_probes(simulation *run) {
+    const scene *s = run->scene;
+    for (const probe *p = s->probes; p < s->probes + s->probe_count; p++) {
+        double found[9];
+        const flexy_status status =
+            flexy_probe(run->state, p->quantity, &p->place, found, &run->error);
+        if (status != FLEXY_OK) {
+            snprintf(run->error.subject, sizeof run->error.subject, "probes.%s.at", p->name);
+            return status;
+        }
+        for (size_t c = p->first_column; c < p->first_column + p->columns; c++)
+            run->values[c] = found[s->columns[c].component];
+    }
+    return FLEXY_OK;
+}
+
+static flexy_status no_memory(simulation *run) {
+    run->error = (flexy_error){.message = "not enough memory for the results"};
+    return FLEXY_NO_MEMORY;
+}
+
+static bool decline(flexy_state *state, void *context) {
+    (void)state, (void)context;
+    return false;
+}
+
+static bool decline_work(const flexy_state *state, const flexy_progress *progress, void *context) {
+    (void)state, (void)progress, (void)context;
+    return false;
+}
+
+static bool releases(const flexy_problem *problem) {
+    bool any = false;
+    for (size_t s = 0; s < problem->support_count; s++)
+        any |= problem->supports[s].until > 0;
+    return any;
+}
+
+/* The library judges an analysis's options as it sets out. That moves the supports into place, so
+ * the state is made again. */
+static flexy_status check_analysis(simulation *run) {
+    const scene *s = run->scene;
+    flexy_status status = FLEXY_OK;
+    if (s->type == DYNAMIC) {
+        flexy_dynamic_options options = s->dynamics;
+        options.observer = decline;
+        status = flexy_solve_dynamic(run->state, &options, &run->error);
+    } else if (s->type == MODES && !releases(&s->problem)) { /* which would free more modes */
+        flexy_set_monitor(run->state, decline_work, NULL);
+        status = flexy_solve_modes(run->state, s->mode_count, run->values + s->column_count,
+                                   run->shapes, &run->error);
+    }
+    if (status != FLEXY_STOPPED)
+        return status;
+    flexy_state_free(run->state);
+    return flexy_state_new(run->model, &run->state, &run->error);
+}
+
+flexy_status simulation_start(simulation *run, const scene *chosen) {
+    *run = (simulation){.scene = chosen};
+    flexy_status status = flexy_model_new(&chosen->problem, &run->model, &run->error);
+    if (status == FLEXY_OK)
+        status = flexy_state_new(run->model, &run->state, &run->error);
+    if (status != FLEXY_OK)
+        return status;
+    run->nodes = flexy_node_count(run->model, NULL);
+    run->dofs = run->nodes * (size_t)chosen->problem.body.dim;
+    const size_t modes = chosen->type == MODES ? (size_t)chosen->mode_count : 0;
+    run->values = calloc(chosen->column_count + modes + 1, sizeof(double));
+    run->shapes = calloc(modes * run->dofs + 1, sizeof(double));
+    if (!run->values || !run->shapes)
+        return no_memory(run);
+    status = check_analysis(run);
+    return status == FLEXY_OK ? read_probes(run) : status;
+}
+
+void simulation_free(simulation *run) {
+    flexy_state_free(run->state);
+    flexy_model_free(run->model);
+    free(run->values);
+    free(run->shapes);
+    *run = (simulation){0};
+}
+
+/* Reads the probes, and keeps a note of the first value that is not finite. */
+static flexy_status report(simulation *run) {
+    const flexy_status status = read_probes(run);
+    run->time = flexy_time(run->state);
+    for (size_t c = 0; c < run->scene->column_count && !*run->not_finite.message; c++)
+        if (status == FLEXY_OK && !isfinite(run->values[c]))
+            snprintf(run->not_finite.message, sizeof run->not_finite.message,
+                     "the probe %.200s is not finite at t = %.6g", run->scene->columns[c].name,
+                     run->time);
+    return status;
+}
+
+static bool observe(flexy_state *state, void *context) {
+    (void)state;
+    simulation *run = context;
+    const bool goes_on = report(run) == FLEXY_OK && run->watcher(run, run->context);
+    run->row++;
+    return goes_on;
+}
+
+static void tell_warnings(simulation *run) {
+    for (const flexy_warning *next;
+         run->label && (next = flexy_warning_at(run->state, run->warnings_told));
+         run->warnings_told++) {
+        progress_clear();
+        complain("warning: %s: %s", run->label, next->message);
+    }
+}
+
+static bool monitor(const flexy_state *state, const flexy_progress *progress, void *context) {
+    simulation *run = context;
+    tell_warnings(run);
+    if (run->shows_progress && progress_is_due()) {
+        char doing[160];
+        snprintf(doing, sizeof doing, "%s: %s, at t = %.4g", run->scene->name, progress->task,
+                 flexy_time(state));
+        progress_show(progress->done, doing);
+    }
+    return !was_interrupted();
+}
+
+/* An initial position is only a first guess at the equilibrium. */
+static bool needs_statics(const flexy_problem *problem) {
+    bool loaded = problem->load_count > 0 || problem->initial_position.function;
+    for (size_t s = 0; s < problem->support_count; s++) {
+        const flexy_field *move = &problem->supports[s].move;
+        loaded |= move->function || move->constant[0] != 0 || move->constant[1] != 0 ||
+                  move->constant[2] != 0;
+    }
+    return loaded;
+}
+
+static flexy_status vibrate(simulation *run, const flexy_static_options *statics) {
+    const scene *s = run->scene;
+    flexy_status status = needs_statics(&s->problem) && !s->is_about_rest
+                              ? flexy_solve_static(run->state, statics, &run->error)
+                              : FLEXY_OK;
+    if (status == FLEXY_OK)
+        status = flexy_solve_modes(run->state, s->mode_count, run->values + s->column_count,
+                                   run->shapes, &run->error);
+    while (status == FLEXY_OK && run->watcher && run->row < s->mode_count)
+        status = observe(run->state, run) ? FLEXY_OK : FLEXY_STOPPED;
+    return status;
+}
+
+static void warn_of_idle_moves(simulation *run) {
+    const datum *list = member(run->scene->root, "supports"), *item = list ? list->first : NULL;
+    const flexy_problem *problem = &run->scene->problem;
+    for (size_t s = 0; item && s < problem->support_count; s++, item = item->next)
+        if (member(item, "move") && member(item, "until") && problem->supports[s].until == 0)
+            flexy_warn(run->state, "support", 0,
+                       "supports.%zu is released at t = 0, so its move does nothing; ramp the "
+                       "move and release it later, or give an initial position",
+                       s);
+}
+
+flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context) {
+    const scene *s = run->scene;
+    run->watcher = watcher;
+    run->context = context;
+    flexy_static_options statics = s->statics;
+    flexy_dynamic_options dynamics = s->dynamics;
+    flexy_set_monitor(run->state, monitor, run);
+    warn_of_idle_moves(run);
+    statics.interrupt = dynamics.interrupt = interrupt_flag();
+    statics.context = dynamics.context = run;
+    if (watcher && s->type != MODES)
+        statics.observer = dynamics.observer = observe;
+    flexy_status status = s->type == STATIC ? flexy_solve_static(run->state, &statics, &run->error)
+                          : s->type == DYNAMIC
+                              ? flexy_solve_dynamic(run->state, &dynamics, &run->error)
+                              : vibrate(run, &statics);
+    if (status == FLEXY_OK && !watcher)
+        status = report(run);
+    const bool has_failed = status == FLEXY_NOT_CONVERGED || status == FLEXY_NOT_FINITE;
+    if (has_failed && watcher && s->type == STATIC && flexy_time(run->state) > run->time)
+        observe(run->state, run); /* the last equilibrium, between two reported steps */
+    if (status == FLEXY_OK && *run->not_finite.message) {
+        run->error = run->not_finite;
+        status = FLEXY_NOT_FINITE;
+    }
+    if (status == FLEXY_OK && run->label) {
+        check_locking(run);
+        if (was_interrupted()) {
+            run->error = (flexy_error){.message = "interrupted in the test for locking"};
+            status = FLEXY_STOPPED;
+        }
+    }
+    tell_warnings(run);
+    return status;
+}
+
+void simulation_complain(const simulation *run, flexy_status status) {
+    if (status == FLEXY_INVALID)
+        scene_blame(run->scene, &run->error);
+    else
+        complain("%s: %s", run->scene->root->at.source, run->error.message);
+}
+
+flexy_status scene_check(const scene *chosen) {
+    simulation run;
+    const flexy_status status = simulation_start(&run, chosen);
+    if (status != FLEXY_OK)
+        simulation_complain(&run, status);
+    simulation_free(&run);
+    return status;
+}

@@ -1,0 +1,18 @@
+/* Convergence as `study` and `order` show it: a row of order.csv, and a curve. */
+#ifndef CASES_TREND_H
+#define CASES_TREND_H
+
+#include "cases/output/estimate.h"
+#include "reports/figure.h"
+
+/* `keys` is an array of the names of the columns that come first, or NULL. */
+json_t *trend_table(json_t *result, const json_t *keys);
+
+/* `settings` is an array of their texts. */
+void trend_row(json_t *table, const json_t *settings, const char *quantity, const estimate *of);
+
+/* An error, or a value's change from the level before, against h; for a log-log panel. */
+void trend_curve(json_t *panel, const refinement *levels, const estimate *of, pen with,
+                 bool with_slope);
+
+#endif

@@ -1,0 +1,37 @@
+/* A linear operator on a mesh's nodal vectors. It stores no matrix. */
+#ifndef FX_OPERATOR_H
+#define FX_OPERATOR_H
+
+#include "linear/matrix.h"
+#include "mesh/mesh.h"
+
+typedef struct fx_operator fx_operator;
+
+/* Adds a product with x to y. */
+typedef void fx_product(const fx_operator *A, const double *x, double *y);
+
+struct fx_operator {
+    const fx_mesh *mesh;
+    bool is_symmetric;
+    /* Adds the entries that couple neighbours. */
+    void (*assemble)(const fx_operator *A, const fx_matrix *into);
+    fx_product *remainder; /* what couples distant nodes, and is not assembled; NULL if nothing */
+    /* The whole product, with digits that the entries lose where they cancel; NULL if it has none.
+     */
+    fx_product *precise_product;
+};
+
+/* y += A x */
+static inline void fx_operator_apply(const fx_operator *A, const double *x, double *y) {
+    A->assemble(A, &(fx_matrix){FX_PRODUCT, A->mesh->dim, y, x});
+    if (A->remainder)
+        A->remainder(A, x, y);
+}
+
+/* Of the assembled entries, as a nodal vector. */
+static inline void fx_operator_diagonal(const fx_operator *A, double *diagonal) {
+    memset(diagonal, 0, A->mesh->dofs * sizeof *diagonal);
+    A->assemble(A, &(fx_matrix){FX_DIAGONAL, A->mesh->dim, diagonal});
+}
+
+#endif

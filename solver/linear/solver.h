@@ -1,0 +1,48 @@
+/* Solves an operator's equations for the free degrees of freedom. It owns the only matrix: a band,
+ * or a sparse one where that takes less work. */
+#ifndef FX_SOLVER_H
+#define FX_SOLVER_H
+
+#include "linear/band.h"
+#include "linear/gmres.h"
+#include "linear/operator.h"
+#include "linear/sparse.h"
+
+typedef struct {
+    fx_pool pool;
+    fx_equations equations;
+    fx_band band;
+    fx_sparse *sparse;             /* NULL where the band serves */
+    double *right_side, *diagonal; /* by equation */
+    const fx_operator *A;          /* that was last factored; it must last as long as its factors */
+    fx_gmres gmres;                /* only for a remainder, or once solves are refined */
+    /* Set the first to a nodal vector that is zero where free, or to NULL. Assembly then leaves its
+     * product in the second. */
+    const double *prescribed;
+    double *lifted;
+    bool is_refined;     /* set it to make the factors only precondition the precise product */
+    bool wants_definite; /* set it to leave unfactored a symmetric matrix that is not */
+    bool indefinite;     /* proved by the last factorisation to have a negative eigenvalue */
+} fx_solver;
+
+/* Numbers the equations. Start from a zeroed solver, and do not move it afterwards. `constrained`
+ * must outlive it. For `reach`, see incidence.h. */
+flexy_status fx_solver_prepare(fx_solver *solver, const fx_mesh *mesh, int reach,
+                               const bool *constrained, fx_cholesky *cholesky, flexy_error *error);
+void fx_solver_free(fx_solver *solver);
+
+/* Assembles and factors. Returns false if A is singular, or there is no memory for its factors. */
+bool fx_solver_factor(fx_solver *solver, const fx_operator *A);
+
+/* Fails if it was the memory. */
+flexy_status fx_solver_check_memory(const fx_solver *solver, flexy_error *error);
+
+/* Each replaces a nodal right side by the solution, which is 0 where it is constrained. The first
+ * uses the factors alone; the second adds what they lack. */
+void fx_solver_precondition(fx_solver *solver, double *x);
+void fx_solver_solve(fx_solver *solver, double *x);
+
+/* The sum of the factored matrix's diagonal, each entry times the square of x's. */
+double fx_solver_diagonal_form(const fx_solver *solver, const double *x);
+
+#endif

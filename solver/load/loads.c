@@ -1,0 +1,186 @@
+#include "load/loads.h"
+
+#include "base/fail.h"
+#include "load/integrals.h"
+#include "math/array.h"
+
+#include <stdio.h>
+
+/* One load on its way to becoming terms. */
+typedef struct {
+    fx_loads *loads;
+    fx_pool *pool;
+    fx_term term;
+    char subject[32], place_subject[32];
+} building;
+
+static void append(fx_loads *loads, fx_term term) {
+    term.number = loads->count;
+    loads->terms[loads->count++] = term;
+    loads->has_tangent |= term.type->tangent != NULL;
+    loads->follows |= term.type->follows;
+    loads->has_contact |= term.type->contacts != NULL;
+    loads->is_conservative &= term.is_conservative;
+}
+
+static flexy_status check_place(const building *one, flexy_error *error) {
+    const fx_place *place = &one->term.place;
+    const char *subject = one->place_subject;
+    switch (one->term.load->kind) {
+    case FLEXY_GRAVITY:
+    case FLEXY_BODY_FORCE:
+        return place->parts ? FX_INVALID(error, subject,
+                                         "this load acts on the whole body, and takes no place")
+                            : FLEXY_OK;
+    case FLEXY_FORCE:
+        return FLEXY_OK;
+    case FLEXY_TRACTION:
+        return place->dim == place->mesh->dim - 1
+                   ? FLEXY_OK
+                   : FX_INVALID(error, subject, "a traction acts on a face: %s",
+                                place->box ? "give one box coordinate"
+                                           : "select a region of facets");
+    case FLEXY_PRESSURE:
+    case FLEXY_FOLLOWING_PRESSURE:
+        return fx_place_require_surface(place, "pressure", subject, error);
+    case FLEXY_WIND:
+    case FLEXY_FLOOR:
+        return place->parts ? fx_place_require_surface(
+                                  place, one->term.load->kind == FLEXY_WIND ? "wind" : "a floor",
+                                  subject, error)
+                            : FLEXY_OK;
+    }
+    return FX_INVALID(error, one->subject, "there is no load of kind %d",
+                      (int)one->term.load->kind);
+}
+
+static flexy_status check_values(const building *one, flexy_error *error) {
+    const fx_term *term = &one->term;
+    for (size_t k = 0; k < term->place.node_count; k++) {
+        const vector value = fx_term_value(term, fx_instant_at(0), fx_place_node(&term->place, k));
+        if (!isfinite(array_largest(3, value.v)))
+            return FX_INVALID(error, one->subject, "the load is not finite everywhere");
+        if (term->load->kind == FLEXY_FLOOR && value.v[1] < 0)
+            return FX_INVALID(error, one->subject, "friction must be 0 or positive, not %g",
+                              value.v[1]);
+    }
+    return FLEXY_OK;
+}
+
+/* A floor makes two terms: its push, and the friction on the facets that touch it. */
+static flexy_status add_live_load(building *one, double modulus, flexy_error *error) {
+    fx_term *term = &one->term;
+    const flexy_field *value = &term->load->value;
+    const bool is_floor = term->load->kind == FLEXY_FLOOR;
+    if (is_floor) {
+        FX_TRY(check_values(one, error));
+        fx_term push = *term;
+        fx_make_floor(&push, one->pool, modulus);
+        append(one->loads, push);
+    }
+    if (is_floor && !value->function && value->constant[1] == 0)
+        return FLEXY_OK;
+    if (!term->place.parts)
+        term->place = fx_outer_boundary(term->place.mesh, one->pool);
+    FX_TRY(check_values(one, error));
+    fx_make_surface_load(term, one->pool);
+    if (term->place.count > 0)
+        append(one->loads, *term);
+    return FLEXY_OK;
+}
+
+static flexy_status add_steady_load(building *one, double *steady, flexy_error *error) {
+    fx_term *term = &one->term;
+    fx_pool temporary = {0};
+    fx_make_dead_load(term, &temporary);
+    fx_integrals integrals = fx_integrals_make(&temporary, term);
+    const bool has_room = !temporary.failed;
+    if (has_room)
+        term->type->force(term, (fx_configuration){fx_instant_at(0), .integrals = &integrals},
+                          steady);
+    fx_pool_free(&temporary);
+    if (!isfinite(array_largest(term->place.mesh->dofs, steady)))
+        return FX_INVALID(error, one->subject, "the load is not finite everywhere");
+    return has_room ? FLEXY_OK : FX_NO_MEMORY(error, "the loads");
+}
+
+flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
+                            const flexy_problem *problem, double modulus, flexy_error *error) {
+    *loads =
+        (fx_loads){FX_TAKE(pool, 1 + 2 * problem->load_count, fx_term), .is_conservative = true};
+    double *steady = FX_TAKE(pool, mesh->dofs, double);
+    if (pool->failed)
+        return FX_NO_MEMORY(error, "the loads");
+    append(loads, (fx_term){&fx_steady_loads, .place = fx_whole_body(mesh), .is_conservative = true,
+                            .data = steady});
+    for (size_t number = 0; number < problem->load_count; number++) {
+        const flexy_load *load = &problem->loads[number];
+        building one = {loads, pool, {.load = load, .material = &problem->material}};
+        snprintf(one.subject, sizeof one.subject, "loads.%zu", number);
+        snprintf(one.place_subject, sizeof one.place_subject, "loads.%zu.at", number);
+        FX_TRY(fx_place_resolve(
+            mesh, pool,
+            (fx_place_request){&load->place, load->selection, FX_ON_NODES, one.place_subject},
+            &one.term.place, error));
+        FX_TRY(check_place(&one, error));
+        one.term.resolution = load->selection ? load->selection->resolution : 0;
+        if (one.term.resolution < 0)
+            return FX_INVALID(error, one.subject, "a load's resolution cannot be negative");
+        if (load->kind == FLEXY_FOLLOWING_PRESSURE || load->kind == FLEXY_WIND ||
+            load->kind == FLEXY_FLOOR) {
+            FX_TRY(add_live_load(&one, modulus, error));
+        } else if (load->value.timed) {
+            fx_make_dead_load(&one.term, pool);
+            append(loads, one.term);
+        } else {
+            FX_TRY(add_steady_load(&one, steady, error));
+        }
+    }
+    return pool->failed ? FX_NO_MEMORY(error, "the loads") : FLEXY_OK;
+}
+
+static bool is_among(const fx_term *term, unsigned which) {
+    const unsigned has = (term->type->contacts ? FX_CONTACT : FX_APPLIED) |
+                         (term->is_conservative ? FX_CONSERVATIVE : FX_NONCONSERVATIVE);
+    return (has & which) == which;
+}
+
+void fx_loads_add(const fx_loads *loads, unsigned which, fx_configuration body, double *f) {
+    FX_EACH_TERM(term, loads) {
+        if (is_among(term, which))
+            term->type->force(term, body, f);
+    }
+}
+
+double fx_loads_energy(const fx_loads *loads, unsigned which, fx_configuration body) {
+    double sum = 0;
+    FX_EACH_TERM(term, loads) {
+        sum += is_among(term, which) && term->type->energy ? term->type->energy(term, body) : 0;
+    }
+    return sum;
+}
+
+void fx_loads_tangent(const fx_loads *loads, fx_configuration body, fx_coefficients by,
+                      const fx_matrix *K) {
+    FX_EACH_TERM(term, loads) {
+        if (term->type->tangent)
+            term->type->tangent(term, body, by, K);
+    }
+}
+
+bool fx_loads_are_symmetric(const fx_loads *loads, fx_configuration body) {
+    bool all = true;
+    FX_EACH_TERM(term, loads) {
+        all &= !term->type->is_symmetric || term->type->is_symmetric(term, body);
+    }
+    return all;
+}
+
+double fx_loads_contacts(const fx_loads *loads, fx_configuration body, bool *touching) {
+    double deepest = -INFINITY;
+    FX_EACH_TERM(term, loads) {
+        if (term->type->contacts)
+            deepest = fmax(deepest, term->type->contacts(term, body, touching));
+    }
+    return deepest;
+}

@@ -1,0 +1,40 @@
+/* A problem's loads as force terms, and their sums. */
+#ifndef FX_LOADS_H
+#define FX_LOADS_H
+
+#include "load/term.h"
+
+typedef struct {
+    fx_term *terms;
+    size_t count;
+    bool has_tangent, follows, has_contact; /* each, if any term does */
+    bool is_conservative;                   /* if all are */
+} fx_loads;
+
+#define FX_EACH_TERM(term, loads)                                                                  \
+    for (const fx_term *(term) = (loads)->terms; (term) < (loads)->terms + (loads)->count; (term)++)
+
+/* `modulus` is the material's stiffness along a pressure wave. */
+flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
+                            const flexy_problem *problem, double modulus, flexy_error *error);
+
+/* A sum takes the terms that have all of the properties asked for. */
+enum {
+    FX_ALL_TERMS = 0,
+    FX_APPLIED = 1,
+    FX_CONTACT = 2,
+    FX_CONSERVATIVE = 4,
+    FX_NONCONSERVATIVE = 8
+};
+
+void fx_loads_add(const fx_loads *loads, unsigned which, fx_configuration body, double *f);
+double fx_loads_energy(const fx_loads *loads, unsigned which, fx_configuration body);
+
+void fx_loads_tangent(const fx_loads *loads, fx_configuration body, fx_coefficients by,
+                      const fx_matrix *K);
+bool fx_loads_are_symmetric(const fx_loads *loads, fx_configuration body);
+
+/* See fx_term_type. */
+double fx_loads_contacts(const fx_loads *loads, fx_configuration body, bool *touching);
+
+#endif

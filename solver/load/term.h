@@ -1,0 +1,67 @@
+/* A force term: a load, or contact with a floor. The model sums them through this one interface. */
+#ifndef FX_TERM_H
+#define FX_TERM_H
+
+#include "load/instant.h"
+#include "mesh/location.h"
+#include "mesh/place.h"
+#include "scheme/scheme.h"
+
+/* The body at one instant. */
+typedef struct {
+    fx_instant instant;
+    const double *u, *v;
+    struct fx_integrals *integrals; /* for each term; an evaluation brings them up to date */
+} fx_configuration;
+
+typedef struct fx_term fx_term;
+
+typedef struct {
+    /* Adds its nodal forces; and minus their derivative, unless it has none. */
+    void (*force)(const fx_term *term, fx_configuration body, double *f);
+    void (*tangent)(const fx_term *term, fx_configuration body, fx_coefficients by,
+                    const fx_matrix *K);
+    bool (*is_symmetric)(const fx_term *term, fx_configuration body); /* NULL if it always is */
+    double (*energy)(const fx_term *term, fx_configuration body);     /* NULL if it has none */
+    /* For contact, whose energy counts as stored: marks the components that touch, and returns the
+     * greatest depth, or minus the gap. NULL for a load. */
+    double (*contacts)(const fx_term *term, fx_configuration body, bool *touching);
+    bool follows; /* it turns with the body, even at rest */
+} fx_term_type;
+
+struct fx_term {
+    const fx_term_type *type;
+    const flexy_load *load;         /* NULL for the sum of the steady dead loads */
+    const flexy_material *material; /* whose density gravity needs */
+    fx_place place;
+    int resolution;       /* see flexy_selection */
+    size_t number;        /* among the model's terms */
+    bool is_conservative; /* its energy accounts for all of its work */
+    const void *data;     /* the type's own */
+};
+
+/* The load's value at a node. Statics does not raise a floor with the other loads. */
+static inline vector fx_term_value(const fx_term *term, fx_instant instant, size_t node) {
+    const flexy_field *field = &term->load->value;
+    const flexy_point point =
+        field->function ? fx_node_point(term->place.mesh, node, instant.time) : (flexy_point){{0}};
+    const double factor = term->load->kind == FLEXY_FLOOR ? 1 : fx_factor_on(instant, field);
+    return vector_scale(factor, fx_field_at(field, &point));
+}
+
+/* How far a node lies under a floor of that height. */
+static inline double fx_depth_under(const fx_mesh *mesh, const double *u, size_t node,
+                                    double height) {
+    const size_t upright = (node + 1) * (size_t)mesh->dim - 1;
+    return (height - mesh->rest[upright]) - u[upright];
+}
+
+/* Each gives a term that has its load and place a type and its data. Check the pool after. */
+void fx_make_dead_load(fx_term *term, fx_pool *pool);
+void fx_make_surface_load(fx_term *term, fx_pool *pool);
+void fx_make_floor(fx_term *term, fx_pool *pool, double modulus);
+
+/* Forces that never change. Its data is their nodal vector. */
+extern const fx_term_type fx_steady_loads;
+
+#endif

@@ -1,0 +1,104 @@
+#include "model/tangent.h"
+
+#include "base/fail.h"
+#include "math/array.h"
+
+flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error) {
+    const fx_discretisation *discrete = &state->model->discrete;
+    const bool integrates_stress = discrete->method.scheme->kernels->integrates_stress;
+    fx_scratch *scratch = &state->scratch;
+    if (!scratch->element) {
+        scratch->element = FX_TAKE(&state->pool, discrete->scratch_size, double);
+        if (integrates_stress)
+            scratch->dH = FX_TAKE(&state->pool, discrete->points.count, tensor);
+        if (integrates_stress || discrete->method.alignment->blend)
+            scratch->dR = FX_TAKE(&state->pool, discrete->points.count, tensor);
+    }
+    return state->pool.failed ? FX_NO_MEMORY(error, "the tangent") : FLEXY_OK;
+}
+
+static void add_loads_and_mass(const fx_tangent *K, const fx_matrix *into) {
+    const fx_mesh *mesh = K->base.mesh;
+    fx_loads_tangent(&K->state->model->loads, fx_state_configuration(K->state), K->by, into);
+    for (size_t node = 0, dof = 0; K->by_mass != 0 && node < mesh->nodes; node++)
+        for (int i = 0; i < mesh->dim; i++)
+            fx_matrix_add_diagonal(into, dof++, K->by_mass * mesh->mass[node]);
+}
+
+static void assemble(const fx_operator *A, const fx_matrix *into) {
+    const fx_tangent *K = (const fx_tangent *)A;
+    const fx_scratch *scratch = &K->state->scratch;
+    K->state->passes.tangent(&K->state->model->discrete, &scratch->now, K->by, scratch->element,
+                             into);
+    add_loads_and_mass(K, into);
+}
+
+/* Writes the gradient of the displacement whose change of force is K x. */
+static void find_gradient(const fx_tangent *K, const double *x, tensor *dH) {
+    const fx_discretisation *discrete = &K->state->model->discrete;
+    K->state->passes.gradient(discrete, x, dH);
+    array_scale(9 * discrete->points.count, (double *)dH, -K->by.displacement);
+}
+
+/* Turns the gradients in scratch.dR into the changes of rotation that they make. */
+static void turn(const flexy_state *state) {
+    const fx_discretisation *discrete = &state->model->discrete;
+    const fx_kinematics *now = &state->scratch.now;
+    fx_align_variation(discrete->mesh.dim, &discrete->method, discrete->follows_polar,
+                       &discrete->points, now->blend, now->R, state->scratch.dR);
+}
+
+static void add_blended_rotation(const fx_operator *A, const double *x, double *y) {
+    const fx_tangent *K = (const fx_tangent *)A;
+    const flexy_state *state = K->state;
+    find_gradient(K, x, state->scratch.dR);
+    turn(state);
+    state->passes.force(&state->model->discrete, &state->scratch.now, state->scratch.dR, y);
+}
+
+/* Point by point, as a force is found. In a thin body this keeps the digits of bending, which the
+ * assembled entries lose beside the stiffness across the body. */
+static void add_pointwise_product(const fx_operator *A, const double *x, double *y) {
+    const fx_tangent *K = (const fx_tangent *)A;
+    const fx_scratch *scratch = &K->state->scratch;
+    const fx_discretisation *discrete = &K->state->model->discrete;
+    find_gradient(K, x, scratch->dH);
+    if (discrete->method.alignment->turns) {
+        memcpy(scratch->dR, scratch->dH, discrete->points.count * sizeof(tensor));
+        turn(K->state);
+    }
+    fx_kinematics now = scratch->now;
+    now.gap = scratch->dH;
+    K->state->passes.force(discrete, &now, scratch->dR, y);
+    add_loads_and_mass(K, &(fx_matrix){FX_PRODUCT, A->mesh->dim, y, x});
+}
+
+fx_tangent fx_linearise(flexy_state *state, fx_coefficients by) {
+    const flexy_model *model = state->model;
+    const flexy_method *method = &model->discrete.method;
+    if (!state->scratch.has_kinematics)
+        fx_update_kinematics(state);
+    state->work.tangents++;
+    const bool is_viscous = state->scratch.now.v;
+    const bool is_symmetric = method->scheme->kernels->has_energy && !model->unsymmetric &&
+                              !(is_viscous && method->alignment->turns) &&
+                              fx_loads_are_symmetric(&model->loads, fx_state_configuration(state));
+    return (fx_tangent){
+        {fx_state_mesh(state), is_symmetric, assemble,
+         method->alignment->blend ? add_blended_rotation : NULL,
+         method->scheme->kernels->integrates_stress && !is_viscous ? add_pointwise_product : NULL},
+        state,
+        by};
+}
+
+flexy_status flexy_force_variation(flexy_state *state, const double *direction,
+                                   double by_displacement, double by_velocity, double *change,
+                                   flexy_error *error) {
+    FX_TRY(fx_reserve_tangent(state, error));
+    fx_update_kinematics(state);
+    const fx_tangent K = fx_linearise(state, (fx_coefficients){by_displacement, by_velocity});
+    memset(change, 0, K.base.mesh->dofs * sizeof *change);
+    fx_operator_apply(&K.base, direction, change);
+    array_scale(K.base.mesh->dofs, change, -1);
+    return FLEXY_OK;
+}

@@ -1,0 +1,120 @@
+/* The variational scheme's tangent, an element at a time. The block that couples nodes p and m is
+ *
+ *     K_pm = the sum over points q and axes a, b of  N_p,a(q) A_ab(q) N_m,b(q).
+ *
+ * The sum is taken over one axis of q at a time, with a block's entries across the lanes. */
+#ifndef FX_SIMD_ELEMENT_TANGENT_H
+#define FX_SIMD_ELEMENT_TANGENT_H
+
+#include "simd/element_moduli.h"
+
+typedef struct {
+    /* [p][m][whether p's is a slope][whether m's is][q]: products of shape functions on a line */
+    double pair[FX_MAX_POINTS][FX_MAX_POINTS][2][2][FX_MAX_POINTS];
+    /* [a][b][point][slice]: the moduli; those summed over z; and those summed over y too */
+    slice moduli[9 * FX_MAX_ELEMENT_NODES * MOST_SLICES];
+    slice plane[9 * FX_MAX_POINTS * FX_MAX_POINTS * MOST_SLICES];
+    slice line[4 * FX_MAX_POINTS * MOST_SLICES];
+    fx_matrix_node node[FX_MAX_ELEMENT_NODES];
+} tangent_space;
+
+static void tabulate_pairs(const fx_elements *all, tangent_space *space) {
+    const fx_line_map *shape[2] = {&all->line.value, &all->line.slope};
+    for (int p = 0; p <= all->degree; p++)
+        for (int m = 0; m <= all->degree; m++)
+            for (int kind = 0; kind < 4; kind++)
+                for (int q = 0; q <= all->degree; q++)
+                    space->pair[p][m][kind / 2][kind % 2][q] =
+                        shape[kind / 2]->m[q][p] * shape[kind % 2]->m[q][m];
+}
+
+/* Sums over the last axis of the points that are left, for one pair of nodes along it, and leaves
+ * `size` slices for each a and b. Past this axis a slope along it counts as no slope, and the index
+ * `axis` then stands for that; so of the `kinds` indices that come in, axis + 1 go out. */
+KERNEL void contract(int dim, int n, int axis, int kinds, const double pair[2][2][FX_MAX_POINTS],
+                     int size, const slice *restrict in, slice *restrict out) {
+    EACH(a, axis + 1) {
+        EACH(b, axis + 1) {
+            for (int at = 0; at < size; at += slices_in(dim), out += slices_in(dim)) {
+                slice sum[MOST_SLICES] = {0};
+                EACH(q, n)
+                    EACH(c, a < axis ? 1 : kinds - axis)
+                        EACH(d, b < axis ? 1 : kinds - axis)
+                            EACH(s, slices_in(dim))
+                                sum[s] += pair[a + c == axis][b + d == axis][q] *
+                                          in[(((a + c) * kinds + b + d) * n + q) * size + at + s];
+                EACH(s, slices_in(dim))
+                    out[s] = sum[s];
+            }
+        }
+    }
+}
+
+/* Adds the blocks of the nodes on the line (py, pz) with those on (my, mz); and, if they are
+ * `mirrored`, those the other way round. */
+KERNEL void add_line(int dim, int n, int py, int pz, int my, int mz, bool mirrored,
+                     const tangent_space *space, const fx_matrix *K) {
+    for (int px = 0; px < n; px++) {
+        for (int mx = 0; mx < n; mx++) {
+            slice block[MOST_SLICES];
+            contract(dim, n, 0, 2, space->pair[px][mx], slices_in(dim), space->line, block);
+            const fx_matrix_node p = space->node[(pz * n + py) * n + px],
+                                 m = space->node[(mz * n + my) * n + mx];
+            fx_matrix_add(dim, K, p, m, (const double *)block, false);
+            if (mirrored)
+                fx_matrix_add(dim, K, m, p, (const double *)block, true);
+        }
+    }
+}
+
+KERNEL void add_element(int n, int dim, bool symmetric, tangent_space *space, const fx_matrix *K) {
+    const tangent_space *table = space;
+    const slice *plane = dim == 3 ? space->plane : space->moduli;
+    const int layers = dim == 3 ? n : 1;
+    for (int pz = 0; pz < layers; pz++) {
+        for (int mz = symmetric ? pz : 0; mz < layers; mz++) {
+            if (dim == 3)
+                contract(dim, n, 2, dim, table->pair[pz][mz], n * n * slices_in(dim), space->moduli,
+                         space->plane);
+            for (int py = 0; py < n; py++) {
+                for (int my = symmetric && pz == mz ? py : 0; my < n; my++) {
+                    contract(dim, n, 1, dim, table->pair[py][my], n * slices_in(dim), plane,
+                             space->line);
+                    add_line(dim, n, py, pz, my, mz, symmetric && (py != my || pz != mz), space, K);
+                }
+            }
+        }
+    }
+}
+
+/* It is if the stress is the gradient of an energy, at rotations that are exact or held. */
+static bool is_symmetric(const pass *job) {
+    const point_material m = material_of(job->discrete, job->now);
+    const bool is_exact = m.law == FX_STVK || !m.follows || job->discrete->has_simd_polar;
+    return m.law != FX_OTHER_LAW && is_exact && !(m.damping > 0 && m.turns);
+}
+
+KERNEL void assemble(int dim, const pass *job, size_t element, tangent_space *space) {
+    const fx_elements *all = job->all;
+    for (size_t q = 0; q < all->count; q += WIDTH)
+        find_moduli(dim, job, element, q, space->moduli);
+    for (size_t n = 0; n < all->count; n++)
+        space->node[n] =
+            fx_matrix_node_at(dim, job->K, (size_t)*fx_block_entry(all->block, element, n));
+    AT_DEGREE(all->degree, add_element, dim, is_symmetric(job), space, job->K);
+}
+
+static void tangent_elements(const pass *job, size_t first, size_t end) {
+    tangent_space space;
+    tabulate_pairs(job->all, &space);
+    for (size_t element = first; element < end; element++)
+        IN_DIMENSION(job->discrete->mesh.dim, assemble, job, element, &space);
+}
+
+static void element_tangent(const fx_discretisation *discrete, const fx_kinematics *now,
+                            fx_coefficients by, __attribute__((unused)) double *scratch,
+                            const fx_matrix *K) {
+    over_elements((pass){discrete, now, .by = by, .K = K}, tangent_elements);
+}
+
+#endif

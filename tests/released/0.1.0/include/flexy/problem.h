@@ -1,0 +1,103 @@
+/* A problem is plain data and callbacks. Start from flexy_problem_defaults(); in fields, places,
+ * supports and loads, a member left at zero is at its default. Leave `reserved` at zero: later
+ * releases take new members out of it. */
+#ifndef FLEXY_PROBLEM_H
+#define FLEXY_PROBLEM_H
+
+#include "flexy/method.h"
+
+typedef struct {
+    double box[3]; /* u, v, w, each from 0 to 1 */
+    double rest[3];
+    double time;
+} flexy_point;
+
+typedef void flexy_function(const flexy_point *point, const void *context, double value[3]);
+
+/* A vector, or a scalar in the first component. The context must outlive the model. */
+typedef struct {
+    double constant[3]; /* the value where there is no function */
+    flexy_function *function;
+    const void *context;
+    bool timed; /* it depends on time. Statics multiplies any other load or move by the time */
+} flexy_field;
+
+/* Pins some of the box coordinates, and so names a face, an edge or a point. */
+typedef struct {
+    bool pinned[3];
+    double at[3];
+} flexy_place;
+
+typedef struct {
+    flexy_place place;
+    bool slides[3];   /* the components left free */
+    flexy_field move; /* the displacement of the others */
+    double until;     /* the time of release; 0 for never */
+    void *reserved[2];
+} flexy_support;
+
+typedef enum {
+    FLEXY_GRAVITY,            /* an acceleration */
+    FLEXY_BODY_FORCE,         /* per rest volume */
+    FLEXY_FORCE,              /* a total, spread evenly over its place */
+    FLEXY_TRACTION,           /* per rest area of a face */
+    FLEXY_PRESSURE,           /* inward, along the rest normal */
+    FLEXY_FOLLOWING_PRESSURE, /* along the current normal, per current area */
+    FLEXY_WIND,               /* on the given outer face, or on all: (n.W) n where n.W < 0 */
+    FLEXY_FLOOR               /* across the last axis; the value is its height, then its friction */
+} flexy_load_kind;
+
+typedef struct {
+    flexy_load_kind kind;
+    flexy_place place;
+    flexy_field value;
+    void *reserved[2];
+} flexy_load;
+
+typedef struct {
+    int dim;
+    flexy_field map; /* from the box to the rest shape */
+    int cells[3];
+    bool plane_stress;
+    bool periodic[3];
+    void *reserved[4];
+} flexy_body;
+
+typedef struct {
+    const flexy_law *law;
+    double young, poisson, density, damping;
+    /* Unless NULL it stands for young and poisson: 6 x 6 in the order xx, yy, zz, yz, xz, xy, or
+     * in 2D 3 x 3 in the order xx, yy, xy; row by row, for engineering shear. It must be symmetric
+     * and positive definite, and goes with `hooke` only. The model copies it. */
+    const double *stiffness;
+    flexy_field young_factor;   /* multiplies the stiffness; may depend on time only */
+    flexy_field density_factor; /* may depend on position only */
+    void *reserved[4];
+} flexy_material;
+
+typedef struct {
+    flexy_body body;
+    flexy_material material;
+    flexy_method method;
+    const flexy_support *supports;
+    size_t support_count;
+    const flexy_load *loads;
+    size_t load_count;
+    flexy_field initial_position; /* without a function, the rest shape */
+    flexy_field initial_velocity;
+    void *reserved[8];
+} flexy_problem;
+
+/* One cell in 2D with no map yet; E = 1, nu = 0.3, density 1; variational of degree 2, local;
+ * one sweep, and delta 0.1. */
+flexy_problem flexy_problem_defaults(void);
+
+/* The face on which box coordinate `axis` is `at`. */
+static inline flexy_place flexy_face(int axis, double at) {
+    flexy_place place = {{false, false, false}, {0, 0, 0}};
+    place.pinned[axis] = true;
+    place.at[axis] = at;
+    return place;
+}
+
+#endif
