@@ -121,7 +121,7 @@ static void shapes(case_run *t) {
 }
 
 static void roll_up(case_run *t) {
-    const sheet errors = sheet_new(
+    const refinement_report errors = refinement_report_new(
         t, "roll-up",
         "Local alignment through a full turn: the largest error of the strip rolled into a ring.",
         THROUGH_DEPTH, "Largest error");

@@ -91,14 +91,14 @@ static double tolerance_of(const variant *scheme, column beam) {
 }
 
 static void refine_grids(case_run *t) {
-    const sheet growth = sheet_new(
+    const refinement_report growth = refinement_report_new(
         t, "amplification",
         "How many times half of Euler's load multiplies the deflection, at length/depth 10.",
         THROUGH_DEPTH, "Amplification");
     case_part(t, UNLESS_QUICK);
     EACH_VARIANT(scheme, &DEGREE[1], &NODAL) {
         const refinement_result found =
-            run_refinement(t, (sheet){growth.table, NULL},
+            run_refinement(t, (refinement_report){growth.table, NULL},
                            (refinement){scheme, 2, 4, 4, amplification, &HALF_LOADED, true});
         check_near(t, TEXT("limit.%s", scheme->name), found.trend.extrapolated,
                    column_amplification(0.5, share_of(scheme)), tolerance_of(scheme, HALF_LOADED),

@@ -40,10 +40,10 @@ static double error_in_l2(case_run *t, refinement_level at) {
 }
 
 static void small_load(case_run *t) {
-    const sheet errors =
-        sheet_new(t, "timoshenko",
-                  "Error against Timoshenko and Goodier's solution, relative to its L2 norm.",
-                  THROUGH_DEPTH, "L2 error");
+    const refinement_report errors = refinement_report_new(
+        t, "timoshenko",
+        "Error against Timoshenko and Goodier's solution, relative to its L2 norm.", THROUGH_DEPTH,
+        "L2 error");
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL) {
         for (int dim = 2; dim <= 3; dim++) {
             case_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
@@ -118,12 +118,12 @@ static double transcribed_residual(case_run *t, const variant *scheme) {
 }
 
 static void switches(case_run *t) {
-    const sheet tips =
-        sheet_new(t, "switches",
-                  "The clamped strip's linear tip deflection over PL³/3EI, which should tend to "
-                  "just over 1. Each "
-                  "variant of nodal has one of original's switches turned. The figure shows sizes.",
-                  THROUGH_DEPTH, "Deflection / (PL³/3EI)");
+    const refinement_report tips = refinement_report_new(
+        t, "switches",
+        "The clamped strip's linear tip deflection over PL³/3EI, which should tend to "
+        "just over 1. Each "
+        "variant of nodal has one of original's switches turned. The figure shows sizes.",
+        THROUGH_DEPTH, "Deflection / (PL³/3EI)");
     const double theory = timoshenko_deflection(&STRIP) / bernoulli_deflection(&STRIP);
     refinement up = {.first = 2, .measure = tip_over_beam_theory, .has_limit = true};
     refinement_result found[7];

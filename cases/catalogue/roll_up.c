@@ -3,7 +3,7 @@
 #include "reference/frozen.h"
 
 static void refine_grids(case_run *t) {
-    const sheet errors = sheet_new(
+    const refinement_report errors = refinement_report_new(
         t, "refinement",
         "The largest error of the closed ring. The last refinement study holds nodal to the exact "
         "solution "
@@ -42,10 +42,11 @@ static double stalled_error(case_run *t, refinement_level at) {
 }
 
 static void thinning(case_run *t) {
-    const sheet errors = sheet_new(t, "thinning",
-                                   "The error at which nodal stalls, on a strip n times as long as "
-                                   "deep. It is extrapolated from grids 2 and 4 cells deep.",
-                                   "Length / depth, n", "Largest error");
+    const refinement_report errors =
+        refinement_report_new(t, "thinning",
+                              "The error at which nodal stalls, on a strip n times as long as "
+                              "deep. It is extrapolated from grids 2 and 4 cells deep.",
+                              "Length / depth, n", "Largest error");
     case_part(t, UNLESS_QUICK);
     const refinement_result found =
         run_refinement(t, errors, (refinement){&NODAL, 2, 4, 4, stalled_error});
@@ -197,7 +198,7 @@ static void test_plugin(case_run *t) {
     const variant own = plugin_variant(t, 2);
     case_part(t, UNLESS_QUICK);
     const refinement_result found =
-        run_refinement(t, sheet_named(t, "refinement"),
+        run_refinement(t, refinement_report_named(t, "refinement"),
                        (refinement){&own, plugin_first_dim(t), 1, 4, roll_up_error,
                                     .round_off = fmax(1e-12, 10 * plugin_accuracy(t))});
     plugin_measured(t, "ring.error", found.finest, "largest error, finest grid");

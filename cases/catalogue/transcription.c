@@ -216,7 +216,7 @@ static double interior_error(case_run *t, refinement_level at) {
 }
 
 static void limits(case_run *t) {
-    const sheet errors = sheet_new(
+    const refinement_report errors = refinement_report_new(
         t, "limits",
         "The error of the force per volume at the middle node. Each method is held to the "
         "continuous operator that it should tend to, which for all but nodal is a wrong one.",

@@ -139,7 +139,7 @@ static void dispersion(case_run *t, json_t *table, json_t *figure, const wave *k
 }
 
 static void oblique(case_run *t, const wave *kind) {
-    const sheet errors = sheet_new(
+    const refinement_report errors = refinement_report_new(
         t, TEXT("%s-speed", letter(kind)),
         TEXT("The relative error in the speed of an oblique %s wave.", kind->shear ? "S" : "P"),
         "Cells each way, n", "Error of speed");
@@ -225,7 +225,7 @@ static void test_plugin(case_run *t) {
             plugin_part(t, dim);
             const int first = (dim == 2 ? 8 : 4) / (own.options.degree ? 2 : 1);
             const refinement_result found =
-                run_refinement(t, sheet_named(t, TEXT("%s-speed", letter(&kind))),
+                run_refinement(t, refinement_report_named(t, TEXT("%s-speed", letter(&kind))),
                                (refinement){&own, dim, first, 4, speed_error, &kind});
             promise_below(t, FLEXY_HOOKEAN, TEXT("speed.%s.%dd", letter(&kind), dim),
                           fabs(found.finest), 0.01,

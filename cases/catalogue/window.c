@@ -98,10 +98,11 @@ static double angle_error(case_run *t, refinement_level at) {
 }
 
 static void mean_rotation(case_run *t) {
-    const sheet errors = sheet_new(t, "angle",
-                                   "The frame of a bar bent into an arc, with delta 0.25, against "
-                                   "the exact mean by mass.",
-                                   THROUGH_DEPTH, "Error in radians");
+    const refinement_report errors =
+        refinement_report_new(t, "angle",
+                              "The frame of a bar bent into an arc, with delta 0.25, against "
+                              "the exact mean by mass.",
+                              THROUGH_DEPTH, "Error in radians");
     EACH_VARIANT(scheme, &DEGREE[1], &NODAL) {
         for (int dim = 2; dim <= 3; dim++) {
             const refinement_result found =

@@ -52,8 +52,9 @@ json_t *panel_named(const case_run *t, const char *figure, int panel) {
                           (size_t)panel);
 }
 
-sheet sheet_named(const case_run *t, const char *name) {
-    return (sheet){table_named(t->result, name), panel_named(t, TEXT("%s-plot", name), 0)};
+refinement_report refinement_report_named(const case_run *t, const char *name) {
+    return (refinement_report){table_named(t->result, name),
+                               panel_named(t, TEXT("%s-plot", name), 0)};
 }
 
 void plugin_add_column(const case_run *t, json_t *table, const double *values) {

@@ -27,7 +27,7 @@ void plugin_part(case_run *t, int dim);
 /* What the case has made already. NULL if there is none. */
 
 json_t *panel_named(const case_run *t, const char *figure, int panel);
-sheet sheet_named(const case_run *t, const char *name);
+refinement_report refinement_report_named(const case_run *t, const char *name);
 
 /* Adds a column under the plug-in's name, shown like the last, with a value for each row. */
 void plugin_add_column(const case_run *t, json_t *table, const double *values);

@@ -6,10 +6,10 @@
 
 enum { MOST_LEVELS = 10 + MOST_REFINEMENTS };
 
-sheet sheet_new(case_run *t, const char *name, const char *caption, const char *level_label,
-                const char *value_label) {
+refinement_report refinement_report_new(case_run *t, const char *name, const char *caption,
+                                        const char *level_label, const char *value_label) {
     json_t *figure = figure_new(t->result, TEXT("%s-plot", name), caption, 1);
-    return (sheet){
+    return (refinement_report){
         table_new(t->result, name, caption,
                   TEXT("method:Method|dim:Dim.|n:n|value:%s|order:Order|behaviour:Behaviour",
                        value_label)),
@@ -22,7 +22,7 @@ static convergence judge(const refinement *up, int levels, const double *h, cons
                          : converge_to_zero((size_t)levels, h, value, round_off);
 }
 
-refinement_result run_refinement(case_run *t, sheet on, refinement up) {
+refinement_result run_refinement(case_run *t, refinement_report on, refinement up) {
     refinement_result result = {.trend = {DIVERGING, NAN, NAN, NAN}, .finest = NAN, .least = NAN};
     if (t->skipping)
         return result;

@@ -9,10 +9,10 @@
 /* The table NAME and the figure NAME-plot that several refinement studies share. */
 typedef struct {
     json_t *table, *panel;
-} sheet;
+} refinement_report;
 
-sheet sheet_new(case_run *t, const char *name, const char *caption, const char *level_label,
-                const char *value_label);
+refinement_report refinement_report_new(case_run *t, const char *name, const char *caption,
+                                        const char *level_label, const char *value_label);
 
 typedef struct {
     const variant *method;
@@ -38,7 +38,7 @@ typedef struct {
 } refinement_result;
 
 /* Adds the refinement study's rows and its curve. Does nothing in a skipped part. */
-refinement_result run_refinement(case_run *t, sheet on, refinement up);
+refinement_result run_refinement(case_run *t, refinement_report on, refinement up);
 
 /* The refinement study must be monotone, and its order from 0.2 below the promised one to `most`.
  */

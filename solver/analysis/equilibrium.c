@@ -89,9 +89,12 @@ static void settle_frames(flexy_state *state) {
     for (int sweep = 0; state->frames && sweep < MOST_SWEEPS; sweep++) {
         fx_accept_frames(state);
         fx_update_kinematics(state);
-        double *change = (double *)state->scratch.now.R;
-        array_axpy(values, change, -1, (const double *)state->frames);
-        if (array_largest(values, change) < 1e-15)
+        const double *R = (const double *)state->scratch.now.R,
+                     *last = (const double *)state->frames;
+        bool is_still = true;
+        for (size_t k = 0; k < values; k++)
+            is_still &= fabs(R[k] - last[k]) < 1e-15;
+        if (is_still)
             return;
     }
 }

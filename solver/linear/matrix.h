@@ -36,7 +36,8 @@ typedef struct {
 
 FX_INLINE fx_matrix_node fx_matrix_node_at(int dim, const fx_matrix *A, size_t dof) {
     const int *own = A->equation ? A->equation + dof : NULL;
-    return (fx_matrix_node){dof, own && own[dim - 1] == own[0] + dim - 1 ? own[0] : -1};
+    return (fx_matrix_node){
+        dof, own && own[1] == own[0] + 1 && own[dim - 1] == own[0] + dim - 1 ? own[0] : -1};
 }
 
 /* It must lie in the pattern. */

@@ -12,7 +12,7 @@ typedef struct {
     fx_pool *pool;
     fx_term term;
     char subject[32], place_subject[32];
-} building;
+} load_builder;
 
 static void append(fx_loads *loads, fx_term term) {
     term.number = loads->count;
@@ -23,7 +23,7 @@ static void append(fx_loads *loads, fx_term term) {
     loads->is_conservative &= term.is_conservative;
 }
 
-static flexy_status check_place(const building *one, flexy_error *error) {
+static flexy_status check_place(const load_builder *one, flexy_error *error) {
     const fx_place *place = &one->term.place;
     const char *subject = one->place_subject;
     switch (one->term.load->kind) {
@@ -54,7 +54,7 @@ static flexy_status check_place(const building *one, flexy_error *error) {
                       (int)one->term.load->kind);
 }
 
-static flexy_status check_values(const building *one, flexy_error *error) {
+static flexy_status check_values(const load_builder *one, flexy_error *error) {
     const fx_term *term = &one->term;
     for (size_t k = 0; k < term->place.node_count; k++) {
         const vector value = fx_term_value(term, fx_instant_at(0), fx_place_node(&term->place, k));
@@ -68,7 +68,8 @@ static flexy_status check_values(const building *one, flexy_error *error) {
 }
 
 /* A floor makes two terms: its push, and the friction on the facets that touch it. */
-static flexy_status add_live_load(building *one, double modulus, flexy_error *error) {
+static flexy_status add_state_dependent_load(load_builder *one, double modulus,
+                                             flexy_error *error) {
     fx_term *term = &one->term;
     const flexy_field *value = &term->load->value;
     const bool is_floor = term->load->kind == FLEXY_FLOOR;
@@ -89,7 +90,7 @@ static flexy_status add_live_load(building *one, double modulus, flexy_error *er
     return FLEXY_OK;
 }
 
-static flexy_status add_steady_load(building *one, double *steady, flexy_error *error) {
+static flexy_status add_steady_load(load_builder *one, double *steady, flexy_error *error) {
     fx_term *term = &one->term;
     fx_pool temporary = {0};
     fx_make_dead_load(term, &temporary);
@@ -104,6 +105,29 @@ static flexy_status add_steady_load(building *one, double *steady, flexy_error *
     return has_room ? FLEXY_OK : FX_NO_MEMORY(error, "the loads");
 }
 
+static flexy_status add_load(load_builder *one, double *steady, double modulus,
+                             flexy_error *error) {
+    switch (
+        one->term.load
+            ->kind) { /* without a default, so that the compiler finds a kind that is left out */
+    case FLEXY_FOLLOWING_PRESSURE:
+    case FLEXY_WIND:
+    case FLEXY_FLOOR:
+        return add_state_dependent_load(one, modulus, error);
+    case FLEXY_GRAVITY:
+    case FLEXY_BODY_FORCE:
+    case FLEXY_FORCE:
+    case FLEXY_TRACTION:
+    case FLEXY_PRESSURE:
+        break;
+    }
+    if (!one->term.load->value.timed)
+        return add_steady_load(one, steady, error);
+    fx_make_dead_load(&one->term, one->pool);
+    append(one->loads, one->term);
+    return FLEXY_OK;
+}
+
 flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
                             const flexy_problem *problem, double modulus, flexy_error *error) {
     *loads =
@@ -115,7 +139,7 @@ flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
                             .data = steady});
     for (size_t number = 0; number < problem->load_count; number++) {
         const flexy_load *load = &problem->loads[number];
-        building one = {loads, pool, {.load = load, .material = &problem->material}};
+        load_builder one = {loads, pool, {.load = load, .material = &problem->material}};
         snprintf(one.subject, sizeof one.subject, "loads.%zu", number);
         snprintf(one.place_subject, sizeof one.place_subject, "loads.%zu.at", number);
         FX_TRY(fx_place_resolve(
@@ -126,15 +150,7 @@ flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
         one.term.resolution = load->selection ? load->selection->resolution : 0;
         if (one.term.resolution < 0)
             return FX_INVALID(error, one.subject, "a load's resolution cannot be negative");
-        if (load->kind == FLEXY_FOLLOWING_PRESSURE || load->kind == FLEXY_WIND ||
-            load->kind == FLEXY_FLOOR) {
-            FX_TRY(add_live_load(&one, modulus, error));
-        } else if (load->value.timed) {
-            fx_make_dead_load(&one.term, pool);
-            append(loads, one.term);
-        } else {
-            FX_TRY(add_steady_load(&one, steady, error));
-        }
+        FX_TRY(add_load(&one, steady, modulus, error));
     }
     return pool->failed ? FX_NO_MEMORY(error, "the loads") : FLEXY_OK;
 }

@@ -3,9 +3,11 @@
 #include "math/array.h"
 #include "mesh/lattice.h"
 
+#include <float.h>
 #include <stdio.h>
 
-/* A reference coordinate this near to an element's side lies on it. */
+/* A reference coordinate this near to an element's side lies on it; or as near as a position's last
+ * digits allow. */
 static const double ON_SIDE = 1e-9;
 
 flexy_point fx_point_of(const fx_mesh *mesh, vector rest, double time) {
@@ -32,12 +34,14 @@ flexy_point fx_point_within(const fx_mesh *mesh, const fx_part *part, const doub
     double N[3][FX_MAX_POINTS] = {{1}, {1}, {1}}, dN[3][FX_MAX_POINTS] = {{0}};
     for (int a = 0; a < mesh->dim; a++)
         fx_lagrange(&block->line, at[a], N[a], dN[a]);
+    /* Differences from the first node keep their digits far from the origin. */
+    const vector first = vector_at(mesh->rest, mesh->dim, fx_block_node(block, part->element, 0));
     vector X = {{0}};
     tensor G = ZERO_TENSOR;
     size_t n = 0;
     FX_EACH_INDEX(local, FX_ORIGIN, block->local) {
-        const vector node =
-            vector_at(mesh->rest, mesh->dim, fx_block_node(block, part->element, n++));
+        const vector node = vector_sub(
+            vector_at(mesh->rest, mesh->dim, fx_block_node(block, part->element, n++)), first);
         const int i = local.i[0], j = local.i[1], k = local.i[2];
         X = vector_axpy(X, N[0][i] * N[1][j] * N[2][k], node);
         if (jacobian)
@@ -48,7 +52,7 @@ flexy_point fx_point_within(const fx_mesh *mesh, const fx_part *part, const doub
     G.m[2][2] += mesh->dim == 2;
     if (jacobian)
         *jacobian = G;
-    flexy_point point = fx_point_of(mesh, X, 0);
+    flexy_point point = fx_point_of(mesh, vector_add(first, X), 0);
     const fx_index cell = mesh->lattice ? fx_element_cell(mesh->lattice, part->element) : FX_ORIGIN;
     for (int a = 0; mesh->lattice && a < mesh->dim; a++)
         point.box[a] = (cell.i[a] + at[a]) / mesh->lattice->cells.i[a];
@@ -75,22 +79,24 @@ bool fx_locate(const fx_mesh *mesh, vector X, fx_part *part) {
     if (!is_near(mesh, part, X))
         return false;
     vector at = {{0.5, 0.5, 0.5}};
-    double step = INFINITY;
+    double step = INFINITY, near = ON_SIDE;
     for (int iteration = 0; iteration < MOST_ITERATIONS && !(step < 1e-13); iteration++) {
         tensor G;
         const flexy_point point = fx_point_within(mesh, part, at.v, &G);
-        const vector change =
-            tensor_apply(tensor_inverse(G), vector_sub(X, vector_at(point.rest, 3, 0)));
+        const tensor inverse = tensor_inverse(G);
+        const vector change = tensor_apply(inverse, vector_sub(X, vector_at(point.rest, 3, 0)));
+        near = ON_SIDE +
+               fmin(1e-4, 8 * DBL_EPSILON * vector_norm(X) * sqrt(tensor_dot(inverse, inverse)));
         step = array_largest(3, change.v);
         for (int a = 0; a < mesh->dim; a++) /* the map means nothing far outside the element */
             at.v[a] = fmin(fmax(at.v[a] + change.v[a], -0.25), 1.25);
     }
-    if (!(step < ON_SIDE))
+    if (!(step < near))
         return false;
     for (int a = 0; a < mesh->dim; a++) {
-        if (fabs(at.v[a] - 0.5) > 0.5 + ON_SIDE)
+        if (fabs(at.v[a] - 0.5) > 0.5 + near)
             return false;
-        part->at[a] = at.v[a] < ON_SIDE ? 0 : at.v[a] > 1 - ON_SIDE ? 1 : at.v[a];
+        part->at[a] = at.v[a] < near ? 0 : at.v[a] > 1 - near ? 1 : at.v[a];
     }
     return true;
 }

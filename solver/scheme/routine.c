@@ -90,8 +90,21 @@ static const double *change_along(const fx_discretisation *discrete, const doubl
 
 /* Nodes whose indices are equal modulo `period` share a colour. No row of the matrix is wider than
  * that, so one change of force gives a column for each of them. */
-static void add_colour(const fx_discretisation *discrete, const double *u, double scale, int period,
-                       fx_index colour, int k, double *space, const fx_matrix *K) {
+static int colour_period(const fx_discretisation *discrete) {
+    return 2 * (discrete->method.degree + routine_of(discrete)->scheme.reach) + 1;
+}
+
+static fx_index colour_counts(const fx_discretisation *discrete) {
+    fx_index colours = discrete->mesh.lattice->shape;
+    for (int a = 0; a < 3; a++)
+        colours.i[a] =
+            colours.i[a] < colour_period(discrete) ? colours.i[a] : colour_period(discrete);
+    return colours;
+}
+
+static const double *change_for_colour(const fx_discretisation *discrete, const double *u,
+                                       fx_index colour, int k, double *space) {
+    const int period = colour_period(discrete);
     const fx_mesh *mesh = &discrete->mesh;
     memset(space, 0, mesh->dofs * sizeof *space);
     FX_EACH_INDEX(at, FX_ORIGIN, mesh->lattice->shape) {
@@ -101,7 +114,13 @@ static void add_colour(const fx_discretisation *discrete, const double *u, doubl
         space[fx_index_flat(at, mesh->lattice->shape) * (size_t)mesh->dim + (size_t)k] =
             is_coloured;
     }
-    const double *change = change_along(discrete, u, space);
+    return change_along(discrete, u, space);
+}
+
+static void add_colour(const fx_discretisation *discrete, const double *change, double scale,
+                       fx_index colour, int k, const fx_matrix *K) {
+    const fx_mesh *mesh = &discrete->mesh;
+    const int period = colour_period(discrete);
     FX_EACH_INDEX(at, FX_ORIGIN, mesh->lattice->shape) {
         fx_index source = at;
         bool is_near = true;
@@ -121,18 +140,34 @@ static void add_colour(const fx_discretisation *discrete, const double *u, doubl
     }
 }
 
-static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
-                    double *space, const fx_matrix *K) {
+/* Those changes take hundreds of calls, and a solver assembles again for each shift. So the scratch
+ * space starts with them: a mark that they are there, the displacement that they belong to, and one
+ * for each colour and component. */
+static size_t cache_size(const fx_discretisation *discrete) {
     const fx_mesh *mesh = &discrete->mesh;
-    const int period = 2 * (discrete->method.degree + routine_of(discrete)->scheme.reach) + 1;
+    return 1 + mesh->dofs * (1 + (size_t)mesh->dim * fx_index_count(colour_counts(discrete)));
+}
+
+static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
+                    double *cache, const fx_matrix *K) {
+    const size_t dofs = discrete->mesh.dofs, bytes = dofs * sizeof(double);
     const double scale = -by.displacement * now->young_factor;
-    fx_index colours = mesh->lattice->shape;
-    for (int a = 0; a < 3; a++)
-        colours.i[a] = colours.i[a] < period ? colours.i[a] : period;
-    for (int k = 0; k < mesh->dim && scale != 0 && is_finite(discrete, now->u); k++) {
-        FX_EACH_INDEX(colour, FX_ORIGIN, colours) {
-            add_colour(discrete, now->u, scale, period, colour, k, space, K);
+    const fx_index colours = colour_counts(discrete);
+    double *space = cache + cache_size(discrete), *change = cache + 1 + dofs;
+    if (scale != 0 && is_finite(discrete, now->u)) {
+        bool is_cached = cache[0] == 1;
+        for (size_t dof = 0; dof < dofs; dof++)
+            is_cached &= cache[1 + dof] == now->u[dof];
+        for (int k = 0; k < discrete->mesh.dim; k++) {
+            FX_EACH_INDEX(colour, FX_ORIGIN, colours) {
+                if (!is_cached)
+                    memcpy(change, change_for_colour(discrete, now->u, colour, k, space), bytes);
+                add_colour(discrete, change, scale, colour, k, K);
+                change += dofs;
+            }
         }
+        cache[0] = 1;
+        memcpy(cache + 1, now->u, bytes);
     }
     if (now->v) {
         const fx_kinematics viscous = without_elasticity(now);
@@ -145,6 +180,7 @@ static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_er
         FX_TRY(fx_variational.kernels->prepare(discrete, pool, error));
     if (discrete->scratch_size < 3 * discrete->mesh.dofs)
         discrete->scratch_size = 3 * discrete->mesh.dofs;
+    discrete->scratch_size += cache_size(discrete);
     return FLEXY_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "law/law.h"
 #include "law/material.h"
 #include "math/rotation.h"
+#include "reference/materials.h"
 #include "tests/support/sample.h"
 
 enum { BUILT_IN = 5, LAWS = BUILT_IN + 1, DRAWS = 50 };
@@ -225,4 +226,10 @@ TEST_EACH(what_cannot_go_together_is_refused_by_its_key, LENGTH(REFUSED)) {
     ck_assert_int_eq(flexy_model_new(&problem, &model, &error), FLEXY_INVALID);
     ck_assert_str_eq(error.subject, REFUSED[_i].subject);
     ASSERT_CONTAINS(error.message, REFUSED[_i].words);
+}
+
+/* Without one, the catalogue would hold the law only to itself. */
+TEST(every_built_in_law_has_an_independent_reference) {
+    for (const flexy_law *const *law = flexy_laws(); *law; law++)
+        ck_assert_msg(exact_law_named((*law)->name) != NULL, "%s has none", (*law)->name);
 }

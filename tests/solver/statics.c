@@ -186,3 +186,20 @@ TEST_EACH(a_column_buckles_the_way_that_it_is_pushed, 2 * 3 * 5) {
                 2e-3);
     sample_free(&body);
 }
+
+/* A strip that is free to slide sideways, at twice Euler's load, pi^2 E h^3 / (48 L^2). */
+TEST_EACH(a_free_column_is_unstable_with_any_extractor, 2) {
+    static const double size[3] = {3.1, 0.2, 1};
+    const double P = 2 * FX_PI * FX_PI * pow(size[1], 3) / (48 * size[0] * size[0]);
+    const flexy_support roller = {flexy_face(0, 0), .slides = {false, true}};
+    const flexy_load thrust = {FLEXY_FORCE, flexy_face(0, 1), {{-P}}};
+    flexy_problem problem = block_problem(2, size, 6, 1, 1);
+    problem.material.poisson = 0;
+    problem.method.degree = 3;
+    problem.method.rotation = flexy_extractor_named(_i ? "curl" : "polar");
+    hold(&problem, &roller, 1, &thrust, 1);
+    sample body = sample_new(&problem);
+    ASSERT_OK(settle(&body, &error));
+    ck_assert(flexy_is_unstable(body.state));
+    sample_free(&body);
+}

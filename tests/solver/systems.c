@@ -184,3 +184,11 @@ TEST(a_body_that_is_constrained_everywhere_has_no_equations) {
     fx_newton_free(&newton);
     sample_free(&body);
 }
+
+TEST(a_constrained_middle_component_gets_no_entries) {
+    double dense[6][6] = {{0}};
+    const fx_matrix A = {FX_STRIDED, 3, (double *)dense,
+                         .equation = (const int[]){0, -1, 2, 3, 4, 5}, .stride = 6};
+    fx_matrix_add_tensor(&A, 0, 1, (tensor){{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}});
+    ck_assert(dense[0][4] == 2 && dense[2][3] == 7 && array_largest(6, dense[1]) == 0);
+}

@@ -78,12 +78,12 @@ static double limiting_net_force(const variant *scheme) {
 
 void force_imbalance(case_run *t) {
     const char *label = "Net force / (E × strain × depth)";
-    const sheet grids = sheet_new(
+    const refinement_report grids = refinement_report_new(
         t, "net-force-by-grid", "The sum of the internal forces, at a smooth strain of about 0.1.",
         THROUGH_DEPTH, label);
-    const sheet strains =
-        sheet_new(t, "net-force-by-strain", "The same sum, at a strain of about 1/n.",
-                  "1 / strain, n", label);
+    const refinement_report strains =
+        refinement_report_new(t, "net-force-by-strain", "The same sum, at a strain of about 1/n.",
+                              "1 / strain, n", label);
     case_part(t, ALWAYS);
     EACH_VARIANT(scheme, &NODAL, &ORIGINAL) {
         const refinement_result fine = run_refinement(

@@ -57,14 +57,15 @@ static double pressing_error(case_run *t, refinement_level at) {
 }
 
 static void moving(case_run *t) {
-    const sheet slides =
-        sheet_new(t, "sliding",
-                  "The error of the sliding block's last speed, over its first speed, at E = 100n.",
-                  "E / 100, n", "Error of speed");
-    const sheet bounces = sheet_new(t, "rebound",
-                                    "The root mean square error of the striking block's velocity, "
-                                    "over its first speed, before the front returns to the floor.",
-                                    "Cells through the height, n", "Error of velocity");
+    const refinement_report slides = refinement_report_new(
+        t, "sliding",
+        "The error of the sliding block's last speed, over its first speed, at E = 100n.",
+        "E / 100, n", "Error of speed");
+    const refinement_report bounces =
+        refinement_report_new(t, "rebound",
+                              "The root mean square error of the striking block's velocity, "
+                              "over its first speed, before the front returns to the floor.",
+                              "Cells through the height, n", "Error of velocity");
     EACH_VARIANT(scheme, &DEGREE[2], &NODAL) {
         for (int dim = 2; dim <= 3; dim++) {
             case_part(t, dim == 2 ? ALWAYS : UNLESS_QUICK);
@@ -161,9 +162,9 @@ static void run(case_run *t) {
         table_new(t->result, "at-rest", "The block at rest. Lengths are over the exact shortening.",
                   "method:Method|dim:Dim.|carried:Floor's force / weight|"
                   "shortening:Shortening|sinking:Sinking");
-    const sheet drag =
-        sheet_new(t, "cylinder", "The relative error of the wind's force on a cylinder.",
-                  "Cells a quadrant, n", "Error of force");
+    const refinement_report drag = refinement_report_new(
+        t, "cylinder", "The relative error of the wind's force on a cylinder.",
+        "Cells a quadrant, n", "Error of force");
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL) {
         for (int dim = 2; dim <= 3; dim++) {
             at_rest(t, rest, scheme, dim);

@@ -37,11 +37,12 @@ static double missed_angle(case_run *t, refinement_level at) {
 
 /* The grid's order is taken on a light rod: see second_order(). */
 static void hanging(case_run *t) {
-    const sheet angles = sheet_new(t, "hanging",
-                                   "The angle by which the centre of mass misses the vertical "
-                                   "under the pin. The curve that converges is of a rod 1,000 "
-                                   "times lighter, on which the error of the grid stands alone.",
-                                   THROUGH_DEPTH, "Miss (degrees)");
+    const refinement_report angles =
+        refinement_report_new(t, "hanging",
+                              "The angle by which the centre of mass misses the vertical "
+                              "under the pin. The curve that converges is of a rod 1,000 "
+                              "times lighter, on which the error of the grid stands alone.",
+                              THROUGH_DEPTH, "Miss (degrees)");
     refinement up = {&NODAL, 2, 2, .measure = missed_angle, .context = &LIGHT};
     const refinement_result covariant = run_refinement(t, angles, up);
     series_slope(covariant.series, 2, false);
@@ -59,7 +60,7 @@ static void hanging(case_run *t) {
         up.method = scheme;
         const bool drawn = scheme != &ORIGINAL_COVARIANT && scheme != &ORIGINAL_PARTIAL;
         const refinement_result found =
-            run_refinement(t, (sheet){angles.table, drawn ? angles.panel : NULL}, up);
+            run_refinement(t, (refinement_report){angles.table, drawn ? angles.panel : NULL}, up);
         miss[count++] = found.finest;
         check_not_converging(t, TEXT("hanging.%s.2d", scheme->name), found,
                              "a wrong term is a false body force, which no refinement removes");

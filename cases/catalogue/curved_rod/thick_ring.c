@@ -32,11 +32,11 @@ static double ring_error(case_run *t, refinement_level at) {
 }
 
 void thick_ring(case_run *t) {
-    const sheet errors =
-        sheet_new(t, "lame",
-                  "Lamé's ring: the largest error, over the largest displacement. An own limit is "
-                  "the exact solution of the wrong equation that a method tends to.",
-                  "Cells each way, n", "Relative error");
+    const refinement_report errors = refinement_report_new(
+        t, "lame",
+        "Lamé's ring: the largest error, over the largest displacement. An own limit is "
+        "the exact solution of the wrong equation that a method tends to.",
+        "Cells each way, n", "Relative error");
     case_part(t, UNLESS_QUICK);
     const refinement_result found =
         run_refinement(t, errors, (refinement){&NODAL, 2, 8, 5, ring_error});

@@ -37,9 +37,9 @@ static double period_error(case_run *t, refinement_level at) {
 }
 
 static void orders(case_run *t, const stepping *rk45, const stepping *implicit) {
-    const sheet errors =
-        sheet_new(t, "order", "The error after one period of a mode of amplitude 1.",
-                  "Steps a period, n", "Error");
+    const refinement_report errors =
+        refinement_report_new(t, "order", "The error after one period of a mode of amplitude 1.",
+                              "Steps a period, n", "Error");
     for (const stepping *how = rk45; how; how = how == rk45 ? implicit : NULL) {
         const int order = flexy_integrator_named(how->integrator)->order;
         for (int dim = 2; dim <= 3; dim++) {

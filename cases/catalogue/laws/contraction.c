@@ -44,8 +44,9 @@ void poisson_ratios(case_run *t, const method_list *laws) {
         check_near(t, TEXT("lattice.%dd", dim), s.v[4] / s.v[0], lattice_side_stress(dim), 1e-5,
                    "the sum over one cell's springs");
     }
-    const sheet errors = sheet_new(t, "springs", "The springs' modulus in tension, against E.",
-                                   "Cells along a side, n", "Relative error");
+    const refinement_report errors =
+        refinement_report_new(t, "springs", "The springs' modulus in tension, against E.",
+                              "Cells along a side, n", "Relative error");
     const refinement_result modulus =
         run_refinement(t, errors, (refinement){&SPRINGS, 2, 4, 4, springs_modulus_error});
     check_order(t, "modulus.springs", modulus, 1, 1.5, "the surface layer is one cell deep");

@@ -79,8 +79,8 @@ static void hanging_bar(case_run *t, const method_list *laws) {
                               "The length of a hanging bar of unit length, whose weight per area "
                               "is E/2, on 32 cells.",
                               "method:Method|length:Length|exact:Exact");
-    const sheet errors = sheet_new(t, "hanging-error", "The error in that length.",
-                                   "Cells along the bar, n", "Error");
+    const refinement_report errors = refinement_report_new(
+        t, "hanging-error", "The error in that length.", "Cells along the bar, n", "Error");
     const double linear = 1.25;
     EACH_IN(law, *laws) {
         const exact_solid solid = solid_for(law, 2, 0);

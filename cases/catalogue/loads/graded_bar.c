@@ -100,9 +100,9 @@ static double error_by_step(case_run *t, refinement_level at) {
 }
 
 static void in_time(case_run *t, drive by, const char *what) {
-    const sheet grids = sheet_new(t, TEXT("%s-by-grid", by.name),
-                                  TEXT("The bar's relative error under %s, with rk45.", what),
-                                  THROUGH_DEPTH, "Relative L2 error");
+    const refinement_report grids = refinement_report_new(
+        t, TEXT("%s-by-grid", by.name), TEXT("The bar's relative error under %s, with rk45.", what),
+        THROUGH_DEPTH, "Relative L2 error");
     EACH_VARIANT(scheme, &NODAL, &DEGREE[1], &DEGREE[2]) { /* or its squares would hide degree 1 */
         case_part(t, scheme == &DEGREE[1] ? ALWAYS : UNLESS_QUICK);
         const int order = variant_order(scheme);
@@ -128,9 +128,10 @@ static void in_time(case_run *t, drive by, const char *what) {
                        bar_side(1, dim) * bar_side(2, dim),
                    1e-3, "the stress at the support, which is one order less accurate");
     }
-    const sheet steps = sheet_new(t, TEXT("%s-by-step", by.name),
-                                  TEXT("The bar's largest error under %s, at degree 4.", what),
-                                  "Time steps, n", "Error / amplitude");
+    const refinement_report steps =
+        refinement_report_new(t, TEXT("%s-by-step", by.name),
+                              TEXT("The bar's largest error under %s, at degree 4.", what),
+                              "Time steps, n", "Error / amplitude");
     for (int order = 2; order >= 1; order--) {
         case_part(t, order == 2 ? ALWAYS : UNLESS_QUICK);
         by.integrator = order == 2 ? "midpoint" : "implicit-euler";

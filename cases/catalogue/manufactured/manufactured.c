@@ -182,7 +182,7 @@ static void run(case_run *t) {
 static void test_plugin(case_run *t) {
     const variant own = plugin_variant(t, 2);
     const char *name = t->plugin->kind == PLUGIN_LAW ? "laws" : "degrees";
-    const sheet l2 = sheet_named(t, name);
+    const refinement_report l2 = refinement_report_named(t, name);
     const record on = {l2.table, {l2.panel, panel_named(t, TEXT("%s-plot", name), 1)}};
     EACH_PLUGIN_DIM(t, dim) {
         plugin_part(t, dim);

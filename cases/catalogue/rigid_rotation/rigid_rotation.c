@@ -175,9 +175,9 @@ static double error_after_one_turn(case_run *t, refinement_level at) {
 }
 
 static void spin(case_run *t) {
-    const sheet errors =
-        sheet_new(t, "spin", "The spinning plate's largest error of position after one turn.",
-                  THROUGH_DEPTH, "Largest error");
+    const refinement_report errors = refinement_report_new(
+        t, "spin", "The spinning plate's largest error of position after one turn.", THROUGH_DEPTH,
+        "Largest error");
     EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[2], &NODAL) {
         for (int dim = 2; dim <= (scheme == &DEGREE[2] ? 2 : 3); dim++) {
             case_part(t, dim == 2 && scheme != &NODAL ? ALWAYS : UNLESS_QUICK);
