@@ -143,6 +143,7 @@ TEST(a_law_that_collapses_is_named_with_the_last_equilibrium) {
     const outcome run = shell(RUN "--set p=250 --set material.law=stvk --set method.degree=1");
     ASSERT_STATUS(run, 3);
     ASSERT_CONTAINS(run.err, "the law stvk collapses");
+    ASSERT_CONTAINS(run.err, "a stretch of 0.58");
     ASSERT_CLOSE(250 * last("time"), 1000 / sqrt(27), 1e-3);
     ASSERT_CLOSE(last("end.x"), 1.3 / sqrt(3), 0.02);
 }
@@ -182,6 +183,12 @@ TEST(a_thin_body_on_cells_of_low_degree_locks) {
     ASSERT_STATUS(shell(RUN "--set method.degree=1 --set 'loads=[{at: {u: 1}, force: [0, P/10]}]'"),
                   0);
     ASSERT_CONTAINS(warning_of("locking"), "tip.y changes by");
+    const char *alone = formatted("%s", warning_of("locking"));
+    ASSERT_STATUS(shell(RUN "--set method.degree=1 --set 'loads=[{at: {u: 1}, force: [0, P/10]}]' "
+                            "--set 'probes={root: {at: {u: 0}, quantity: displacement}, tip: {at: "
+                            "{u: 1}, quantity: displacement}}'"),
+                  0);
+    ck_assert_str_eq(warning_of("locking"), alone);
     ASSERT_STATUS(shell(RUN "--set method.degree=2 --set 'analysis={type: modes, count: 2}'"), 0);
     ck_assert(frequency(2) > 1.01 * beam_frequency(4.6940911, 0.005));
     ASSERT_CONTAINS(warning_of("locking"), "frequency.2 changes by");

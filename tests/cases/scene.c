@@ -99,6 +99,7 @@ static const struct {
     {"type: static", "type: dynamic, end: 1, integrator: euler, control: original", "12:63",
      "for rk45"},
     {"L: 10", "x: 10", "2:14", "taken"},
+    {"L: 10", "u: 10", "2:14", "taken"},
     {"L: 10", "L: E", "2:17", "not defined above"},
     {"tip.y", "tip.z", "16:3", "no column"},
     {"tip.y", "frequency.1", "16:3", "type: modes"},
