@@ -32,7 +32,7 @@ flexy_point fx_point_within(const fx_mesh *mesh, const fx_part *part, const doub
                             tensor *jacobian) {
     const fx_block *block = part->block;
     double N[3][FX_MAX_POINTS] = {{1}, {1}, {1}}, dN[3][FX_MAX_POINTS] = {{0}};
-    for (int a = 0; a < mesh->dim; a++)
+    for (int a = 0; a < 3 && a < mesh->dim; a++)
         fx_lagrange(&block->line, at[a], N[a], dN[a]);
     /* Differences from the first node keep their digits far from the origin. */
     const vector first = vector_at(mesh->rest, mesh->dim, fx_block_node(block, part->element, 0));
@@ -88,12 +88,13 @@ bool fx_locate(const fx_mesh *mesh, vector X, fx_part *part) {
         near = ON_SIDE +
                fmin(1e-4, 8 * DBL_EPSILON * vector_norm(X) * sqrt(tensor_dot(inverse, inverse)));
         step = array_largest(3, change.v);
-        for (int a = 0; a < mesh->dim; a++) /* the map means nothing far outside the element */
+        for (int a = 0; a < 3 && a < mesh->dim;
+             a++) /* the map means nothing far outside the element */
             at.v[a] = fmin(fmax(at.v[a] + change.v[a], -0.25), 1.25);
     }
     if (!(step < near))
         return false;
-    for (int a = 0; a < mesh->dim; a++) {
+    for (int a = 0; a < 3 && a < mesh->dim; a++) {
         if (fabs(at.v[a] - 0.5) > 0.5 + near)
             return false;
         part->at[a] = at.v[a] < near ? 0 : at.v[a] > 1 - near ? 1 : at.v[a];
