@@ -19,9 +19,11 @@ bool read_supports(scene *s);
 bool read_loads(scene *s);
 bool read_initial(scene *s);
 bool read_probes(scene *s);
+bool read_exact(scene *s); /* after the probes, whose columns its own follow */
+bool read_view(scene *s);
 bool read_expectations(scene *s);
 
-bool read_place(scene *s, const datum *at, flexy_place *place);
+bool read_place(scene *s, const datum *at, flexy_place *place, const flexy_selection **selection);
 
 /* Marks each of the three words that a list, or a single word, names. */
 bool read_axes(const scene *s, const datum *list, const char *const *words, bool named[3]);

@@ -64,11 +64,12 @@ static bool read_scene(scene *s, const scene_changes *changes) {
         changes->is_unjudged && changes->set_count + changes->varied_count > 0;
     return require_keys(s->root, "a scene",
                         KEYS("title", "description", "parameters", "body", "material", "method",
-                             "supports", "loads", "initial", "analysis", "probes", "expect")) &&
+                             "supports", "loads", "initial", "analysis", "probes", "exact", "view",
+                             "expect")) &&
            read_text(s, "title", &s->title) && read_text(s, "description", &s->description) &&
            read_parameters(s) && read_body(s, changes->level) && read_method(s) &&
            read_analysis(s, changes->level) && read_material(s) && read_supports(s) &&
-           read_loads(s) && read_initial(s) && read_probes(s) &&
+           read_loads(s) && read_initial(s) && read_probes(s) && read_exact(s) && read_view(s) &&
            (drops_expectations || read_expectations(s)) && fits_in_memory(s);
 }
 

@@ -3,6 +3,7 @@
 #define CASES_SCENE_H
 
 #include "cases/input/document.h"
+#include "cases/input/scene_expect.h"
 #include "flexy/flexy.h"
 
 typedef enum { STATIC, DYNAMIC, MODES } analysis_type;
@@ -11,6 +12,7 @@ typedef struct {
     const char *name, *quantity_name;
     flexy_quantity quantity;
     flexy_place place;
+    const flexy_selection *selection; /* may be NULL */
     size_t first_column, columns;
     const datum *written;
 } probe;
@@ -20,13 +22,6 @@ typedef struct {
     const char *name;
     int component;
 } probe_column;
-
-typedef struct {
-    const char *name, *source;
-    size_t column; /* the frequencies follow the probes' columns */
-    int row;       /* the reported step or frame */
-    double time, value, margin;
-} expectation;
 
 typedef struct {
     const char *name; /* fit for a folder */
@@ -41,7 +36,10 @@ typedef struct {
     probe_column *columns;
     expectation *expectations;
     size_t probe_count, column_count, expectation_count;
-    /* Where it all came from. */
+    struct mesh_file *mesh;    /* NULL for a mapped box */
+    struct exact_field *exact; /* NULL without that block */
+    struct scene_view *view;   /* the same */
+                               /* Where it all came from. */
     const char *text;
     document store;
     datum *root;

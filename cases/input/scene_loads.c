@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-bool read_place(scene *s, const datum *at, flexy_place *place) {
+bool read_place(scene *s, const datum *at, flexy_place *place, const flexy_selection **selection) {
+    *selection = NULL;
     static const char *const axes[] = {"u", "v", "w", NULL};
     if (!at)
         return true;
@@ -39,7 +40,7 @@ static bool read_support(scene *s, const datum *block, flexy_support *support) {
     const datum *at = required(block, "a support", "at"), *fix = member(block, "fix"),
                 *until = member(block, "until");
     bool fixed[3] = {!fix, !fix, !fix};
-    if (!at || !read_place(s, at, &support->place) ||
+    if (!at || !read_place(s, at, &support->place, &support->selection) ||
         (fix && !read_axes(s, fix, KEYS("x", "y", "z"), fixed)) ||
         !read_vector(s->algebra, member(block, "move"), SEES_ALL, &support->move) ||
         !read_constant(s->algebra, until, &support->until))
@@ -144,7 +145,7 @@ static bool read_load(scene *s, const datum *block, flexy_load *load) {
         return false;
     load->kind = word->kind;
     const datum *v = member(block, word->key);
-    if (!read_place(s, member(block, "at"), &load->place) ||
+    if (!read_place(s, member(block, "at"), &load->place, &load->selection) ||
         !read_follow(member(block, "follow"), load))
         return false;
     const datum *resolution = member(block, "resolution");

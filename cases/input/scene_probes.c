@@ -21,9 +21,11 @@ static const column_word TENSOR[] = {{"xx", 0, true}, {"yy", 4, true}, {"zz", 8}
                                      {"xz", 2},       {"xy", 1, true}, {0}};
 static const column_word ENERGY[] = {{"kinetic", 0, true}, {"elastic", 1, true}, {0}};
 
-static const char *const QUANTITY_NAMES[] = {"displacement",     "position", "velocity", "stress",
-                                             "strain",           "reaction", "centre",   "momentum",
-                                             "angular_momentum", "energy",   NULL};
+static const column_word VALUE[] = {{"value", 0, true}, {0}};
+
+static const char *const QUANTITY_NAMES[] = {
+    "displacement", "position", "velocity",         "stress", "strain",    "reaction",
+    "centre",       "momentum", "angular_momentum", "energy", "von_mises", NULL};
 
 static const struct {
     flexy_quantity quantity;
@@ -38,7 +40,8 @@ static const struct {
                   {FLEXY_CENTRE, VECTOR},
                   {FLEXY_MOMENTUM, VECTOR},
                   {FLEXY_ANGULAR_MOMENTUM, AXIAL},
-                  {FLEXY_ENERGY, ENERGY}};
+                  {FLEXY_ENERGY, ENERGY},
+                  {FLEXY_VON_MISES, VALUE, true}};
 
 static bool read_probe(scene *s, const datum *block, probe *p) {
     if (!*block->key || strlen(block->key) > LONGEST_NAME)
@@ -62,7 +65,7 @@ static bool read_probe(scene *s, const datum *block, probe *p) {
         s->columns[s->column_count++] = (probe_column){name, word->component};
         p->columns++;
     }
-    return read_place(s, at, &p->place);
+    return read_place(s, at, &p->place, &p->selection);
 }
 
 static bool require_named(const datum *block, const char *example) {

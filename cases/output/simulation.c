@@ -13,8 +13,8 @@ static flexy_status read_probes(simulation *run) {
     const scene *s = run->scene;
     for (const probe *p = s->probes; p < s->probes + s->probe_count; p++) {
         double found[9];
-        const flexy_status status =
-            flexy_probe(run->state, p->quantity, &p->place, found, &run->error);
+        const flexy_status status = flexy_probe_selection(run->state, p->quantity, &p->place,
+                                                          p->selection, found, &run->error);
         if (status != FLEXY_OK) {
             snprintf(run->error.subject, sizeof run->error.subject, "probes.%s.at", p->name);
             return status;

@@ -96,6 +96,14 @@ static vector mass_moment(const flexy_state *state, flexy_quantity quantity) {
     return sum;
 }
 
+static double von_mises(tensor s) {
+    const double normal =
+        hypot(hypot(s.m[0][0] - s.m[1][1], s.m[1][1] - s.m[2][2]), s.m[2][2] - s.m[0][0]);
+    const double shear =
+        hypot(hypot(s.m[0][1] + s.m[1][0], s.m[0][2] + s.m[2][0]), s.m[1][2] + s.m[2][1]);
+    return hypot(normal / sqrt(2), sqrt(3) * shear / 2);
+}
+
 static flexy_status measure(flexy_state *state, flexy_quantity quantity, fx_place_request asked,
                             fx_pool *pool, tensor *found, flexy_error *error) {
     const fx_mesh *mesh = fx_state_mesh(state);
@@ -140,38 +148,35 @@ static flexy_status measure(flexy_state *state, flexy_quantity quantity, fx_plac
                 fx_loads_energy(&state->model->loads, FX_CONTACT, fx_state_configuration(state));
         }
         return FLEXY_OK;
+    case FLEXY_VON_MISES:
+        break;
     }
     return FX_INVALID(error, "quantity", "there is no quantity number %d", (int)quantity);
 }
 
-static flexy_status probe(flexy_state *state, flexy_quantity quantity, const flexy_place *place,
-                          const flexy_selection *selection, double value[9], flexy_error *error) {
+flexy_status flexy_probe_selection(flexy_state *state, flexy_quantity quantity,
+                                   const flexy_place *place, const flexy_selection *selection,
+                                   double value[9], flexy_error *error) {
     static const flexy_place everywhere = {0};
     fx_pool pool = {0};
     tensor found = ZERO_TENSOR;
     const flexy_status status =
-        measure(state, quantity,
+        measure(state, quantity == FLEXY_VON_MISES ? FLEXY_STRESS : quantity,
                 (fx_place_request){place ? place : &everywhere, selection, .subject = "at"}, &pool,
                 &found, error);
     fx_pool_free(&pool);
     FX_TRY(status);
     if (quantity == FLEXY_REACTION)
         fx_note_reading(state, FX_REACTIONS);
-    else if (quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN)
+    else if (quantity == FLEXY_VON_MISES || quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN)
         fx_note_reading(state, FX_STRESSES);
     else if (quantity == FLEXY_ENERGY)
         fx_note_reading(state, FX_ENERGIES);
-    tensor_store(value, found);
+    tensor_store(value, quantity == FLEXY_VON_MISES ? (tensor){{{von_mises(found)}}} : found);
     return FLEXY_OK;
 }
 
 flexy_status flexy_probe(flexy_state *state, flexy_quantity quantity, const flexy_place *place,
                          double value[9], flexy_error *error) {
-    return probe(state, quantity, place, NULL, value, error);
-}
-
-flexy_status flexy_probe_selection(flexy_state *state, flexy_quantity quantity,
-                                   const flexy_selection *selection, double value[9],
-                                   flexy_error *error) {
-    return probe(state, quantity, NULL, selection, value, error);
+    return flexy_probe_selection(state, quantity, place, NULL, value, error);
 }

@@ -163,7 +163,7 @@ static void assert_same_probe(twins *both, flexy_quantity quantity, flexy_place 
                               const flexy_selection *selection) {
     const tensor expected = sample_probe(&both->box, quantity, &place);
     double found[9];
-    ASSERT_OK(flexy_probe_selection(both->mesh.state, quantity, selection, found, &error));
+    ASSERT_OK(flexy_probe_selection(both->mesh.state, quantity, NULL, selection, found, &error));
     ASSERT_BELOW(largest_gap(9, found, (const double *)&expected),
                  1e-7 * largest_gap(9, (const double *)&expected, NULL));
 }

@@ -13,6 +13,8 @@ typedef enum {
     FLEXY_HEXAHEDRON
 } flexy_shape;
 
+enum { FLEXY_MAX_ORDER = 6 };
+
 /* Elements of one shape. A quadrilateral or a hexahedron has degree + 1 nodes along each of its
  * axes, at the Gauss-Lobatto points, and lists them with the first axis fastest. */
 typedef struct {
@@ -27,6 +29,8 @@ typedef struct {
 typedef struct {
     const char *name;
     flexy_block items;
+    int number;
+    const size_t *elements;
 } flexy_region;
 
 /* One piece of quadrilaterals in 2D or hexahedra in 3D, of the method's degree and all of one

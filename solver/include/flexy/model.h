@@ -69,7 +69,9 @@ typedef enum {
     FLEXY_CENTRE,
     FLEXY_MOMENTUM,
     FLEXY_ANGULAR_MOMENTUM, /* about the origin */
-    FLEXY_ENERGY            /* kinetic, elastic, and that stored in a floor */
+    FLEXY_ENERGY,           /* kinetic, elastic, and that stored in a floor */
+    /* At a place. */
+    FLEXY_VON_MISES /* of the mean stress there */
 } flexy_quantity;
 
 /* Interpolates at a point, and takes the mean by rest measure over anything larger. A NULL place
@@ -77,10 +79,10 @@ typedef enum {
 flexy_status flexy_probe(flexy_state *state, flexy_quantity quantity, const flexy_place *place,
                          double value[9], flexy_error *error);
 
-/* The same over a region, or at a point. */
+/* The same, with the place narrowed by a selection. Either may be NULL. */
 flexy_status flexy_probe_selection(flexy_state *state, flexy_quantity quantity,
-                                   const flexy_selection *selection, double value[9],
-                                   flexy_error *error);
+                                   const flexy_place *place, const flexy_selection *selection,
+                                   double value[9], flexy_error *error);
 
 /* Stress, strain or rotation at every node, nine values each: the mean of the elements around it.
  */
