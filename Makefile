@@ -10,13 +10,13 @@ SONAME := libflexy.so.0
 
 PACKAGES := gcc libc6-dev pkg-config libgsl-dev liblapacke-dev libopenblas-dev libjansson-dev \
 	libsuitesparse-dev libyaml-dev libmuparser-dev libcsv-dev gnuplot-nox fonts-liberation check \
-	python3-meshio parallel
+	nettle-dev python3-meshio python3-h5py gmsh parallel
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
 
-PROGRAM_LIBS = -ldl -ljansson -lyaml -lmuparser -lcsv -lsuitesparseconfig $(SOLVER_LIBS)
+PROGRAM_LIBS = -ldl -ljansson -lyaml -lmuparser -lcsv -lnettle -lsuitesparseconfig $(SOLVER_LIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -33,7 +33,7 @@ PRODUCT := $(SOLVER) $(REFERENCE) $(REPORTS) $(CATALOGUE) $(RUNNER) $(MAIN)
 BENCH := $(call sources,bench)
 SOURCES := $(PRODUCT) $(wildcard cases/examples/*.c) $(BENCH) $(TESTS) $(FIXTURES)
 HEADERS := $(sort $(shell find solver reference reports cases bench tests -name '*.h' ! -path 'tests/released/*'))
-PUBLIC := $(filter-out %/internal.h %/openblas.h,$(wildcard solver/include/flexy/*.h))
+PUBLIC := $(filter-out %/internal.h %/element.h %/openblas.h,$(wildcard solver/include/flexy/*.h))
 SHARED := $(call objects,$(RUNNER) $(REPORTS) $(REFERENCE)) $(BUILD)/generated/scenes.o
 
 # The include paths keep the layers apart: each folder sees only what it may use.
@@ -97,7 +97,8 @@ format: ## reformat the code
 
 DOCDIR = $(PREFIX)/share/doc/flexy
 PAGES := $(shell find README.md solver reference reports cases bench tests -name '*.md' ! -path 'reports/out/*')
-DOCS := $(PAGES) $(wildcard cases/examples/*.yaml cases/examples/*.c reports/figures/*.svg reports/figures/*.gif)
+DOCS := $(PAGES) $(wildcard cases/examples/*.yaml cases/examples/*.c cases/examples/*.py cases/examples/*.geo \
+	cases/examples/solvers/*.py reports/figures/*.svg reports/figures/*.gif)
 INSTALLED = $(addprefix bin/,$(PROGRAMS)) $(PROGRAMS:%=share/man/man1/%.1) $(PUBLIC:solver/%=%)
 PROGRAMS := flexy flexy-bench
 LIBRARIES := libflexy.a libflexy.so $(SONAME) libflexy.so.$(VERSION) pkgconfig/flexy.pc
@@ -134,7 +135,7 @@ dist: ## make the source tarball, in the build folder
 clean: ## remove the build and the report
 	rm -rf $(BUILD) reports/out
 
-include solver/solver.mk bench/bench.mk
+include $(sort $(shell find solver cases bench -name '*.mk'))
 
 # One object, so that every name but flexy_* can be made local to it.
 $(BUILD)/libflexy.a: $(call objects,$(SOLVER))
@@ -187,7 +188,7 @@ $(BUILD)/generated/build_info.h: $(BUILD)/flags $(BUILD)/generated/scenes.c FORC
 	@$(call refresh, \
 		echo "#define BUILD_COMMIT \"$$($(COMMIT))\""; \
 		echo "#define BUILD_FLAGS \"$$(sed 's/[\\"]/\\&/g' $<)\""; \
-		echo "#define BUILD_ID \"$$(cat $(filter-out FORCE,$^) $(PRODUCT) $(filter-out tests/%,$(HEADERS)) | cksum | cut -d' ' -f1)\"")
+		echo "#define BUILD_ID \"$$(cat $(filter-out FORCE,$^) $(PRODUCT) $(wildcard cases/*/*.py cases/input/*/*.py) $(filter-out tests/%,$(HEADERS)) | cksum | cut -d' ' -f1)\"")
 
 $(BUILD)/generated/scenes.c: $(BUILD)/flags FORCE
 	@$(call refresh,cases/input/embed-scenes)

@@ -12,18 +12,16 @@ static double lobatto_polynomial(int n, double x) {
     return n * (gsl_sf_legendre_Pl(n - 1, x) - x * gsl_sf_legendre_Pl(n, x));
 }
 
-fx_rule fx_gauss(int count) {
-    fx_rule rule = {.count = count};
+void fx_gauss_points(int count, double *point, double *weight) {
     for (int i = 0; i < count; i++) {
         double x = -cos(FX_PI * (i + 0.75) / (count + 0.5)), slope = 1;
         for (int iteration = 0; iteration < ROOT_ITERATIONS; iteration++) {
             slope = lobatto_polynomial(count, x) / (1 - x * x);
             x -= gsl_sf_legendre_Pl(count, x) / slope;
         }
-        rule.point[i] = (1 + x) / 2;
-        rule.weight[i] = 1 / ((1 - x * x) * slope * slope);
-    }
-    return rule;
+        point[i] = (1 + x) / 2; weight[i] = 1 / ((1 - x * x) * slope * slope); } }
+
+fx_rule fx_gauss(int count) { fx_rule rule = {.count = count}; fx_gauss_points(count, rule.point, rule.weight); return rule;
 }
 
 fx_rule fx_lobatto(int count) {

@@ -13,6 +13,7 @@ typedef struct {
 
 /* Exact to degree 2 count - 1. */
 fx_rule fx_gauss(int count);
+void fx_gauss_points(int count, double *point, double *weight); /* the same, of any count */
 
 /* Includes both ends; exact to degree 2 count - 3. */
 fx_rule fx_lobatto(int count);

@@ -40,6 +40,8 @@ typedef struct {
 
 void flexy_set_plugin_monitor(const flexy_plugin_monitor *monitor);
 
+double flexy_rest_volume(const flexy_model *model);
+
 /* Whether its quadrilaterals or hexahedra are mirror images of the reference element. */
 bool flexy_is_left_handed(const flexy_model *model);
 

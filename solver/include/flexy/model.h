@@ -69,7 +69,8 @@ typedef enum {
     FLEXY_CENTRE,
     FLEXY_MOMENTUM,
     FLEXY_ANGULAR_MOMENTUM, /* about the origin */
-    FLEXY_ENERGY,           /* kinetic, elastic, and that stored in a floor */
+    /* Kinetic; elastic; that stored in a floor; the potential of the steady floor and dead loads; and the total. */
+FLEXY_ENERGY,
     /* At a place. */
     FLEXY_VON_MISES /* of the mean stress there */
 } flexy_quantity;
