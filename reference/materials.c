@@ -71,12 +71,46 @@ static double metric_stress(const exact_solid *solid, const double s[3], int i) 
     return tensile_modulus(solid) * s[i] * green(s[i]);
 }
 
+static double arap_energy(const exact_solid *solid, const double s[3]) {
+    return quadratic((lame_constants){0, solid->constants.mu}, s[0] - 1, s[1] - 1, s[2] - 1);
+}
+
+static double arap_stress(const exact_solid *solid, const double s[3], int i) {
+    return 2 * solid->constants.mu * (s[i] - 1);
+}
+
+/* Smith, de Goes and Kim's moduli, and the volume alpha that leaves the rest shape unstressed. */
+typedef struct {
+    double mu, lambda, alpha;
+} flesh_constants;
+
+static flesh_constants flesh_of(lame_constants c) {
+    const double mu = 4 * c.mu / 3, lambda = c.lambda + 5 * c.mu / 6;
+    return (flesh_constants){mu, lambda, 1 + 3 * mu / (4 * lambda)};
+}
+
+static double flesh_energy(const exact_solid *solid, const double s[3]) {
+    const flesh_constants c = flesh_of(solid->constants);
+    const double invariant = s[0] * s[0] + s[1] * s[1] + s[2] * s[2];
+    return c.mu / 2 * (invariant - 3 - log((invariant + 1) / 4)) +
+           c.lambda / 2 * (gsl_pow_2(volume(s) - c.alpha) - gsl_pow_2(1 - c.alpha));
+}
+
+static double flesh_stress(const exact_solid *solid, const double s[3], int i) {
+    const flesh_constants c = flesh_of(solid->constants);
+    const double invariant = s[0] * s[0] + s[1] * s[1] + s[2] * s[2];
+    return c.mu * (1 - 1 / (invariant + 1)) * s[i] +
+           c.lambda * (volume(s) - c.alpha) * s[(i + 1) % 3] * s[(i + 2) % 3];
+}
+
 const exact_law *exact_law_named(const char *name) {
     static const exact_law laws[] = {{"hooke", hooke_energy, hooke_stress},
                                      {"stvk", stvk_energy, stvk_stress},
                                      {"neo-hookean", rubber_energy, rubber_stress},
                                      {"fixed-corotated", fixed_energy, fixed_stress},
-                                     {"metric", metric_energy, metric_stress}};
+                                     {"metric", metric_energy, metric_stress},
+                                     {"arap", arap_energy, arap_stress},
+                                     {"stable-neo-hookean", flesh_energy, flesh_stress}};
     for (size_t k = 0; k < sizeof laws / sizeof *laws; k++)
         if (strcmp(laws[k].name, name) == 0)
             return &laws[k];

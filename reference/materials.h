@@ -44,7 +44,7 @@ typedef struct {
 
 uniaxial_state uniaxial_tension(const exact_solid *solid, double stretch);
 
-/* The mean stretch of a hanging bar with lambda = 0, whose weight per area is given. */
+/* The mean stretch of a hanging bar that keeps its width, whose weight per area is given. */
 double hanging_stretch(const exact_solid *solid, double weight);
 
 /* An orthotropic sheet, whose axis 1 is turned anticlockwise from x by an angle. */

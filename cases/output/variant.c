@@ -17,6 +17,7 @@ const variant NODAL = {"nodal", {"nodal", GREEN, 1}, "nodal"};
 const variant ORIGINAL = {"original", {"original", VERMILION, 2}, "original"};
 const variant SIMPLEX = {"simplex", {"simplex", SKY, 4}, "simplex"};
 const variant SPRINGS = {"springs", {"springs", GREY, 9}, "springs"};
+const variant PARTICLES = {"particles", {"particles", ORANGE, 6}, "particles"};
 
 const variant SIMPLIFIED = {
     "simplified", {"nodal, simplified", PURPLE, 4}, "nodal", NULL, {.interior = FLEXY_SIMPLIFIED}};
@@ -43,6 +44,8 @@ const variant CLASSICAL = {"classical", {"classical", ORANGE, 7}, NULL, "classic
 const variant GLOBAL = {"global", {"global", PURPLE, 9}, NULL, "global"};
 const variant LOCAL = {"local", {"local", BLUE, 0}, NULL, "local"};
 const variant WINDOW = {"window", {"window", GREEN, 3}, NULL, "window"};
+const variant HYBRID = {"hybrid", {"hybrid", VERMILION, 4}, NULL, "hybrid"};
+const variant ELEMENT = {"element", {"element", SKY, 1}, NULL, "element"};
 
 // clang-format off
 static const double PLANE_STIFFNESS[] = {
@@ -80,12 +83,17 @@ pen integrator_pen(const char *name) {
                                {"rk1imp", SKY, 6},
                                {"euler", GREY, 4},
                                {"adams", PURPLE, 2},
+                               {"symplectic-euler", VERMILION, 5},
+                               {"bdf2", GREEN, 7},
+                               {"generalised-alpha", BLACK, 9},
                                {0}};
     return pen_among(pens, name);
 }
 
 pen extractor_pen(const char *name) {
-    static const pen pens[] = {{"polar", BLUE, 0}, {"svd", GREEN, 1}, {"curl", VERMILION, 2}, {0}};
+    static const pen pens[] = {{"polar", BLUE, 0},        {"svd", GREEN, 1},
+                               {"curl", VERMILION, 2},    {"newton", ORANGE, 4},
+                               {"quaternion", PURPLE, 6}, {0}};
     return pen_among(pens, name);
 }
 
@@ -122,9 +130,14 @@ void variant_apply(const variant *chosen, flexy_problem *problem) {
 }
 
 variant variant_with_law(const variant *base, const flexy_law *law) {
-    static const pen pens[] = {{"hooke", BLUE, 0},        {"stvk", VERMILION, 1},
-                               {"neo-hookean", GREEN, 2}, {"fixed-corotated", ORANGE, 3},
-                               {"metric", PURPLE, 6},     {0}};
+    static const pen pens[] = {{"hooke", BLUE, 0},
+                               {"stvk", VERMILION, 1},
+                               {"neo-hookean", GREEN, 2},
+                               {"fixed-corotated", ORANGE, 3},
+                               {"metric", PURPLE, 6},
+                               {"arap", SKY, 4},
+                               {"stable-neo-hookean", GREY, 8},
+                               {0}};
     variant made = *base;
     made.name = law->name;
     made.pen = pen_among(pens, law->name);
@@ -133,7 +146,7 @@ variant variant_with_law(const variant *base, const flexy_law *law) {
 }
 
 variant variant_of_scheme(const flexy_scheme *scheme) {
-    EACH_VARIANT(known, &DEGREE[2], &NODAL, &ORIGINAL, &SIMPLEX, &SPRINGS) {
+    EACH_VARIANT(known, &DEGREE[2], &NODAL, &ORIGINAL, &SIMPLEX, &SPRINGS, &PARTICLES) {
         if (scheme_of(known) == scheme)
             return *known;
     }
@@ -143,12 +156,17 @@ variant variant_of_scheme(const flexy_scheme *scheme) {
 }
 
 variant variant_of_alignment(const flexy_alignment *alignment) {
-    EACH_VARIANT(known, &LOCAL, &GLOBAL, &CLASSICAL, &WINDOW) {
+    EACH_VARIANT(known, &LOCAL, &GLOBAL, &CLASSICAL, &WINDOW, &HYBRID, &ELEMENT) {
         if (flexy_alignment_named(known->alignment) == alignment)
             return *known;
     }
     return (variant){
         alignment->name, {alignment->name, GREY, 10}, .options = {.alignment = alignment}};
+}
+
+bool variant_has_dim(const variant *chosen, int dim) {
+    const int only = scheme_of(chosen) ? scheme_of(chosen)->traits.only_dim : 0;
+    return only == 0 || only == dim;
 }
 
 int variant_order(const variant *chosen) {

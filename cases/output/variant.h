@@ -17,7 +17,7 @@ typedef struct {
 
 /* `variational`, indexed by degree. */
 extern const variant DEGREE[FLEXY_MAX_DEGREE + 1];
-extern const variant NODAL, ORIGINAL, SIMPLEX, SPRINGS;
+extern const variant NODAL, ORIGINAL, SIMPLEX, SPRINGS, PARTICLES;
 
 /* `nodal` with one switch turned. */
 extern const variant SIMPLIFIED, FORWARD, PLAIN, PRINTED, PARTIAL;
@@ -25,7 +25,7 @@ extern const variant SIMPLIFIED, FORWARD, PLAIN, PRINTED, PARTIAL;
 /* `original` with another second derivative. */
 extern const variant ORIGINAL_COVARIANT, ORIGINAL_PARTIAL;
 
-extern const variant CLASSICAL, GLOBAL, LOCAL, WINDOW;
+extern const variant CLASSICAL, GLOBAL, LOCAL, WINDOW, HYBRID, ELEMENT;
 
 /* `hooke` with a stiffness matrix that has no zero. */
 extern const variant ANISOTROPIC;
@@ -51,6 +51,9 @@ variant variant_with_law(const variant *base, const flexy_law *law);
 /* The variant that stands for a scheme or an alignment, be it built in or not. */
 variant variant_of_scheme(const flexy_scheme *scheme);
 variant variant_of_alignment(const flexy_alignment *alignment);
+
+/* Whether its scheme takes bodies of that dimension. */
+bool variant_has_dim(const variant *chosen, int dim);
 
 /* The order in L2 that its scheme promises. */
 int variant_order(const variant *chosen);

@@ -2,28 +2,14 @@
  * in place of the strain's trace. P gains lambda (J - 1) cof F. */
 #include "law/law.h"
 
-static flexy_moduli without_lambda(const flexy_moduli *moduli) {
-    return (flexy_moduli){.dim = moduli->dim, .mu = moduli->mu};
-}
-
-static tensor cofactor_variation(tensor F, tensor dF) {
-    vector row[3];
-    for (int i = 0; i < 3; i++) {
-        const int j = (i + 1) % 3, k = (i + 2) % 3;
-        row[i] = vector_add(vector_cross(tensor_row(dF, j), tensor_row(F, k)),
-                            vector_cross(tensor_row(F, j), tensor_row(dF, k)));
-    }
-    return tensor_of_rows(row[0], row[1], row[2]);
-}
-
 static double energy(const flexy_moduli *moduli, const double *H, const double *R) {
-    const flexy_moduli shear = without_lambda(moduli);
+    const flexy_moduli shear = fx_without_lambda(moduli);
     const double j = fx_dilation(tensor_load(H));
     return fx_hooke.descriptor.energy(&shear, H, R) + moduli->lambda * j * j / 2;
 }
 
 static void stress(const flexy_moduli *moduli, const double *H, const double *R, double *P) {
-    const flexy_moduli shear = without_lambda(moduli);
+    const flexy_moduli shear = fx_without_lambda(moduli);
     fx_hooke.descriptor.stress(&shear, H, R, P);
     tensor_store(P, tensor_axpy(tensor_load(P), moduli->lambda * fx_dilation(tensor_load(H)),
                                 tensor_cofactor(tensor_shift(tensor_load(H), 1))));
@@ -31,12 +17,12 @@ static void stress(const flexy_moduli *moduli, const double *H, const double *R,
 
 static void variation(const flexy_moduli *moduli, const double *H, const double *R,
                       const double *dH, const double *dR, double *dP) {
-    const flexy_moduli shear = without_lambda(moduli);
+    const flexy_moduli shear = fx_without_lambda(moduli);
     fx_hooke.descriptor.variation(&shear, H, R, dH, dR, dP);
     const tensor F = tensor_shift(tensor_load(H), 1), dF = tensor_load(dH);
     const tensor cofactor = tensor_cofactor(F);
     const tensor swelling = tensor_axpy(tensor_scale(tensor_dot(cofactor, dF), cofactor),
-                                        fx_dilation(tensor_load(H)), cofactor_variation(F, dF));
+                                        fx_dilation(tensor_load(H)), fx_cofactor_variation(F, dF));
     tensor_store(dP, tensor_axpy(tensor_load(dP), moduli->lambda, swelling));
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 /* NULL for a law of the user's own, a copy of one of ours included. */
 const fx_law *fx_built_in_law(const flexy_law *law);
 
-extern const fx_law fx_hooke, fx_stvk, fx_neo_hookean, fx_fixed_corotated, fx_metric;
+extern const fx_law fx_hooke, fx_stvk, fx_neo_hookean, fx_fixed_corotated, fx_metric, fx_arap,
+    fx_stable_neo_hookean;
 
 /* What stands for `hooke` in a material with a stiffness matrix: where R is the rotation of the
  * point's own F, and where it is not. */
@@ -34,6 +35,26 @@ static inline double fx_uniaxial_modulus(const flexy_moduli *moduli) {
 /* J - 1, from H = F - I, with the digits of a small change. */
 static inline double fx_dilation(tensor H) {
     return tensor_trace(H) + tensor_trace(tensor_cofactor(H)) + tensor_det(H);
+}
+
+/* tr E - j, with Green's strain E and j = J - 1. They cancel at small strain; but
+ * J^2 = det(I + 2 E), so their difference is a sum of terms of second order. */
+static inline double fx_trace_less_dilation(tensor E, double j) {
+    return j * j / 2 - 2 * tensor_trace(tensor_cofactor(E)) - 4 * tensor_det(E);
+}
+
+static inline flexy_moduli fx_without_lambda(const flexy_moduli *moduli) {
+    return (flexy_moduli){.dim = moduli->dim, .mu = moduli->mu};
+}
+
+static inline tensor fx_cofactor_variation(tensor F, tensor dF) {
+    vector row[3];
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        row[i] = vector_add(vector_cross(tensor_row(dF, j), tensor_row(F, k)),
+                            vector_cross(tensor_row(F, j), tensor_row(dF, k)));
+    }
+    return tensor_of_rows(row[0], row[1], row[2]);
 }
 
 /* C:A = lambda tr(A) I + mu (A + A^T) */

@@ -2,9 +2,14 @@
 #include "law/law.h"
 
 const flexy_law *const *flexy_laws(void) {
-    static const flexy_law *const list[] = {
-        &fx_hooke.descriptor,           &fx_stvk.descriptor,   &fx_neo_hookean.descriptor,
-        &fx_fixed_corotated.descriptor, &fx_metric.descriptor, NULL};
+    static const flexy_law *const list[] = {&fx_hooke.descriptor,
+                                            &fx_stvk.descriptor,
+                                            &fx_neo_hookean.descriptor,
+                                            &fx_fixed_corotated.descriptor,
+                                            &fx_metric.descriptor,
+                                            &fx_arap.descriptor,
+                                            &fx_stable_neo_hookean.descriptor,
+                                            NULL};
     return list;
 }
 

@@ -4,8 +4,6 @@
 
 #include <gsl/gsl_sf_log.h>
 
-/* tr E and ln J cancel at small strain. With j = J - 1 and J^2 = det(I + 2 E), their difference
- * is a sum of terms of second order. */
 static double energy(const flexy_moduli *moduli, const double *H, const double *R) {
     (void)R;
     const double j = fx_dilation(tensor_load(H));
@@ -13,10 +11,8 @@ static double energy(const flexy_moduli *moduli, const double *H, const double *
         return isnan(j) ? NAN : INFINITY;
     const tensor E = tensor_green(tensor_load(H));
     const double log_J = log1p(j);
-    const double excess = fabs(j) < 0.5
-                              ? j * j / 2 - gsl_sf_log_1plusx_mx(j) -
-                                    2 * tensor_trace(tensor_cofactor(E)) - 4 * tensor_det(E)
-                              : tensor_trace(E) - log_J;
+    const double excess = fabs(j) < 0.5 ? fx_trace_less_dilation(E, j) - gsl_sf_log_1plusx_mx(j)
+                                        : tensor_trace(E) - log_J;
     return moduli->mu * excess + moduli->lambda * log_J * log_J / 2;
 }
 

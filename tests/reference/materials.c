@@ -2,7 +2,8 @@
 #include "reference/motions.h"
 #include "tests/support/sample.h"
 
-static const char *const NAMES[] = {"hooke", "stvk", "neo-hookean", "fixed-corotated", "metric"};
+static const char *const NAMES[] = {"hooke",  "stvk", "neo-hookean",       "fixed-corotated",
+                                    "metric", "arap", "stable-neo-hookean"};
 
 static exact_solid solid_named(const char *name, int dim, double poisson) {
     return (exact_solid){exact_law_named(name), dim, solid_constants(1, poisson)};
@@ -22,7 +23,9 @@ TEST_EACH(a_principal_stress_is_the_slope_of_the_energy, LENGTH(NAMES)) {
         s[i] -= 2e-6;
         ASSERT_NEAR(stress, (ahead - solid.law->energy(&solid, s)) / 2e-6, 1e-9);
     }
-    ASSERT_NEAR(uniaxial_tension(&solid, 1 + 1e-7).force, 1e-7, 1e-13);
+    const double young = strcmp(NAMES[_i], "arap") == 0 ? 2 * solid.constants.mu : 1;
+    ASSERT_NEAR(uniaxial_tension(&solid, 1 + 1e-7).force, 1e-7 * young, 1e-13);
+    ASSERT_NEAR(solid.law->energy(&solid, (double[]){1, 1, 1}), 0, 0);
 }
 
 TEST(tension_has_its_closed_forms) {

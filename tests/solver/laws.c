@@ -5,7 +5,7 @@
 #include "reference/materials.h"
 #include "tests/support/sample.h"
 
-enum { BUILT_IN = 5, LAWS = BUILT_IN + 1, DRAWS = 50 };
+enum { BUILT_IN = 7, LAWS = BUILT_IN + 1, DRAWS = 50 };
 
 /* The library's laws, then the anisotropic one. */
 typedef struct {

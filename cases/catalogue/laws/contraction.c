@@ -22,21 +22,23 @@ void poisson_ratios(case_run *t, const method_list *laws) {
         const variant *method = m < laws->count    ? &laws->each[m]
                                 : m == laws->count ? &SIMPLEX
                                                    : &SPRINGS;
-        const bool springs = method == &SPRINGS, metric = method->law == flexy_law_named("metric");
+        const bool springs = method == &SPRINGS,
+                   uncoupled = method->law == flexy_law_named("metric") ||
+                               method->law == flexy_law_named("arap");
         table_row(table, "%s", method->pen.label);
         double miss = 0;
         for (int k = 0; k < COUNT(asked); k++) {
             const double found =
                 poisson_of(t, (refinement_level){method, 2, springs ? 32 : 1}, asked[k]);
             table_extend(table, "%.4f", found);
-            miss = larger(miss, fabs(found - (springs  ? lattice_poisson(2)
-                                              : metric ? 0
-                                                       : asked[k])));
+            miss = larger(miss, fabs(found - (springs     ? lattice_poisson(2)
+                                              : uncoupled ? 0
+                                                          : asked[k])));
         }
         check_below(t, TEXT("poisson.%s", method->name), miss, springs ? 1.0 / 32 : 10 * SLIGHT,
-                    springs  ? "the lattice fixes it, but for a surface layer of one cell in 32"
-                    : metric ? "nothing couples one stretch to another"
-                             : "at small strain the law is Hooke's");
+                    springs     ? "the lattice fixes it, but for a surface layer of one cell in 32"
+                    : uncoupled ? "nothing couples one stretch to another"
+                                : "at small strain the law is Hooke's");
     }
     for (int dim = 2; dim <= 3; dim++) {
         const probe_value s = stress_under(t, (refinement_level){&SPRINGS, dim, 4},
@@ -53,7 +55,7 @@ void poisson_ratios(case_run *t, const method_list *laws) {
     series_slope(modulus.series, 1, false);
     FINDING(t,
             "Springs can be calibrated to E, here within %.1f%%, but their Poisson ratio tends to "
-            "%.3f in 2D and %.3f in 3D whatever is asked for, and the metric law's is 0.",
+            "%.3f in 2D and %.3f in 3D whatever is asked for, and that of metric and arap is 0.",
             100 * modulus.finest, lattice_poisson(2), lattice_poisson(3));
 }
 

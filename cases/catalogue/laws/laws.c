@@ -204,8 +204,8 @@ static void test_plugin(case_run *t) {
 const verification_case laws_case = {
     .name = "laws",
     .question = "Does each law give its own exact curves, and what does Green's strain cost?",
-    .setup = "A unit block is pulled between rollers and sheared, a bar with ν = 0 hangs under its "
-             "weight, and an orthotropic plate is pulled across its grain; 2D is plane stress. A "
+    .setup = "A unit block is pulled between rollers and sheared, a bar with ν = 0 hangs between "
+             "rollers, and an orthotropic plate is pulled across its grain; 2D is plane stress. A "
              "thick ring in plane strain shows locking. Last, cantilevers of degree 3 are bent and "
              "swung under hooke and stvk, and the work is counted.",
     .run = run,

@@ -55,7 +55,9 @@ double hang(case_run *t, refinement_level at, double weight) {
     static const box_shape bar = {{0, 0, 0}, {1, 0.1, 0.1}};
     flexy_problem problem = box_problem(&bar, (cells){at.dim, {at.n, 1, 1}}, at.method);
     problem.material.poisson = 0;
-    const flexy_support held[] = {roller(0), roller(1), roller(2)};
+    /* Its sides are held, since a law with nu = 0 may still contract at large strain. */
+    const flexy_support held[] = {
+        roller(0), {WHOLE_BODY, {true, false, true}}, {WHOLE_BODY, {true, true, false}}};
     test_body hung =
         settled(t, problem, held, 3, &(flexy_load){FLEXY_GRAVITY, .value = {{weight}}});
     const double length = test_body_probe(&hung, FLEXY_POSITION, flexy_face(0, 1)).v[0];
