@@ -111,10 +111,11 @@ static double patch_error(const fixture *f, matrix P) {
     return error;
 }
 
-/* Theory gives no stress for springs. Their force is held to central differences of their energy,
- * and their tangent to those of their force. */
+/* Theory gives no stress for springs or particles. Their force is held to central differences of
+ * their energy, and their tangent to those of their force. */
 static bool obeys_hooke(const fixture *f) {
-    return f->problem.method.scheme != flexy_scheme_named("springs");
+    return f->problem.method.scheme != flexy_scheme_named("springs") &&
+           f->problem.method.scheme != flexy_scheme_named("particles");
 }
 
 static const double NUDGE = 1e-3, DIFFERENCE_TOLERANCE = 1e-5;

@@ -54,6 +54,8 @@ static flexy_status prepare_extractor(fixture *f) {
         f->problem.method.rotation = flexy_extractor_named(f->what->method);
     if (f->problem.method.rotation->remembers) /* a sweep leaves the lag times the strain */
         f->tolerance = 2 * LAG * LAG;
+    if (f->problem.method.rotation == flexy_extractor_named("quaternion"))
+        f->problem.method.sweeps = 4; /* each leaves a third, so it takes these to do as well */
     return draw_gradients(f, f->problem.method.rotation->remembers);
 }
 

@@ -75,7 +75,7 @@ static workload *add_sizes(workload *next, const task *what, const flexy_scheme 
         snprintf(method, sizeof method, "degree-%d", degree);
     else
         snprintf(method, sizeof method, "%s", scheme->name);
-    for (int dim = 2; dim <= 3; dim++) {
+    for (int dim = 2; dim <= (scheme->traits.only_dim == 2 ? 2 : 3); dim++) {
         for (int s = 0; s < (is_force ? SIZE_COUNT : SMALL_SIZES); s++, next++) {
             const int cells = (int)lround((double)SIZES[s].intervals[dim - 2] / degree);
             *next = (workload){

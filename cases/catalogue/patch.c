@@ -67,9 +67,9 @@ static double should_fail(case_run *t, json_t *table, const variant *method, int
     const double force = inner_force(&body, &task);
     table_row(table, "%s %d %.1e %.1e %.1e", method->pen.label, dim, force, NAN, NAN);
     const phrase name = phrase_of("inexact.%s.%dd", method->name, dim);
-    if (method == &SPRINGS)
+    if (method == &SPRINGS || method == &PARTICLES)
         check_above(t, name.text, force, 1e6 * ROUND_OFF_ERROR,
-                    "the pulls of springs cancel only where the grid is even");
+                    "the pulls of links cancel only where the grid is even");
     else
         check_near(t, name.text, force, inner_share(&body, transcribed_force(&body, &task.problem)),
                    ROUND_OFF_ERROR,
@@ -90,20 +90,23 @@ static void errors(case_run *t) {
     double worst = 0, least_miss = INFINITY;
     for (int dim = 2; dim <= 3; dim++) {
         EACH_IN(method, methods) {
-            if (method->scheme != ORIGINAL.scheme && method->scheme != SPRINGS.scheme)
+            if (method->scheme != ORIGINAL.scheme && method->scheme != SPRINGS.scheme &&
+                method->scheme != PARTICLES.scheme)
                 worst = larger(worst, should_pass(t, table, method, dim));
         }
         EACH_VARIANT(method, &DEGREE[1], &DEGREE[3], &FORWARD, &PLAIN) {
             worst = larger(worst, should_pass(t, table, method, dim));
         }
-        EACH_VARIANT(method, &ORIGINAL, &PRINTED, &PARTIAL, &SPRINGS) {
-            least_miss = fmin(least_miss, should_fail(t, table, method, dim));
+        EACH_VARIANT(method, &ORIGINAL, &PRINTED, &PARTIAL, &SPRINGS, &PARTICLES) {
+            if (variant_has_dim(method, dim))
+                least_miss = fmin(least_miss, should_fail(t, table, method, dim));
         }
     }
     FINDING(t,
             "variational, nodal and simplex pass the patch test to %.0e, under every alignment, "
             "extractor and law. original fails it, because of its second derivative, and so do "
-            "springs: a uniform state leaves at least %.1f%% of a face node's force on an inner "
+            "springs and particles: a uniform state leaves at least %.1f%% of a face node's force "
+            "on an inner "
             "node.",
             worst, 100 * least_miss);
 }

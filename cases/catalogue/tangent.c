@@ -173,7 +173,8 @@ static void run(case_run *t) {
     double worst = 0;
     for (int dim = 2; dim <= 3; dim++) {
         EACH_IN(method, methods) {
-            worst = larger(worst, examine(t, table, panel, method, dim));
+            if (variant_has_dim(method, dim))
+                worst = larger(worst, examine(t, table, panel, method, dim));
         }
     }
     FINDING(t, "Every method's tangent is within %.0e of its force's differences.", worst);

@@ -7,6 +7,9 @@
 
 enum { MOST_METHODS = 64, MOST_ITERATIONS = 100000 };
 
+/* A sweep leaves about a third of the error, so these bring a step's turn to 1e-10 of itself. */
+enum { QUATERNION_SWEEPS = 20 };
+
 /* Adds the names of the plug-ins of a kind to a list of `count`, and lists the plug-ins alike. One
  * that has a built-in method's name takes its place. */
 static void list_plugins(unsigned kind, int count, const char **names,
@@ -164,7 +167,10 @@ bool read_method(scene *s) {
         !read_plugin_parameters(s, block, ANY_PLUGIN & ~PLUGIN_LAW))
         return false;
     options in = {block, member(block, "rotation"), true};
-    const datum *sweeps = option_if(&in, method->rotation->remembers, "sweeps", "rotation: curl");
+    const datum *sweeps =
+        option_if(&in, method->rotation->remembers, "sweeps", "rotation: curl or quaternion");
+    if (method->rotation == flexy_extractor_named("quaternion"))
+        method->sweeps = QUATERNION_SWEEPS;
     in.choice = member(block, "alignment");
     const datum *delta = option_if(&in, method->alignment == flexy_alignment_named("window"),
                                    "delta", "alignment: window");
@@ -209,7 +215,11 @@ static bool read_dynamics(scene *s, const datum *block, int level) {
                       read_positive(s, longest, &how->longest_step);
     how->iterations = s->statics.iterations;
     how->step = ldexp(how->step, -level);
-    return good;
+    options in = {block, member(block, "integrator"), good};
+    const datum *radius =
+        option_if(&in, how->integrator == flexy_integrator_named("generalised-alpha"),
+                  "spectral_radius", "integrator: generalised-alpha");
+    return in.good && read_constant(s->algebra, radius, &how->spectral_radius);
 }
 
 /* If the command line has chosen the type since, the tolerance may be a motion's, and is dropped.
@@ -224,12 +234,12 @@ static bool read_newton_tolerance(scene *s, const datum *block) {
 }
 
 bool read_analysis(scene *s, int level) {
-    static const char *const dynamic_keys[] = {"end",     "frames", "integrator",
-                                               "control", "step",   "longest_step"};
+    static const char *const dynamic_keys[] = {"end",  "frames",       "integrator",     "control",
+                                               "step", "longest_step", "spectral_radius"};
     const datum *block = member(s->root, "analysis"), *type = member(block, "type");
     if (!require_keys(block, "analysis",
                       KEYS("type", "steps", "end", "frames", "integrator", "control", "step",
-                           "tolerance", "longest_step", "iterations", "count")))
+                           "tolerance", "longest_step", "spectral_radius", "iterations", "count")))
         return false;
     const int chosen = type ? read_word(type, KEYS("static", "dynamic", "modes")) : STATIC;
     if (chosen < 0)

@@ -30,8 +30,10 @@ typedef struct {
 } integration;
 
 flexy_dynamic_options flexy_dynamic_defaults(void) {
-    return (flexy_dynamic_options){
-        .integrator = flexy_integrators()[0], .frames = 100, .tolerance = 1e-6};
+    return (flexy_dynamic_options){.integrator = flexy_integrators()[0],
+                                   .frames = 100,
+                                   .tolerance = 1e-6,
+                                   .spectral_radius = 0.8};
 }
 
 bool flexy_is_implicit(const flexy_integrator *integrator) {
@@ -69,6 +71,10 @@ static flexy_status check_options(const flexy_state *state, const flexy_dynamic_
                           options->longest_step);
     if (options->iterations < 0)
         return FX_INVALID(error, "analysis.iterations", "the iterations cannot be negative");
+    if (!(options->spectral_radius >= 0 && options->spectral_radius <= 1))
+        return FX_INVALID(error, "analysis.spectral_radius",
+                          "the spectral radius must be from 0 to 1, not %g",
+                          options->spectral_radius);
     if (options->control == FLEXY_CONTROL_ORIGINAL &&
         (!stepper->takes_original_control || options->step > 0))
         return FX_INVALID(error, "analysis.control",

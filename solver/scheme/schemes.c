@@ -1,9 +1,9 @@
 /* The built-in schemes, the default first. */
-#include "scheme/scheme.h"
+#include "scheme/network.h"
 
 const flexy_scheme *const *flexy_schemes(void) {
-    static const flexy_scheme *const list[] = {&fx_variational, &fx_nodal,   &fx_original,
-                                               &fx_simplex,     &fx_springs, NULL};
+    static const flexy_scheme *const list[] = {
+        &fx_variational, &fx_nodal, &fx_original, &fx_simplex, &fx_springs, &fx_particles, NULL};
     return list;
 }
 

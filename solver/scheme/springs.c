@@ -1,7 +1,7 @@
 /* Masses and springs (3.8). A node is tied to its neighbours along each axis (structural), across
  * each face (shear), and two along each axis (flexion). A spring of rest length L pulls with
  * k (l - L) / L, and has a dashpot beside it. Each node sums its own springs. */
-#include "scheme/scheme.h"
+#include "scheme/network.h"
 
 #include "base/fail.h"
 #include "mesh/location.h"
@@ -23,18 +23,6 @@ typedef struct {
     double rest_length, length, strain;
 } spring;
 
-/* Nodes that are not the image of another. */
-static fx_index own_nodes(const fx_mesh *mesh) {
-    fx_index high = mesh->lattice->shape;
-    for (int a = 0; a < 3; a++)
-        high.i[a] -= mesh->lattice->periodic[a];
-    return high;
-}
-
-static vector difference(const fx_mesh *mesh, const double *field, fx_index from, fx_index to) {
-    return vector_sub(fx_lattice_value(mesh, field, to), fx_lattice_value(mesh, field, from));
-}
-
 /* Fills in a node's springs, displaced by u unless it is NULL, and returns their number. */
 static int springs_at(const fx_discretisation *discrete, const double *u, fx_index at,
                       spring *springs) {
@@ -49,8 +37,8 @@ static int springs_at(const fx_discretisation *discrete, const double *u, fx_ind
                       (one.end.i[a] >= 0 && one.end.i[a] < mesh->lattice->shape.i[a]);
         if (!inside)
             continue;
-        one.rest = difference(mesh, mesh->rest, at, one.end);
-        const vector move = u ? difference(mesh, u, at, one.end) : (vector){{0}};
+        one.rest = fx_link_difference(mesh, mesh->rest, at, one.end);
+        const vector move = fx_link_difference(mesh, u, at, one.end);
         const vector span = vector_add(one.rest, move);
         one.rest_length = vector_norm(one.rest);
         one.length = vector_norm(span);
@@ -68,7 +56,7 @@ static int springs_at(const fx_discretisation *discrete, const double *u, fx_ind
 static vector rate_of(const fx_discretisation *discrete, const fx_kinematics *now, fx_index at,
                       const spring *one) {
     return now->v ? vector_scale(1 / one->rest_length,
-                                 difference(&discrete->mesh, now->v, at, one->end))
+                                 fx_link_difference(&discrete->mesh, now->v, at, one->end))
                   : (vector){{0}};
 }
 
@@ -82,7 +70,7 @@ static void force(const fx_discretisation *discrete, const fx_kinematics *now, c
                   double *f) {
     (void)dR;
     const fx_mesh *mesh = &discrete->mesh;
-    const fx_index high = own_nodes(mesh);
+    const fx_index high = fx_own_nodes(mesh);
     spring springs[MOST_SPRINGS];
     FX_EACH_INDEX(at, FX_ORIGIN, high) {
         const spring *end = springs + springs_at(discrete, now->u, at, springs);
@@ -111,7 +99,7 @@ static tensor pull_variation(const network *net, const fx_kinematics *now, fx_co
 
 static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
                     __attribute__((unused)) double *scratch, const fx_matrix *K) {
-    const fx_index high = own_nodes(&discrete->mesh);
+    const fx_index high = fx_own_nodes(&discrete->mesh);
     spring springs[MOST_SPRINGS];
     FX_EACH_INDEX(at, FX_ORIGIN, high) {
         const size_t node = fx_lattice_node(&discrete->mesh, at);
@@ -129,7 +117,7 @@ static void tangent(const fx_discretisation *discrete, const fx_kinematics *now,
 /* Each spring is met from both ends. */
 static double energy(const fx_discretisation *discrete, const fx_kinematics *now) {
     const network *net = discrete->data;
-    const fx_index high = own_nodes(&discrete->mesh);
+    const fx_index high = fx_own_nodes(&discrete->mesh);
     spring springs[MOST_SPRINGS];
     double sum = 0;
     FX_EACH_INDEX(at, FX_ORIGIN, high) {
@@ -169,7 +157,7 @@ static tensor grain(tensor G) {
 static flexy_status find_compliance(const fx_discretisation *discrete, double *compliance,
                                     flexy_error *error) {
     const fx_mesh *mesh = &discrete->mesh;
-    const fx_index high = own_nodes(mesh);
+    const fx_index high = fx_own_nodes(mesh);
     spring springs[MOST_SPRINGS];
     double C[6][6] = {{0}}, volume = 0;
     for (size_t node = 0; node < mesh->nodes; node++)
@@ -226,11 +214,6 @@ static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_er
     return FLEXY_OK;
 }
 
-/* Springs measure lengths, and have no points to align. */
-static void no_gradient(const fx_discretisation *discrete, const double *field, tensor *gradients) {
-    (void)discrete, (void)field, (void)gradients;
-}
-
 static const struct flexy_scheme_kernels kernels = {
     .has_energy = true,
     .has_own_law = true,
@@ -238,7 +221,7 @@ static const struct flexy_scheme_kernels kernels = {
     .differencing = FX_CENTRAL, /* they reach across a periodic seam, as differences do */
     .reach = 1,
     .prepare = prepare,
-    .gradient = no_gradient,
+    .gradient = fx_no_gradient,
     .force = force,
     .tangent = tangent,
     .energy = energy,

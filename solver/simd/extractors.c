@@ -2,6 +2,8 @@
  */
 #include "simd/backend.h"
 
+#include "align/iterative.h"
+
 /* A state calls its own back end's kernel instead. */
 static void extract(int dim, size_t count, const double *F, double *R, const flexy_method *method) {
     fx_default_backend()->polar(dim, count, F, R, method);
@@ -16,8 +18,9 @@ static const fx_extractor polar = {
 };
 
 const flexy_extractor *const *flexy_extractors(void) {
-    static const flexy_extractor *const list[] = {&polar.descriptor, &fx_svd.descriptor,
-                                                  &fx_curl.descriptor, NULL};
+    static const flexy_extractor *const list[] = {&polar.descriptor,         &fx_svd.descriptor,
+                                                  &fx_curl.descriptor,       &fx_higham.descriptor,
+                                                  &fx_quaternion.descriptor, NULL};
     return list;
 }
 

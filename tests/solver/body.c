@@ -5,8 +5,8 @@ static const double BLOCK[3] = {2, 1, 0.5}, MIRRORED[3] = {-2, 1, 0.5};
 
 /* The index picks the dimension and the scheme. */
 static flexy_problem block_for(int index, const double size[3]) {
-    flexy_problem problem = block_problem(2 + index % 2, size, 3, 2, 2);
-    problem.method.scheme = flexy_schemes()[index / 2];
+    flexy_problem problem = block_problem(scheme_at(index).dim, size, 3, 2, 2);
+    problem.method.scheme = scheme_at(index).scheme;
     return problem;
 }
 
@@ -17,7 +17,7 @@ static double total_mass(const sample *body) {
     return mass;
 }
 
-TEST_EACH(a_block_of_either_handedness_has_its_mass_and_centre, 2 * scheme_count()) {
+TEST_EACH(a_block_of_either_handedness_has_its_mass_and_centre, schemes_in_dims()) {
     for (const double *size = BLOCK; size; size = size == BLOCK ? MIRRORED : NULL) {
         flexy_problem problem = block_for(_i, size);
         problem.material.density = 3;
@@ -30,7 +30,7 @@ TEST_EACH(a_block_of_either_handedness_has_its_mass_and_centre, 2 * scheme_count
     }
 }
 
-TEST_EACH(a_mirrored_body_has_mirrored_forces_and_pressure, 2 * scheme_count()) {
+TEST_EACH(a_mirrored_body_has_mirrored_forces_and_pressure, schemes_in_dims()) {
     const flexy_load pressure = {FLEXY_PRESSURE, flexy_face(1, 1), {{2}}};
     sample body[2];
     double *f[2], *load[2];
@@ -112,7 +112,7 @@ static void assert_refused(const flexy_problem *problem, const char *subject, co
     ASSERT_CONTAINS(error.message, cause);
 }
 
-TEST_EACH(a_bad_map_is_refused_with_its_cause, 2 * scheme_count()) {
+TEST_EACH(a_bad_map_is_refused_with_its_cause, schemes_in_dims()) {
     static const char *const causes[] = {"folds at u =",         "folds at u =",         "flattens",
                                          "not finite at u = 1,", "not finite at u = 0,", "size"};
     for (int fault = 0; fault < LENGTH(causes); fault++) {
@@ -153,7 +153,7 @@ TEST(a_member_of_a_later_release_is_refused) {
     problem.material.law = &law;
     void **const slots[] = {
         &problem.reserved[7],        &problem.body.reserved[2], &problem.material.reserved[0],
-        &problem.method.reserved[3], support.reserved,          load.reserved,
+        &problem.method.reserved[1], support.reserved,          load.reserved,
         &law.traits.reserved[6]};
     const char *const subjects[] = {"",         "body",  "material",    "method",
                                     "supports", "loads", "material.law"};
@@ -166,7 +166,7 @@ TEST(a_member_of_a_later_release_is_refused) {
     flexy_static_options statics = flexy_static_defaults();
     flexy_dynamic_options motion = flexy_dynamic_defaults();
     motion.end = 1;
-    statics.reserved[2] = motion.reserved[1] = &law;
+    statics.reserved[2] = motion.reserved[0] = &law;
     ck_assert(flexy_solve_static(body.state, &statics, NULL) == FLEXY_INVALID);
     ck_assert(flexy_solve_dynamic(body.state, &motion, NULL) == FLEXY_INVALID);
     sample_free(&body);

@@ -53,8 +53,8 @@ static void over_laws_and_extractors(property *test, flexy_problem problem) {
 
 /* One scheme in one dimension, as `index` picks them. */
 static void over_methods(property *test, int index, double damping) {
-    flexy_problem problem = warped_problem(2 + index % 2);
-    problem.method.scheme = flexy_schemes()[index / 2];
+    flexy_problem problem = warped_problem(scheme_at(index).dim);
+    problem.method.scheme = scheme_at(index).scheme;
     problem.material.damping = damping;
     over_switches(test, problem);
     over_laws_and_extractors(test, problem);
@@ -66,7 +66,7 @@ static void over_methods(property *test, int index, double damping) {
 }
 
 #define FOR_EVERY_METHOD(test, damping)                                                            \
-    TEST_EACH(test##_for_every_method, 2 * scheme_count()) {                                       \
+    TEST_EACH(test##_for_every_method, schemes_in_dims()) {                                        \
         over_methods(test, _i, damping);                                                           \
     }
 
@@ -118,17 +118,17 @@ static void the_tangent_is_the_derivative(sample *body, const flexy_problem *pro
 }
 FOR_EVERY_METHOD(the_tangent_is_the_derivative, 0.3)
 
-TEST_EACH(the_undamped_tangent_is_the_derivative, 2 * scheme_count()) {
-    flexy_problem problem = warped_problem(2 + _i % 2);
-    problem.method.scheme = flexy_schemes()[_i / 2];
+TEST_EACH(the_undamped_tangent_is_the_derivative, schemes_in_dims()) {
+    flexy_problem problem = warped_problem(scheme_at(_i).dim);
+    problem.method.scheme = scheme_at(_i).scheme;
     over_alignments(the_tangent_is_the_derivative, problem);
 }
 
-TEST_EACH(the_tangent_is_the_derivative_across_periodic_seams, 2 * scheme_count()) {
+TEST_EACH(the_tangent_is_the_derivative_across_periodic_seams, schemes_in_dims()) {
     static const double size[3] = {2, 1, 1.5};
-    flexy_problem problem = block_problem(2 + _i % 2, size, 3, 1, 2);
+    flexy_problem problem = block_problem(scheme_at(_i).dim, size, 3, 1, 2);
     problem.body.periodic[0] = problem.body.periodic[1] = true;
-    problem.method.scheme = flexy_schemes()[_i / 2];
+    problem.method.scheme = scheme_at(_i).scheme;
     problem.material.damping = 0.3;
     sample body = sample_new(&problem);
     double *direction = sample_vector(&body), *exact = sample_vector(&body);
@@ -174,8 +174,8 @@ static void a_tiny_strain_keeps_its_digits(sample *body, const flexy_problem *pr
     ASSERT_SMALL(error, 1e-5);
 }
 
-TEST_EACH(tiny_strains_keep_their_digits, 2 * scheme_count()) {
-    flexy_problem problem = warped_problem(2 + _i % 2);
-    problem.method.scheme = flexy_schemes()[_i / 2];
+TEST_EACH(tiny_strains_keep_their_digits, schemes_in_dims()) {
+    flexy_problem problem = warped_problem(scheme_at(_i).dim);
+    problem.method.scheme = scheme_at(_i).scheme;
     over_alignments(a_tiny_strain_keeps_its_digits, problem);
 }

@@ -73,11 +73,13 @@ TEST_EACH(a_shaken_support_drives_the_body_at_the_integrators_order, integrator_
     const flexy_support ends[] = {{flexy_face(0, 0), .move = move},
                                   {flexy_face(0, 1), .move = move}};
     const double exact = 0.01 * (1 + cos(2 * 1.5) - 2 * cos(sqrt(2) * 1.5));
+    const double speed = 0.02 * (sqrt(2) * sin(sqrt(2) * 1.5) - sin(2 * 1.5));
     double error[2];
     for (int level = 0; level < 2; level++) {
         sample body = held_block(2, ends, 2, NULL);
         run_to(&body, integrator, 1.5, (integrator->order == 1 ? 0.01 : 0.05) / (1 + level));
-        error[level] = fabs(probed(&body, FLEXY_DISPLACEMENT, flexy_face(0, 0.5), 0) - exact);
+        error[level] = hypot(probed(&body, FLEXY_DISPLACEMENT, flexy_face(0, 0.5), 0) - exact,
+                             probed(&body, FLEXY_VELOCITY, flexy_face(0, 0.5), 0) - speed);
         sample_free(&body);
     }
     if (integrator->order > 0)

@@ -30,7 +30,7 @@ static void judge(case_run *t, const char *name, drift found, const char *keeps)
 static drift method_run(case_run *t, json_t *table, json_t *const *panel, const variant *method,
                         int n, const char *keeps) {
     drift found[2];
-    for (int dim = 2; dim <= 3; dim++) {
+    for (int dim = 2; dim <= 3 && variant_has_dim(method, dim); dim++) {
         case_part(t, dim == 2 || method == &DEGREE[2] ? ALWAYS : UNLESS_QUICK);
         tumble how = {method, {dim, {2 * n, n, (n + 1) / 2}}, .tolerance = TOLERANCE};
         for (int q = 0; q < INVARIANTS && dim == 2 && panel; q++)
@@ -57,7 +57,7 @@ static void schemes(case_run *t) {
         panel[q] = figure_plot(figure, TITLES[q], (axis){"Time", LINEAR},
                                (axis){"Relative change", LOG10});
     const drift kept = method_run(t, table, panel, &DEGREE[2], 1, "pLE");
-    EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[3], &SIMPLEX, &SPRINGS) {
+    EACH_VARIANT(scheme, &DEGREE[1], &DEGREE[3], &SIMPLEX, &SPRINGS, &PARTICLES) {
         method_run(t, table, NULL, scheme, scheme == &DEGREE[3] ? 1 : 2, "pLE");
     }
     for (const flexy_alignment *const *each = flexy_alignments() + 1; *each; each++) {
@@ -121,22 +121,32 @@ static void euler_gain(case_run *t, const char *name, tumble how) {
                "a step of Euler's changes the energy by ±h² (v·Kv + a·Ma)/2, to a share ω²hT");
 }
 
+/* BDF2 damps every motion, so it is held to neither side of that line in the other two. */
+static void judge_damping(case_run *t, const char *name, drift found) {
+    check_below(t, TEXT("keeps.momentum.%s", name), found.stopped ? NAN : found.largest[MOMENTUM],
+                1e-12, "the internal forces sum to zero, so only round-off is left");
+}
+
 static void integrator_run(case_run *t, json_t *table, const flexy_integrator *integrator,
                            int dim) {
     const bool is_crude = integrator->order == 1;
+    const bool is_symplectic = strcmp(integrator->name, "symplectic-euler") == 0;
     const phrase name = phrase_of("%s.%dd", integrator->name, dim);
     tumble how = {&DEGREE[1], {dim, {2, 1, 1}}, integrator, is_crude ? 1e-3 : 1e-6, .end = 5};
     const drift loose = tumble_recorded(t, table, integrator->name, how);
     how.tolerance /= 100;
     const drift tight = tumble_recorded(t, table, integrator->name, how);
-    judge(t, name.text, tight, is_crude ? "p" : "pLE");
+    if (strcmp(integrator->name, "bdf2") == 0)
+        judge_damping(t, name.text, tight);
+    else
+        judge(t, name.text, tight, is_symplectic ? "pL" : is_crude ? "p" : "pLE");
     check_above(t, TEXT("tightens.%s", name.text), loose.largest[ENERGY] / tight.largest[ENERGY], 5,
                 "a hundredth of the tolerance gains a factor of 10 at order 1, and more above it");
     if (strcmp(integrator->name, "midpoint") == 0)
         check_below(t, TEXT("quadratic.%s", name.text), tight.largest[ANGULAR_MOMENTUM],
                     how.tolerance,
                     "the midpoint rule keeps quadratic invariants, so that nothing accumulates");
-    if (is_crude)
+    if (is_crude && !is_symplectic)
         euler_gain(t, name.text, how);
     how.method = &NODAL;
     how.tolerance *= 100;

@@ -1,6 +1,7 @@
 #include "cases/catalogue/extractors/inversion.h"
 #include "cases/catalogue/extractors/rotations.h"
 #include "cases/harness/harness.h"
+#include "reference/rivals.h"
 #include "reference/sweep.h"
 
 /* A few hundred roundings. */
@@ -34,8 +35,8 @@ static void families(case_run *t, json_t *table, const extraction *how) {
 }
 
 static void cost(case_run *t) {
-    const char *caption = "Error beside cost, at stretches from 0.7 to 1.3. curl starts 0.1 rad "
-                          "off, and takes 1 to 32 sweeps.";
+    const char *caption = "Error beside cost, at stretches from 0.7 to 1.3. curl and quaternion "
+                          "start 0.1 rad off, and take 1 to 64 sweeps.";
     json_t *table = table_new(t->result, "cost", caption,
                               "extractor:Extractor|dim:Dim.|sweeps:Sweeps|error:Error of R|"
                               "seconds:Seconds");
@@ -48,7 +49,7 @@ static void cost(case_run *t) {
             json_t *series =
                 panel_series(panel, extractor_pen((*each)->name), sweeps ? MARKED_LINE : MARKERS);
             score found = {0};
-            for (extraction how = {*each, 1}; how.sweeps <= (sweeps ? 32 : 1); how.sweeps *= 2) {
+            for (extraction how = {*each, 1}; how.sweeps <= (sweeps ? 64 : 1); how.sweeps *= 2) {
                 found = extractor_score(t, &how, &MILD_FAMILY, dim);
                 table_row(table, "%s %d %d %.1e %.1e", (*each)->name, dim, sweeps ? how.sweeps : 0,
                           found.error, found.seconds);
@@ -56,7 +57,7 @@ static void cost(case_run *t) {
             }
             if (sweeps)
                 check_below(t, TEXT("sweeps.%s.%dd", (*each)->name, dim), found.error, EXACT_ENOUGH,
-                            "each of 32 sweeps leaves at most a fifth of the error");
+                            "each of 64 sweeps leaves at most half of the error");
         }
     }
 }
@@ -106,6 +107,25 @@ static void one_sweep(case_run *t, const extraction *curl, const extraction *pol
         "it, and in 2D that is all that polar does.",
         100 * frame_lag(curl, 2, 1, M_PI / 12, 1) / (M_PI / 12),
         90 - frame_lag(curl, 2, 1, M_PI_2, 1) * DEGREES);
+}
+
+/* It divides by the trace, so that the scale of F does not matter. The angles keep clear of that
+ * at which the trace vanishes. */
+static void quaternion_sweep(case_run *t) {
+    const extraction once = {flexy_extractor_named("quaternion"), 1};
+    for (int dim = 2; dim <= 3; dim++) {
+        double miss = 0;
+        for (int degrees = 5; degrees < 180; degrees += 20) {
+            for (int digits = -6; digits <= 6; digits += 3) {
+                const double gap = frame_lag(&once, dim, pow(10, digits), degrees / DEGREES, 1) -
+                                   error_after_quaternion_sweep(dim, degrees / DEGREES);
+                miss = larger(miss, fabs(remainder(gap, 2 * M_PI)));
+            }
+        }
+        check_below(
+            t, TEXT("sweep.quaternion.%dd", dim), miss, 1e-6,
+            "a sweep turns by 2 sin e / |dim − 2 + 2 cos e|, but for ε = 1e-9 over that square");
+    }
 }
 
 /* The thesis's sweep, on F over the root of its mean square stretch. */
@@ -204,8 +224,8 @@ static void run(case_run *t) {
     json_t *scores = table_new(
         t->result, "families",
         "The worst of 1,000 tensors of each kind: the distance from a proper rotation, the "
-        "shortfall of tr(RᵀF) over the largest stretch, and the error where R is unique. curl "
-        "takes one sweep, from 0.1 rad off.",
+        "shortfall of tr(RᵀF) over the largest stretch, and the error where R is unique. curl and "
+        "quaternion take one sweep, from 0.1 rad off.",
         "extractor:Extractor|family:F|dim:Dim.|defect:Defect|shortfall:Shortfall|error:Error of R");
     for (const flexy_extractor *const *each = flexy_extractors(); *each; each++)
         families(t, scores, &(extraction){*each, 1});
@@ -213,6 +233,7 @@ static void run(case_run *t) {
     const extraction curl = {flexy_extractor_named("curl"), 1};
     one_sweep(t, &curl, &(extraction){flexy_extractor_named("polar"), 1});
     step_by_step(t, &curl);
+    quaternion_sweep(t);
     if (result_tally(t->result).count[FAIL] > 0) /* they might never end, and lose what was found */
         case_abandon(t, "the recoveries were not run, since an extractor is wrong");
     json_t *shapes = table_new(

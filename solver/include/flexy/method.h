@@ -159,6 +159,9 @@ typedef enum {
     FLEXY_PRINTED
 } flexy_derivative;
 
+/* What Newton's method iterates with: the force's derivative, or the rest stiffness turned by R. */
+typedef enum { FLEXY_TANGENT_EXACT, FLEXY_TANGENT_WARPED } flexy_tangent;
+
 enum { FLEXY_MAX_DEGREE = 6, FLEXY_MAX_REACH = 4 };
 
 struct flexy_method {
@@ -166,7 +169,7 @@ struct flexy_method {
     const flexy_alignment *alignment;
     const flexy_extractor *rotation;
     int degree;   /* of a scheme that has one */
-    int sweeps;   /* of the curl extractor */
+    int sweeps;   /* of an extractor that remembers */
     double delta; /* the half-width of the window alignment, in the box: over 0, up to 1 */
     flexy_interior interior;
     flexy_differences differences;
@@ -175,7 +178,8 @@ struct flexy_method {
     /* The library fills these in for the extractor or alignment that it calls: see flexy_traits. */
     const double *parameters;
     void *state;
-    void *reserved[4];
+    flexy_tangent tangent;
+    void *reserved[3];
 };
 
 /* The built-in methods. Each list ends with NULL and starts with the default. */

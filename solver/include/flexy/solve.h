@@ -50,8 +50,9 @@ typedef struct {
     const volatile sig_atomic_t *interrupt; /* unless NULL, stops it between steps once set */
     /* Of an adaptive step; 0 for no limit. Pulses down to a ten-thousandth of the run need none. */
     double longest_step;
-    int iterations; /* the most that Newton's method takes in an implicit step; 0 for 25 */
-    void *reserved[2];
+    int iterations;         /* the most that Newton's method takes in an implicit step; 0 for 25 */
+    double spectral_radius; /* of generalised-alpha, at an infinite step: 1 damps nothing */
+    void *reserved[1];
 } flexy_dynamic_options;
 
 flexy_dynamic_options flexy_dynamic_defaults(void);
