@@ -19,9 +19,15 @@ void fx_gauss_points(int count, double *point, double *weight) {
             slope = lobatto_polynomial(count, x) / (1 - x * x);
             x -= gsl_sf_legendre_Pl(count, x) / slope;
         }
-        point[i] = (1 + x) / 2; weight[i] = 1 / ((1 - x * x) * slope * slope); } }
+        point[i] = (1 + x) / 2;
+        weight[i] = 1 / ((1 - x * x) * slope * slope);
+    }
+}
 
-fx_rule fx_gauss(int count) { fx_rule rule = {.count = count}; fx_gauss_points(count, rule.point, rule.weight); return rule;
+fx_rule fx_gauss(int count) {
+    fx_rule rule = {.count = count};
+    fx_gauss_points(count, rule.point, rule.weight);
+    return rule;
 }
 
 fx_rule fx_lobatto(int count) {

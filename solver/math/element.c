@@ -14,7 +14,8 @@ size_t flexy_shape_nodes(flexy_shape shape, int degree) {
 size_t flexy_indexed_node(flexy_shape shape, int degree, const int indices[3]) {
     const int i = indices[0], j = indices[1], k = indices[2], n = degree + 1, m = n - k;
     const int before = (n * (n + 1) * (n + 2) - m * (m + 1) * (m + 2)) / 6;
-    const int node = flexy_is_simplex(shape) ? before + j * m - j * (j - 1) / 2 + i : (k * n + j) * n + i;
+    const int node =
+        flexy_is_simplex(shape) ? before + j * m - j * (j - 1) / 2 + i : (k * n + j) * n + i;
     return (size_t)node;
 }
 
@@ -35,14 +36,17 @@ void flexy_node_indices(flexy_shape shape, int degree, size_t node, int indices[
 
 size_t flexy_shape_corner(flexy_shape shape, int degree, int corner) {
     const int bits = flexy_is_simplex(shape) ? (1 << corner) / 2 : corner;
-    return flexy_indexed_node(shape, degree,
+    return flexy_indexed_node(
+        shape, degree,
         (const int[3]){(bits & 1) * degree, (bits >> 1 & 1) * degree, (bits >> 2) * degree});
 }
 
 /* Only the points are filled in. */
 static fx_rule line_of(flexy_element element) {
     /* The roots of P_n' for n = 3 to 6, in closed form: this is called at every point. */
-    const double root[7][2] = {[3] = {sqrt(0.2)}, {sqrt(3.0 / 7)},
+    const double root[7][2] = {
+        [3] = {sqrt(0.2)},
+        {sqrt(3.0 / 7)},
         {sqrt((7 + 2 * sqrt(7)) / 21), sqrt((7 - 2 * sqrt(7)) / 21)},
         {sqrt((5 + 2 * sqrt(5.0 / 3)) / 11), sqrt((5 - 2 * sqrt(5.0 / 3)) / 11)}};
     const int p = element.degree;
@@ -67,7 +71,8 @@ void flexy_node_at(flexy_element element, size_t node, double at[3]) {
         at[a] = is_even ? (double)index[a] / element.degree : line_of(element).point[index[a]];
 }
 
-static void tensor_basis(flexy_element element, const double at[3], double *value, double (*slope)[3]) {
+static void tensor_basis(flexy_element element, const double at[3], double *value,
+                         double (*slope)[3]) {
     const fx_rule line = line_of(element);
     double N[3][FX_MAX_POINTS] = {{1}, {1}, {1}}, dN[3][FX_MAX_POINTS] = {{0}};
     int count[3] = {1, 1, 1};
@@ -80,7 +85,10 @@ static void tensor_basis(flexy_element element, const double at[3], double *valu
             for (int i = 0; i < count[0]; i++, n++) {
                 value[n] = N[0][i] * N[1][j] * N[2][k];
                 if (slope)
-                    vector_store(slope[n], 3, 0, (vector){{dN[0][i] * N[1][j] * N[2][k], N[0][i] * dN[1][j] * N[2][k], N[0][i] * N[1][j] * dN[2][k]}});
+                    vector_store(
+                        slope[n], 3, 0,
+                        (vector){{dN[0][i] * N[1][j] * N[2][k], N[0][i] * dN[1][j] * N[2][k],
+                                  N[0][i] * N[1][j] * dN[2][k]}});
             }
         }
     }
@@ -148,14 +156,17 @@ static barycentric lobatto_cubic(const int index[4], const double L[4]) {
                                  : equispaced_shape(3, index, L);
 }
 
-static void simplex_basis(flexy_element element, const double at[3], double *value, double (*slope)[3]) {
+static void simplex_basis(flexy_element element, const double at[3], double *value,
+                          double (*slope)[3]) {
     const int p = element.degree, dim = flexy_shape_dim(element.shape);
     const double z = dim == 3 ? at[2] : 0, L[4] = {at[0], at[1], z, 1 - at[0] - at[1] - z};
     for (int k = 0, n = 0; k <= (dim == 3 ? p : 0); k++) {
         for (int j = 0; j + k <= p; j++) {
             for (int i = 0; i + j + k <= p; i++, n++) {
                 const int index[4] = {i, j, k, p - i - j - k};
-                const barycentric N = p == 3 && element.spacing == FLEXY_LOBATTO ? lobatto_cubic(index, L) : equispaced_shape(p, index, L);
+                const barycentric N = p == 3 && element.spacing == FLEXY_LOBATTO
+                                          ? lobatto_cubic(index, L)
+                                          : equispaced_shape(p, index, L);
                 value[n] = N.value;
                 for (int a = 0; slope && a < 3; a++)
                     slope[n][a] = a < dim ? N.slope[a] - N.slope[3] : 0;

@@ -33,7 +33,9 @@ size_t flexy_element_nodes(const flexy_model *model, size_t element, flexy_shape
     return whole.block->nodes;
 }
 
-double flexy_rest_volume(const flexy_model *model) { return model->discrete.mesh.total_volume; }
+double flexy_rest_volume(const flexy_model *model) {
+    return model->discrete.mesh.total_volume;
+}
 
 bool flexy_is_left_handed(const flexy_model *model) {
     return model->discrete.mesh.handedness < 0;

@@ -146,8 +146,10 @@ static flexy_status measure(flexy_state *state, flexy_quantity quantity, fx_plac
             found->m[0][1] = fx_measure_strain(state).energy;
             found->m[0][2] =
                 fx_loads_energy(&state->model->loads, FX_CONTACT, fx_state_configuration(state));
-found->m[1][0] = fx_loads_energy(&state->model->loads, FX_CONSERVATIVE, fx_state_configuration(state));
-found->m[1][1] = found->m[0][0] + found->m[0][1] + found->m[1][0]; }
+            found->m[1][0] = fx_loads_energy(&state->model->loads, FX_CONSERVATIVE,
+                                             fx_state_configuration(state));
+            found->m[1][1] = found->m[0][0] + found->m[0][1] + found->m[1][0];
+        }
         return FLEXY_OK;
     case FLEXY_VON_MISES:
         break;

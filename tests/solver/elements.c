@@ -14,7 +14,7 @@ TEST_EACH(each_rule_integrates_the_monomials_of_its_order, 5) {
     static double at[FLEXY_MAX_RULE_POINTS][3], weight[FLEXY_MAX_RULE_POINTS];
     for (int order = 1; order <= FLEXY_MAX_RULE_ORDER; order += order < 7 ? 1 : 10) {
         const size_t count = flexy_rule(shape, order, at, weight);
-        for (size_t m = 0; m < flexy_shape_nodes(shape, order); m += order > 7 ? 37 : 1) {
+        for (size_t m = 0; m<flexy_shape_nodes(shape, order); m += order> 7 ? 37 : 1) {
             int n[3];
             flexy_node_indices(shape, order, m, n);
             ck_assert_uint_eq(flexy_indexed_node(shape, order, n), m);
@@ -23,8 +23,9 @@ TEST_EACH(each_rule_integrates_the_monomials_of_its_order, 5) {
                 sum += weight[q] * monomial(n, at[q]);
             /* Dirichlet's integral, on a simplex. */
             const double exact = flexy_is_simplex(shape)
-                    ? tgamma(n[0] + 1) * tgamma(n[1] + 1) * tgamma(n[2] + 1) / tgamma(n[0] + n[1] + n[2] + flexy_shape_dim(shape) + 1)
-                    : 1.0 / ((n[0] + 1) * (n[1] + 1) * (n[2] + 1));
+                                     ? tgamma(n[0] + 1) * tgamma(n[1] + 1) * tgamma(n[2] + 1) /
+                                           tgamma(n[0] + n[1] + n[2] + flexy_shape_dim(shape) + 1)
+                                     : 1.0 / ((n[0] + 1) * (n[1] + 1) * (n[2] + 1));
             ASSERT_NEAR(sum / exact, 1, 2e-14);
         }
     }

@@ -69,8 +69,9 @@ typedef enum {
     FLEXY_CENTRE,
     FLEXY_MOMENTUM,
     FLEXY_ANGULAR_MOMENTUM, /* about the origin */
-    /* Kinetic; elastic; that stored in a floor; the potential of the steady floor and dead loads; and the total. */
-FLEXY_ENERGY,
+    /* Kinetic; elastic; that stored in a floor; the potential of the steady floor and dead loads;
+       and the total. */
+    FLEXY_ENERGY,
     /* At a place. */
     FLEXY_VON_MISES /* of the mean stress there */
 } flexy_quantity;
