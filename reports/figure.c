@@ -47,10 +47,13 @@ json_t *figure_shape(json_t *figure, const char *title, const char *x_label, con
 }
 
 json_t *panel_series(json_t *panel, pen with, stroke how) {
-    return append_to(panel, "series",
-                     json_pack("{so si si ss s[]}", "label", optional_text(with.label), "colour",
-                               (int)with.colour, "mark", with.mark, "stroke", stroke_name(how),
-                               "points"));
+    json_t *series = append_to(panel, "series",
+                               json_pack("{so si si ss s[]}", "label", optional_text(with.label),
+                                         "colour", (int)with.colour, "mark", with.mark, "stroke",
+                                         stroke_name(how), "points"));
+    if (with.is_own)
+        json_object_set_new(series, "own", json_true());
+    return series;
 }
 
 void series_point(json_t *series, double x, double y) {
@@ -59,6 +62,18 @@ void series_point(json_t *series, double x, double y) {
 
 void series_slope(json_t *series, double slope, bool over) {
     json_object_set_new(series, "slope", json_pack("{sf sb}", "value", slope, "over", over));
+}
+
+void series_free_slope(json_t *series, double slope) {
+    json_object_set_new(series, "slope", json_pack("{sf sb}", "value", slope, "free", true));
+}
+
+void panel_tick_data(json_t *panel) {
+    json_object_set_new(json_object_get(panel, "x"), "at_data", json_true());
+}
+
+void panel_name(json_t *panel, const char *name) {
+    json_object_set_new(panel, "name", text_new(name));
 }
 
 void panel_bar(json_t *panel, const char *label, double low, double high) {
@@ -83,6 +98,12 @@ void panel_note(json_t *panel, double x, double y, const char *text) {
 
 pen pen_in_turn(const char *label, size_t n) {
     return (pen){label, (colour)(BLUE + n % (COLOURS - BLUE)), (int)(n % MARKS)};
+}
+
+pen own_pen(const char *label, size_t n) {
+    static const colour hues[] = {VERMILION, PURPLE, ORANGE};
+    static const int marks[] = {0, 1, 3, 2, 4, 5};
+    return (pen){label, hues[n % 3], marks[n % 6], true};
 }
 
 stroke stroke_of(const json_t *series) {

@@ -14,6 +14,7 @@ typedef struct {
     const char *label; /* NULL or "" keeps it out of the legend */
     colour colour;
     int mark;
+    bool is_own; /* the user's method, which is drawn thicker */
 } pen;
 
 typedef enum { LINEAR, LOG10, LOG2 } axis_scale;
@@ -46,6 +47,15 @@ void series_point(json_t *series, double x, double y);
 /* Puts a slope triangle under the series' last segment, or over it. */
 void series_slope(json_t *series, double slope, bool over);
 
+/* The same wherever there is room beside a segment of about that slope, and once for each slope. */
+void series_free_slope(json_t *series, double slope);
+
+/* Puts the ticks of x at the markers, as those of a LOG2 axis are. */
+void panel_tick_data(json_t *panel);
+
+/* The name by which a style or an overlay can pick a panel, beside its number and its title. */
+void panel_name(json_t *panel, const char *name);
+
 /* A colour bar of BANDS steps beside a panel, and the polygons that take one step's colour. */
 enum { BANDS = 12 };
 void panel_bar(json_t *panel, const char *label, double low, double high);
@@ -56,6 +66,9 @@ void panel_note(json_t *panel, double x, double y, const char *text);
 
 /* The n-th of a run of pens that all differ, for series that have no colour of their own. */
 pen pen_in_turn(const char *label, size_t n);
+
+/* That of the user's n-th method: a plug-in, or an outside solver. */
+pen own_pen(const char *label, size_t n);
 
 stroke stroke_of(const json_t *series);
 size_t point_count(const json_t *series);

@@ -10,6 +10,8 @@ static const double COLUMN_WIDTH = 3.4, PAGE_WIDTH = 7;
 /* In ems: the least width of a panel with axes, and the least height of its plot. */
 static const double NARROWEST = 19, LOWEST = 5;
 
+static const double CHARACTER_WIDTH = 0.47; /* on average, in ems */
+
 axis_scale scale_of(const json_t *panel, const char *axis_key) {
     const char *name = text_at(json_object_get(panel, axis_key), "scale");
     return strcmp(name, scale_name(LOG10)) == 0  ? LOG10
@@ -87,43 +89,120 @@ static bool in_legend(const json_t *legend, const char *label) {
     return false;
 }
 
-/* The legend goes under the panels, where it can cover no data. */
-static void lay_out_legend(layout *page) {
-    const double em = page->em;
+double legend_column_width(const layout *page, int column) {
     int longest = 0;
+    for (int entry = column * page->legend_rows; entry < (column + 1) * page->legend_rows; entry++)
+        longest = (int)fmax(
+            longest, text_width(text_at(json_array_get(page->legend, (size_t)entry), "label")));
+    return (4.6 + CHARACTER_WIDTH * longest) * page->em;
+}
+
+double legend_width(const layout *page) {
+    double width = 0;
+    for (int column = 0; column < page->legend_columns; column++)
+        width += legend_column_width(page, column);
+    return width;
+}
+
+/* The legend goes under the panels, where it can cover no data, in as few rows as fit. */
+static void lay_out_legend(layout *page) {
     size_t p, s;
     json_t *panel, *series;
     json_array_foreach(json_object_get(page->figure, "panels"), p, panel) {
         json_array_foreach(json_object_get(panel, "series"), s, series) {
             const char *label = text_at(series, "label");
-            if (!*label || in_legend(page->legend, label))
-                continue;
-            json_array_append(page->legend, series);
-            longest = (int)fmax(longest, text_width(label));
+            if (*label && !in_legend(page->legend, label))
+                json_array_append(page->legend, series);
         }
     }
     const int entries = (int)json_array_size(page->legend);
-    page->legend_line = 1.3 * em;
-    page->legend_column_width = (4.2 + 0.47 * longest) * em;
-    const int fit = (int)fmax(1, floor(page->width / page->legend_column_width));
-    page->legend_rows = (entries + fit - 1) / fit;
-    page->legend_columns = entries ? (entries + page->legend_rows - 1) / page->legend_rows : 0;
+    page->legend_line = 1.3 * page->em;
+    while (page->legend_rows < entries &&
+           (page->legend_rows == 0 || legend_width(page) > page->width)) {
+        page->legend_rows++;
+        page->legend_columns = (entries + page->legend_rows - 1) / page->legend_rows;
+    }
 }
 
-/* A log axis shows at least two of its labels. */
-static range axis_range(range data, axis_scale scale, double pad) {
-    const range r = padded(data, pad);
-    if (scale == LOG10 && floor(r.high) - ceil(r.low) < 1)
-        return (range){floor(r.low), ceil(r.high)};
-    return r;
+/* In order, and once each. False if there are too many. */
+static bool add_place(data_places *places, double x) {
+    size_t k = 0;
+    while (k < places->count && places->at[k] < x - 1e-9 * fabs(x))
+        k++;
+    if (k < places->count && places->at[k] <= x + 1e-9 * fabs(x))
+        return true;
+    if (places->count == MOST_DATA_PLACES)
+        return false;
+    memmove(places->at + k + 1, places->at + k, (places->count++ - k) * sizeof *places->at);
+    places->at[k] = x;
+    return true;
+}
+
+static bool has_given_range(const json_t *panel, const char *axis_key) {
+    const json_t *along = json_object_get(panel, axis_key);
+    return json_object_get(along, "low") || json_object_get(along, "high");
+}
+
+data_places places_of_data(const json_t *panel) {
+    data_places places = {0};
+    range x = EMPTY, y = EMPTY;
+    include_panel(panel, &x, &y);
+    size_t s, longest = 0;
+    const json_t *series;
+    json_array_foreach(json_object_get(panel, "series"), s, series) {
+        if (stroke_of(series) != MARKERS && stroke_of(series) != MARKED_LINE)
+            continue;
+        double at[2];
+        for (size_t p = 0; p < point_count(series); p++)
+            if (placed_point(panel, series, p, at) && !add_place(&places, coordinate(series, p, 0)))
+                return (data_places){0};
+        longest = point_count(series) > longest ? point_count(series) : longest;
+    }
+    /* The levels of a refinement get ticks even if they are not round, nor shared by all series. */
+    const axis_scale scale = scale_of(panel, "x");
+    const bool are_levels = scale == LOG2 || flag_at(json_object_get(panel, "x"), "at_data");
+    const bool suits =
+        !flag_at(panel, "shape") && !has_given_range(panel, "x") && ticks_span(scale, x, &places) &&
+        (are_levels || (longest >= places.count && ticks_are_round(scale, x, &places)));
+    return suits ? places : (data_places){0};
+}
+
+/* A style may give either end, or both. An end that it leaves stays clear of one that it gives. */
+static range with_given_ends(const json_t *panel, const char *axis_key, range r) {
+    const json_t *along = json_object_get(panel, axis_key);
+    range given = {number_at(along, "low"), number_at(along, "high")};
+    if (scale_of(panel, axis_key) != LINEAR)
+        given = (range){log10(given.low), log10(given.high)};
+    const range joined = {isfinite(given.low) ? given.low : r.low,
+                          isfinite(given.high) ? given.high : r.high};
+    return span(joined) > 0      ? joined
+           : isfinite(given.low) ? (range){given.low, given.low + span(r)}
+                                 : (range){given.high - span(r), given.high};
 }
 
 static void plot_ranges(const json_t *panel, range *x, range *y) {
     *x = *y = EMPTY;
     include_panel(panel, x, y);
     const axis_scale x_scale = scale_of(panel, "x"), y_scale = scale_of(panel, "y");
-    *x = axis_range(*x, x_scale, x_scale == LINEAR ? 0.02 : 0.06);
-    *y = axis_range(*y, y_scale, y_scale == LINEAR ? 0.06 : 0.09);
+    const bool is_tight = x_scale == LINEAR && places_of_data(panel).count == 0;
+    *x = with_given_ends(panel, "x", padded(*x, is_tight ? 0.02 : 0.06));
+    *y = with_given_ends(panel, "y", padded(*y, y_scale == LINEAR ? 0.06 : 0.09));
+}
+
+/* At the space nearest to the middle, or at one that follows a comma nearby. */
+size_t label_fold(const layout *page, const char *text, double room) {
+    if (CHARACTER_WIDTH * text_width(text) * page->em <= room)
+        return 0;
+    const double length = (double)strlen(text);
+    double least = INFINITY;
+    size_t fold = 0;
+    for (const char *space = strchr(text + 1, ' '); space; space = strchr(space + 1, ' ')) {
+        const double cost =
+            fabs((double)(space - text) / length - 0.5) - (space[-1] == ',' ? 0.2 : 0);
+        fold = cost < least ? (size_t)(space - text) : fold;
+        least = fmin(least, cost);
+    }
+    return fold;
 }
 
 range bar_range(const json_t *bar) {
@@ -137,7 +216,7 @@ typedef struct {
     double tick_width, overhang, bar_width;
 } contents;
 
-static contents results(layout *page) {
+static contents find_contents(layout *page) {
     contents has = {.all_shapes = true};
     size_t p;
     const json_t *panel;
@@ -159,6 +238,12 @@ static contents results(layout *page) {
     }
     page->shape_x = padded(page->shape_x, 0.05);
     page->shape_y = padded(page->shape_y, 0.05);
+    json_array_foreach(json_object_get(page->figure, "panels"), p, panel) {
+        if (flag_at(panel, "shape")) {
+            page->shape_x = with_given_ends(panel, "x", page->shape_x);
+            page->shape_y = with_given_ends(panel, "y", page->shape_y);
+        }
+    }
     return has;
 }
 
@@ -178,6 +263,36 @@ static void choose_grid(layout *page, const contents *has) {
     page->cell_width = page->width / columns;
 }
 
+static void size_cells(layout *page, const contents *has) {
+    const double legend = (page->legend_rows + 0.4) * page->legend_line,
+                 margins = page->bottom + page->top, em = page->em, height = page->style->height;
+    const double shape =
+        fmax(span(page->shape_y) / span(page->shape_x), has->bar_width > 0 ? 0.5 : 0.3);
+    const double aspect = has->all_shapes ? fmin(shape, has->labelled ? 1.1 : 2.5) : 0.74;
+    const double plot = height > 0 ? fmax((height - legend) / page->rows - margins,
+                                          has->labelled ? LOWEST * em : em)
+                                   : aspect * (page->cell_width - page->left - page->right);
+    page->cell_height = plot + margins;
+    page->height = page->rows * page->cell_height + legend;
+}
+
+static void make_room_for_folds(layout *page) {
+    const double line = LABEL_LEADING * page->em;
+    page->title_room = page->cell_width - page->left + fmin(page->right, page->left) - line;
+    page->y_label_room = page->cell_height - page->bottom;
+    bool folds_title = false, folds_y = false;
+    size_t p;
+    const json_t *panel;
+    json_array_foreach(json_object_get(page->figure, "panels"), p, panel) {
+        folds_title |= label_fold(page, text_at(panel, "title"), page->title_room) > 0;
+        folds_y |=
+            label_fold(page, text_at(json_object_get(panel, "y"), "label"), page->y_label_room) > 0;
+    }
+    page->top += folds_title ? line : 0;
+    page->left += folds_y ? line : 0;
+    page->y_label_inset += folds_y ? line : 0;
+}
+
 layout layout_new(const json_t *figure, const figure_style *style) {
     const double em = style->font_points / 72;
     layout page = {.figure = figure,
@@ -186,7 +301,7 @@ layout layout_new(const json_t *figure, const figure_style *style) {
                    .shape_x = EMPTY,
                    .shape_y = EMPTY,
                    .legend = json_array()};
-    const contents has = results(&page);
+    const contents has = find_contents(&page);
     choose_grid(&page, &has);
     lay_out_legend(&page);
     page.left = fmin((has.labelled ? 2.6 + has.tick_width : 0.3) * em, 0.4 * page.cell_width);
@@ -195,16 +310,10 @@ layout layout_new(const json_t *figure, const figure_style *style) {
     page.bottom = (has.labelled ? 3.6 : has.bar_width > 0 ? 0.8 : 0.3) * em;
     page.top = (has.titled ? 1.9 : 0.8) * em;
 
-    const double legend = (page.legend_rows + 0.4) * page.legend_line,
-                 margins = page.bottom + page.top;
-    const double shape =
-        fmax(span(page.shape_y) / span(page.shape_x), has.bar_width > 0 ? 0.5 : 0.3);
-    const double aspect = has.all_shapes ? fmin(shape, has.labelled ? 1.1 : 2.5) : 0.74;
-    const double plot = style->height > 0 ? fmax((style->height - legend) / page.rows - margins,
-                                                 has.labelled ? LOWEST * em : em)
-                                          : aspect * (page.cell_width - page.left - page.right);
-    page.cell_height = plot + margins;
-    page.height = page.rows * page.cell_height + legend;
+    page.y_label_inset = 0.9 * em;
+    size_cells(&page, &has);
+    make_room_for_folds(&page);
+    size_cells(&page, &has);
     return page;
 }
 

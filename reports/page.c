@@ -149,7 +149,11 @@ static void put_figure(FILE *out, const char *folder, const char *within, const 
     if (access(path_in(folder, picture.text, "").text, F_OK) != 0)
         return;
     fprintf(out, "<figure id=\"%s.%s\"%s><img src=\"%s\"", within, name,
-            number_at(figure, "columns") > 1 ? " class=\"wide\"" : "", picture.text);
+            number_at(figure, "columns") > 1 &&
+                    json_array_size(json_object_get(figure, "panels")) > 1
+                ? " class=\"wide\""
+                : "",
+            picture.text);
     put_element(out, " alt=\"", caption, "\">");
     put_element(out, "<figcaption>", caption, "");
     if (undrawn_points(figure) > 0)

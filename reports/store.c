@@ -4,6 +4,7 @@
 #include "gnuplot.h"
 #include "owner.h"
 #include "page.h"
+#include "pen.h"
 #include "script.h"
 #include "summary.h"
 #include "table.h"
@@ -63,7 +64,15 @@ static bool write_script(const store *shelf, const char *folder, const json_t *f
     draft script;
     if (!draft_open(&script, path_in(folder, text_at(figure, "name"), ".gp")))
         return false;
-    figure_write_script(script.stream, figure, shelf->style ? shelf->style : &DEFAULT_STYLE);
+    json_t *drawn = json_deep_copy(figure);
+    figure_separate_pens(drawn);
+    figure_style style = shelf->style ? *shelf->style : DEFAULT_STYLE;
+    if (number_at(figure, "width") > 0)
+        style.width = number_at(figure, "width");
+    if (number_at(figure, "height") > 0)
+        style.height = number_at(figure, "height");
+    figure_write_script(script.stream, drawn, &style);
+    json_decref(drawn);
     return draft_publish(&script);
 }
 

@@ -1,11 +1,14 @@
 #include "table.h"
 
+#include "text.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-void table_column(json_t *table, const char *name, const char *label) {
-    append_to(table, "columns",
-              json_pack("{so so}", "name", text_new(name), "label", text_new(label)));
+json_t *table_column(json_t *table, const char *name, const char *label) {
+    return append_to(table, "columns",
+                     json_pack("{so so}", "name", text_new(name), "label", text_new(label)));
 }
 
 json_t *table_new(json_t *result, const char *name, const char *caption, const char *columns) {
@@ -65,4 +68,65 @@ void table_text_row(json_t *table, const json_t *texts) {
     append_to(table, "rows", json_array());
     for (size_t i = 0; i < json_array_size(texts); i++)
         table_extend(table, "%s", text_in(texts, i));
+}
+
+static json_t *part_of(json_t *object, const char *key, json_t *(*make)(void)) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}
+
+void column_reword(json_t *column, const char *text, const char *words) {
+    json_object_set_new(part_of(column, "words", json_object), text, text_new(words));
+}
+
+void column_add_uncertainty(json_t *column, double uncertainty) {
+    json_array_append_new(part_of(column, "uncertainties", json_array), number_new(uncertainty));
+}
+
+/* With the fewest digits that keep each whole, and all in one notation. */
+void table_find_numerals(const json_t *table, size_t column) {
+    bool is_extreme = false;
+    int decimals = 0;
+    size_t r;
+    const json_t *row;
+    json_array_foreach(json_object_get(table, "rows"), r, row) {
+        const char *text = text_in(row, column);
+        char *end;
+        const double x = strtod(text, &end);
+        if (*end || !isfinite(x) || strpbrk(text, "xX"))
+            return;
+        is_extreme |= x != 0 && (fabs(x) < 1e-4 || fabs(x) >= 1e6);
+        while (decimals < 14 && strtod(TEXT("%.*e", decimals, x), NULL) != x)
+            decimals++;
+    }
+    json_t *head = table_column_at(table, column);
+    json_object_set_new(head, "numerals", json_string(is_extreme ? "e" : "g"));
+    json_object_set_new(head, "digits", json_integer(is_extreme ? decimals : 15));
+}
+
+void table_find_fractions(const json_t *table, size_t column) {
+    size_t r;
+    const json_t *row;
+    json_array_foreach(json_object_get(table, "rows"), r, row) {
+        const double inverse = 1 / number_value(json_array_get(row, column));
+        if (!(inverse >= 1 && fabs(inverse - round(inverse)) < 1e-9))
+            return;
+    }
+    column_mark(table_column_at(table, column), "fractions");
+}
+
+void table_hide_last_row(json_t *table) {
+    json_object_set_new(part_of(table, "hidden_rows", json_object),
+                        TEXT("%zu", json_array_size(json_object_get(table, "rows")) - 1),
+                        json_true());
+}
+
+bool table_is_constant(const json_t *table, size_t column) {
+    const json_t *rows = json_object_get(table, "rows");
+    for (size_t r = 1; r < json_array_size(rows); r++)
+        if (!json_equal(json_array_get(json_array_get(rows, r), column),
+                        json_array_get(json_array_get(rows, 0), column)))
+            return false;
+    return true;
 }

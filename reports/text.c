@@ -77,7 +77,33 @@ void put_latex(FILE *out, const char *text) {
                                         {"√", "$\\surd$"},
                                         {"∞", "$\\infty$"},
                                         {"∇", "$\\nabla$"},
+                                        {"⁰", "$^0$"},
                                         {"⁴", "$^4$"},
+                                        {"⁵", "$^5$"},
+                                        {"⁶", "$^6$"},
+                                        {"⁷", "$^7$"},
+                                        {"⁸", "$^8$"},
+                                        {"⁹", "$^9$"},
+                                        {"⁻", "$^-$"},
+                                        {"₀", "$_0$"},
+                                        {"₁", "$_1$"},
+                                        {"₂", "$_2$"},
+                                        {"₃", "$_3$"},
+                                        {"₄", "$_4$"},
+                                        {"₅", "$_5$"},
+                                        {"₆", "$_6$"},
+                                        {"₇", "$_7$"},
+                                        {"₈", "$_8$"},
+                                        {"₉", "$_9$"},
+                                        {"ₕ", "$_h$"},
+                                        {"‖", "$\\|$"},
+                                        {"∂", "$\\partial$"},
+                                        {"≠", "$\\ne$"},
+                                        {"Θ", "$\\Theta$"},
+                                        {"Λ", "$\\Lambda$"},
+                                        {"Π", "$\\Pi$"},
+                                        {"Φ", "$\\Phi$"},
+                                        {"Ψ", "$\\Psi$"},
                                         {"α", "$\\alpha$"},
                                         {"β", "$\\beta$"},
                                         {"γ", "$\\gamma$"},
@@ -137,6 +163,15 @@ numeral numeral_exact(double x) {
     return number;
 }
 
+static numeral with_significant_digits(double x, int digits) {
+    numeral number;
+    snprintf(number.text, sizeof number.text, "%.*e", digits - 1, x);
+    const int exponent = (int)strtol(strchr(number.text, 'e') + 1, NULL, 10);
+    if (exponent >= -3 && exponent < digits)
+        snprintf(number.text, sizeof number.text, "%.*f", digits - 1 - exponent, x);
+    return number;
+}
+
 numeral numeral_rounded(double x, char style, int digits) {
     if (isnan(x))
         return (numeral){"–"};
@@ -147,6 +182,8 @@ numeral numeral_rounded(double x, char style, int digits) {
     if (style == 'f' && fabs(x) < 1e15)
         snprintf(number.text, sizeof number.text, "%.*f", digits,
                  fabs(x) < 0.5 * pow(10, -digits) ? 0 : x);
+    else if (x != 0 && style == 'p')
+        number = with_significant_digits(x, digits > 0 ? digits : 1);
     else if (x != 0)
         snprintf(number.text, sizeof number.text, style == 'e' ? "%.*e" : "%.*g", digits, x);
     char *exponent = strchr(number.text, 'e');
@@ -154,6 +191,17 @@ numeral numeral_rounded(double x, char style, int digits) {
         *exponent = '\0';
     else if (exponent)
         snprintf(exponent, 6, "e%d", (int)strtol(exponent + 1, NULL, 10) % 1000);
+    return number;
+}
+
+numeral numeral_within(double x, double uncertainty) {
+    const double digits = floor(log10(fabs(x))) - floor(log10(uncertainty)) + 2;
+    return numeral_rounded(x, 'p', isinf(uncertainty) ? 3 : (int)fmin(fmax(digits, 2), 10));
+}
+
+numeral numeral_of(const char *text) {
+    numeral number;
+    snprintf(number.text, sizeof number.text, "%s", text);
     return number;
 }
 

@@ -35,8 +35,15 @@ typedef struct {
 /* The shortest that reads back exactly. */
 numeral numeral_exact(double x);
 
-/* As printf's %e, %f or %g, with a bare exponent: 1.2e-5. NaN is a dash. */
+/* As printf's %e, %f or %g, with a bare exponent: 1.2e-5. NaN is a dash. The style 'p' is %g with
+ * its trailing zeros. */
 numeral numeral_rounded(double x, char style, int digits);
+
+/* Rounded at the second digit of its uncertainty, to between 2 and 10 significant digits. */
+numeral numeral_within(double x, double uncertainty);
+
+/* The text of one of these, as a numeral again. */
+numeral numeral_of(const char *text);
 
 /* A rounded numeral, with a true minus sign and a power of ten. */
 void put_numeral_html(FILE *out, numeral number);

@@ -165,8 +165,9 @@ static bool judge(request *asked, json_t *result) {
                              ? phrase_of("Step size, from %.200s", step)
                              : phrase_of("%.200s", step);
     for (int is_value = 0; is_value < 2; is_value++)
-        panels[is_value] = figure_plot(figure, NULL, (axis){label.text, LOG10},
-                                       (axis){is_value ? "|Change|" : "|Error|", LOG10});
+        panels[is_value] =
+            figure_plot(figure, NULL, (axis){label.text, LOG10},
+                        (axis){is_value ? "Change from the level before" : "Error", LOG10});
     size_t curves = 0, drawn = 0;
     for (size_t column = 0; column < table->columns; column++)
         curves += is_judged(role[column]);
@@ -182,7 +183,8 @@ static bool judge(request *asked, json_t *result) {
         const estimate judged = estimate_of(&one);
         if (!is_unambiguous(asked, column, &judged))
             return false;
-        trend_row(rows, NULL, name, &judged);
+        table_text_row(rows, NULL);
+        trend_cells(rows, name, one.value[one.count - 1], &judged);
         if (one.h[one.count - 1] != asked->steps[asked->rank[0]])
             result_finding(result, "%.200s has no number on the finest level.", name);
         if (drawn < MARKS)

@@ -9,7 +9,7 @@
 
 typedef struct {
     store shelf;
-    figure_style style;
+    style_list styles;
     json_t *overlays; /* the options' texts */
     json_t *results;
 } request;
@@ -21,7 +21,7 @@ static bool read_options(const invocation *call, request *asked) {
     for (int option; (option = next_option(call, "", options)) != NO_MORE_OPTIONS;) {
         if (option == 'v')
             json_array_append_new(asked->overlays, json_string_nocheck(optarg));
-        else if (option == 's' ? !read_style(optarg, &asked->style)
+        else if (option == 's' ? !styles_add(&asked->styles, optarg)
                                : !read_shared_option(option, &asked->shelf))
             return false;
     }
@@ -65,11 +65,13 @@ static exit_status claim_folder(const invocation *call, const request *asked) {
     return status_of_folder(store_claim(&asked->shelf, call->run, names));
 }
 
-/* What is stored stays as it was measured; overlays go into a copy, which is drawn. */
+/* What is stored stays as it was measured; overlays and styles go into a copy, which is drawn. */
 static exit_status redraw(const invocation *call, request *asked, json_t *drawn) {
     for (size_t o = 0; o < json_array_size(asked->overlays); o++)
         if (!add_overlay(drawn, text_in(asked->overlays, o)))
             return BAD_INPUT;
+    if (!styles_apply(&asked->styles, drawn))
+        return BAD_INPUT;
     const exit_status claimed = claim_folder(call, asked);
     if (claimed != ALL_WELL)
         return claimed;
@@ -96,8 +98,8 @@ static exit_status redraw(const invocation *call, request *asked, json_t *drawn)
 }
 
 static exit_status report(const invocation *call) {
-    request asked = {.shelf = {.draws = true, .style = &asked.style},
-                     .style = DEFAULT_STYLE,
+    request asked = {.shelf = {.draws = true, .style = &asked.styles.page},
+                     .styles = {DEFAULT_STYLE},
                      .overlays = json_array(),
                      .results = json_array()};
     exit_status status = BAD_INPUT;
@@ -110,17 +112,24 @@ static exit_status report(const invocation *call) {
     }
     json_decref(asked.results);
     json_decref(asked.overlays);
+    document_free(&asked.styles.store);
     return status;
 }
 
 const command report_command = {
     .name = "report",
-    .synopsis = "DIR... [--style NAME|FILE] [--overlay CASE/NAME=TABLE]... [--out DIR]",
+    .synopsis = "DIR... [--style STYLE]... [--overlay CASE/NAME[/PANEL]=TABLE]... [--out DIR]",
     .summary = "Merge and redraw stored results, without solving",
     .options =
-        "  --style STYLE     column, page, slides, grey, or a file with font, size, width, height\n"
-        "  --overlay C/N=T   add table T to figure N of case C: x, then a column a "
-        "series\n" NO_FIGURES_HELP
+        "  --style STYLE     column, page, slides or grey; or YAML, in a file or in braces, that "
+        "sets\n"
+        "                    font, size, width, height, series, figures and tables. May be "
+        "repeated:\n"
+        "                    --style column --style '{series: {nodal: {label: Ours, dash: "
+        "dotted}}}'\n"
+        "  --overlay C/N=T   add table T to figure N of case C: x, then a column a series.\n"
+        "                    C/N/P=T names its panel, by quantity, title or number (default: "
+        "1)\n" NO_FIGURES_HELP
         "  --out DIR         where to write (default: the one folder, or flexy-out/report)\n",
     .run = report,
 };

@@ -23,13 +23,21 @@ typedef struct {
     path usual; /* its folder, without --out */
     shard part;
     int parallel;
-    bool is_strict;
-    json_t *pending; /* an entry for each run of this part that is still to be made */
+    bool is_strict, prefers_finer;
+    json_t *quantities; /* the names of those to draw */
+    json_t *pending;    /* an entry for each run of this part that is still to be made */
     json_t *result;
     char *text; /* the scene as it was first read */
     stream journal;
     bool has_begun, is_recording;
 } study;
+
+static bool read_quantities(const char *list, json_t *quantities) {
+    if (!split_choices(list, quantities))
+        return complain("--quantity takes names such as tip.y,tip.y.frequency, not '%s'", list);
+    return json_array_size(quantities) <= MOST_PANELS ||
+           complain("--quantity takes at most %d names", MOST_PANELS);
+}
 
 static bool read_options(const invocation *call, study *s) {
     static const struct option options[] = {{"levels", required_argument, NULL, 'l'},
@@ -37,6 +45,8 @@ static bool read_options(const invocation *call, study *s) {
                                             {"set", required_argument, NULL, 's'},
                                             {"shard", required_argument, NULL, 'd'},
                                             {"strict", no_argument, NULL, 't'},
+                                            {"quantity", required_argument, NULL, 'q'},
+                                            {"against-finer", no_argument, NULL, 'f'},
                                             PLUGIN_OPTIONS,
                                             SHARED_OPTIONS};
     bool good = true;
@@ -45,8 +55,11 @@ static bool read_options(const invocation *call, study *s) {
             s->plan.set[s->plan.set_count++] = optarg;
         else if (option == 't')
             s->is_strict = true;
+        else if (option == 'f')
+            s->prefers_finer = true;
         else
             good = option == 'l'   ? read_count("--levels", optarg, 1, MOST_LEVELS, &s->plan.levels)
+                   : option == 'q' ? read_quantities(optarg, s->quantities)
                    : option == 'v' ? sweep_vary(&s->plan, optarg)
                    : option >= PLUGIN_OPTION ? read_plugin_option(option, &s->plugins)
                    : option == 'd'           ? read_shard(optarg, &s->part)
@@ -60,7 +73,11 @@ static bool read_options(const invocation *call, study *s) {
     s->plan.scene_name = call->argv[optind];
     if (s->plan.levels == 0)
         s->plan.levels = json_array_size(s->plan.keys) ? 1 : USUAL_LEVELS;
-    const size_t runs = s->plan.variants * (size_t)s->plan.levels;
+    return sweep_combine(&s->plan);
+}
+
+static bool has_fit_size(const study *s) {
+    const size_t runs = sweep_size(&s->plan);
     if (runs > MOST_RUNS)
         return complain("a study has at most %d runs, not %zu", MOST_RUNS, runs);
     return (size_t)s->part.index <= runs || complain("shard %d/%d is empty: the study has %zu runs",
@@ -73,37 +90,54 @@ static void begin_result(const invocation *call, study *s, const scene *first) {
     note_scene(call, first);
     s->text = strdup(first->text);
     result_describe(s->result, first->description);
-    json_object_set_new(s->result, "survey",
-                        results_new(s->plan.keys, s->plan.variants, s->plan.levels));
+    json_t *results = results_new(s->plan.keys, json_array_size(s->plan.variants), s->plan.levels);
+    for (size_t k = 0; k < json_array_size(s->plan.keys); k++)
+        results_add_role(results, k == 0 && s->plan.names_solvers
+                                      ? SETS_METHOD
+                                      : role_of_setting(first, text_in(s->plan.keys, k)));
+    results_choose(results, s->quantities, s->prefers_finer);
+    json_object_set_new(s->result, "survey", results);
     /* Parts of one study have the same plan. */
     json_t *set = json_array();
     for (size_t i = 0; i < s->plan.set_count; i++)
         json_array_append_new(set, text_new(s->plan.set[i]));
     json_object_set_new(s->result, "plan",
-                        json_pack("[OOoio]", s->plan.keys, s->plan.choices, set, s->plan.levels,
-                                  text_new(first->text)));
+                        json_pack("[OOoioOb]", s->plan.keys, s->plan.choices, set, s->plan.levels,
+                                  text_new(first->text), s->quantities, s->prefers_finer));
 }
 
-/* Reads every run's scene, and builds each variant's coarsest model, before any work. */
-static exit_status prepare(const invocation *call, study *s) {
-    for (size_t run = 0; run < s->plan.variants * (size_t)s->plan.levels; run++) {
-        if (run > 0 && !shard_holds(s->part, run))
-            continue;
-        scene *one = sweep_scene(&s->plan, run);
-        const bool is_bad =
-            !one || (run % (size_t)s->plan.levels == 0 && scene_check_apart(one) == FLEXY_INVALID);
-        if (!is_bad && run == 0)
-            begin_result(call, s, one);
-        if (!is_bad && shard_holds(s->part, run)) {
-            json_t *settings = sweep_settings(&s->plan, run);
-            json_array_append_new(s->pending, results_entry(run, settings, one));
-            json_decref(settings);
-        }
-        scene_free(one);
-        if (is_bad)
-            return BAD_INPUT;
+/* Reads the run's scene, and builds each variant's coarsest model. */
+static bool prepare_run(study *s, size_t run, bool *has_plugin) {
+    scene *one = sweep_scene(&s->plan, run);
+    const bool is_good =
+        one && (run % (size_t)s->plan.levels != 0 || scene_check_apart(one) != FLEXY_INVALID);
+    json_t *entry = is_good ? results_entry(json_object_get(s->result, "survey"), run,
+                                            sweep_settings(&s->plan, run), one)
+                            : NULL;
+    if (entry && scene_has_plugin(one, NULL)) {
+        results_mark_own(entry);
+        *has_plugin = true;
     }
-    return ALL_WELL;
+    scene_free(one);
+    if (entry && shard_holds(s->part, run))
+        json_array_append(s->pending, entry);
+    json_decref(entry);
+    return entry != NULL;
+}
+
+/* Finds what is wrong with any run before any work. */
+static bool prepare(const invocation *call, study *s) {
+    scene *first = sweep_scene(&s->plan, 0);
+    bool good = first && sweep_add_plugins(&s->plan, first) && has_fit_size(s), has_plugin = false;
+    if (good)
+        begin_result(call, s, first);
+    scene_free(first);
+    for (size_t run = 0; good && run < sweep_size(&s->plan); run++)
+        good = (run > 0 && !shard_holds(s->part, run)) || prepare_run(s, run, &has_plugin);
+    if (good && plugin_count() > 0 && !has_plugin && s->part.count == 0)
+        complain("warning: no run uses a plug-in's method; name it, as in %s: %s",
+                 plugin_scene_key(plugin_at(0)->kind), plugin_at(0)->name);
+    return good;
 }
 
 static const char *run_name(void *context, size_t job) {
@@ -118,7 +152,7 @@ static json_t *make_run(void *context, size_t job) {
     json_t *entry = json_incref(json_array_get(s->pending, job));
     scene *one = sweep_scene(&s->plan, (size_t)number_at(entry, "index"));
     if (one && s->text && strcmp(one->text, s->text) == 0)
-        results_measure(json_object_get(s->result, "survey"), entry, one);
+        results_measure(json_object_get(s->result, "survey"), entry, one, NULL);
     else
         results_fail(entry, "the scene's file has changed since the study began");
     const char *note = watchdog_take_note();
@@ -218,7 +252,8 @@ static exit_status run_study(const invocation *call) {
                .plan = {.set = calloc((size_t)call->argc, sizeof(char *)),
                         .keys = json_array(),
                         .choices = json_array(),
-                        .variants = 1},
+                        .variants = json_array()},
+               .quantities = json_array(),
                .shelf = {.draws = true},
                .parallel = processor_count(),
                .pending = json_array()};
@@ -226,13 +261,13 @@ static exit_status run_study(const invocation *call) {
     exit_status status =
         s.plan.set && read_options(call, &s) ? plugins_open(call, &s.plugins) : BAD_INPUT;
     if (status == ALL_WELL)
-        status = prepare(call, &s);
-    if (status == ALL_WELL)
-        status = carry_out(call, &s);
+        status = prepare(call, &s) ? carry_out(call, &s) : BAD_INPUT;
     json_decref(s.result);
     json_decref(s.pending);
     json_decref(s.plan.keys);
     json_decref(s.plan.choices);
+    json_decref(s.plan.variants);
+    json_decref(s.quantities);
     free(s.plan.set);
     free(s.text);
     return status;
@@ -244,8 +279,11 @@ const command study_command = {
     .summary = "Refine a scene's grid, or sweep its parameters or methods, and compare the runs",
     .options =
         "  --levels N        N grids, each with twice the cells (default: 3, or 1 with --vary)\n"
-        "  --vary KEY=A,B    a run for each value; several keys give every combination\n" SET_HELP
-            PLUGIN_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP
+        "  --vary KEY=A,B    a run for each value; several keys give every combination\n"
+        "  --quantity A,B    what to draw: columns such as tip.y, or a history's tip.y.max, .min,\n"
+        "                    .mean, .amplitude or .frequency; tip.y@T, or tip.y.mean@FROM..T\n"
+        "  --against-finer   take errors against a finer solution, and not `exact` or "
+        "`expect`\n" SET_HELP PLUGIN_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP
         "  --out DIR         where to write (default: flexy-out/study/SCENE)\n",
     .run = run_study,
 };

@@ -1,5 +1,7 @@
 #include "cases/commands/sweep.h"
 
+#include "cases/commands/plugins.h"
+#include "cases/input/quantity.h"
 #include "reports/file.h"
 #include "reports/result.h"
 
@@ -14,8 +16,7 @@ static json_t *trimmed(const char *start, const char *end) {
     return start < end ? json_stringn(start, (size_t)(end - start)) : NULL;
 }
 
-/* False if a choice is empty, or is not UTF-8. */
-static bool split_choices(const char *text, json_t *choices) {
+bool split_choices(const char *text, json_t *choices) {
     int depth = 0;
     for (const char *start = text;; text++) {
         if (!*text || (*text == ',' && depth == 0)) {
@@ -40,34 +41,102 @@ bool sweep_vary(sweep *plan, const char *option) {
     for (size_t k = 0; k < last; k++)
         if (json_equal(json_array_get(plan->keys, k), json_array_get(plan->keys, last)))
             return complain("--vary names %s twice", text_in(plan->keys, k));
-    plan->variants *= json_array_size(choices);
-    return (last < MOST_KEYS && plan->variants <= MOST_RUNS) ||
-           complain("a study varies at most %d keys, in at most %d runs", MOST_KEYS, MOST_RUNS);
+    return true;
 }
 
-json_t *sweep_settings(const sweep *plan, size_t run) {
-    json_t *settings = json_array();
-    size_t rest = run / (size_t)plan->levels;
-    for (size_t k = json_array_size(plan->keys); k-- > 0;) {
-        const json_t *choices = json_array_get(plan->choices, k);
-        json_array_insert(settings, 0, json_array_get(choices, rest % json_array_size(choices)));
-        rest /= json_array_size(choices);
+bool sweep_combine(sweep *plan) {
+    const size_t keys = json_array_size(plan->keys);
+    double count = 1;
+    for (size_t k = 0; k < keys; k++)
+        count *= (double)json_array_size(json_array_get(plan->choices, k));
+    if (keys > MOST_KEYS || count > MOST_RUNS)
+        return complain("a study varies at most %d keys, in at most %d runs", MOST_KEYS, MOST_RUNS);
+    json_array_clear(plan->variants);
+    for (size_t variant = 0; variant < (size_t)count; variant++) {
+        json_t *settings = json_array();
+        for (size_t k = keys, rest = variant; k-- > 0;) {
+            const json_t *choices = json_array_get(plan->choices, k);
+            json_array_insert(settings, 0,
+                              json_array_get(choices, rest % json_array_size(choices)));
+            rest /= json_array_size(choices);
+        }
+        json_array_append_new(plan->variants, settings);
     }
-    return settings;
+    return true;
+}
+
+static bool names_a_plugin(const sweep *plan) {
+    size_t k, c;
+    const json_t *choices, *choice;
+    json_array_foreach(plan->choices, k, choices) {
+        json_array_foreach(choices, c, choice) {
+            for (int p = 0; p < plugin_count(); p++)
+                if (strcmp(json_string_value(choice), plugin_at(p)->name) == 0)
+                    return true;
+        }
+    }
+    return false;
+}
+
+static const char *method_at(const scene *of, const char *key) {
+    const flexy_method *method = &of->problem.method;
+    return strcmp(key, "method.scheme") == 0      ? method->scheme->name
+           : strcmp(key, "method.alignment") == 0 ? method->alignment->name
+           : strcmp(key, "method.rotation") == 0  ? method->rotation->name
+           : strcmp(key, "material.law") == 0     ? of->problem.material.law->name
+           : of->type == DYNAMIC                  ? of->dynamics.integrator->name
+                                                  : NULL;
+}
+
+/* A whole block that is varied would overwrite the key. */
+static void add_plugin(sweep *plan, const scene *first, const plugin_method *one) {
+    const char *key = plugin_scene_key(one->kind), *usual = method_at(first, key);
+    for (size_t k = 0; k < json_array_size(plan->keys); k++) {
+        const char *varied = text_in(plan->keys, k);
+        if (strcmp(varied, key) == 0) {
+            json_array_append_new(json_array_get(plan->choices, k), text_new(one->name));
+            return;
+        }
+        if (strncmp(varied, key, strlen(varied)) == 0 && key[strlen(varied)] == '.')
+            return;
+    }
+    if (usual) {
+        json_array_insert_new(plan->keys, 0, json_string(key));
+        json_array_insert_new(plan->choices, 0, json_pack("[so]", usual, text_new(one->name)));
+    }
+}
+
+bool sweep_add_plugins(sweep *plan, const scene *first) {
+    if (scene_has_plugin(first, NULL) || names_a_plugin(plan))
+        return true;
+    for (int p = 0; p < plugin_count(); p++)
+        add_plugin(plan, first, plugin_at(p));
+    return sweep_combine(plan);
+}
+
+const json_t *sweep_settings(const sweep *plan, size_t run) {
+    return json_array_get(plan->variants, run / (size_t)plan->levels);
 }
 
 scene *sweep_scene(const sweep *plan, size_t run) {
-    json_t *settings = sweep_settings(plan, run);
+    const json_t *settings = sweep_settings(plan, run);
+    json_t *texts = json_array();
     const char *varied[MOST_KEYS];
-    const size_t keys = json_array_size(plan->keys);
-    for (size_t k = 0; k < keys; k++) {
-        json_array_set_new(settings, k,
-                           json_sprintf("%s=%s", text_in(plan->keys, k), text_in(settings, k)));
-        varied[k] = text_in(settings, k);
+    size_t count = 0;
+    for (size_t k = plan->names_solvers; k < json_array_size(plan->keys); k++) {
+        if (!*text_in(settings, k))
+            continue;
+        json_array_append_new(texts,
+                              json_sprintf("%s=%s", text_in(plan->keys, k), text_in(settings, k)));
+        varied[count] = text_in(texts, count);
+        count++;
     }
     scene *opened = scene_open(
-        plan->scene_name, &(scene_changes){plan->set, varied, plan->set_count, keys,
+        plan->scene_name, &(scene_changes){plan->set, varied, plan->set_count, count,
                                            (int)(run % (size_t)plan->levels), .is_unjudged = true});
-    json_decref(settings);
-    return opened;
+    json_decref(texts);
+    if (!opened || read_lasting_expectations(opened))
+        return opened;
+    scene_free(opened);
+    return NULL;
 }

@@ -1,13 +1,11 @@
 #include "cases/harness/scene_case.h"
 
 #include "cases/harness/plugin_checks.h"
+#include "cases/input/quantity.h"
 #include "cases/output/audit.h"
+#include "cases/output/measurements.h"
 #include "cases/output/run_figures.h"
 #include "reports/table.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 scene *scene_case_open(case_run *t, const char *name, const char *const *settings) {
     scene_changes changes = {.set = settings};
@@ -39,7 +37,7 @@ void scene_case_expect(case_run *t, const char *part, const expectation *expecte
 }
 
 typedef struct {
-    double *measured; /* for each expectation */
+    measurements taken; /* for the expectations */
     json_t *history;
     simulation_watcher *watcher;
     void *context;
@@ -47,20 +45,18 @@ typedef struct {
 
 static bool watch(simulation *run, void *context) {
     const witness *seen = context;
-    const scene *of = run->scene;
-    for (size_t e = 0; e < of->expectation_count; e++)
-        if (of->expectations[e].row == run->row)
-            seen->measured[e] = run->values[of->expectations[e].column];
+    measurements_record(&seen->taken, run->row, run->values);
     history_record(seen->history, run);
     return !seen->watcher || seen->watcher(run, seen->context);
 }
 
 void scene_case_run(case_run *t, const scene *case_scene, const char *part,
                     simulation_watcher *watcher, void *context) {
-    witness seen = {case_allocate(t, case_scene->expectation_count, sizeof(double)),
-                    history_new(case_scene, case_scene->type == DYNAMIC ? WITH_STILLS : ROWS_ONLY,
-                                (pen){NULL, BLUE}),
-                    watcher, context};
+    witness seen = {
+        measurements_new(case_scene, case_scene->expectations, case_scene->expectation_count),
+        history_new(case_scene, case_scene->type == DYNAMIC ? WITH_STILLS : ROWS_ONLY,
+                    (pen){NULL, BLUE}),
+        watcher, context};
     if (!t->skipping) {
         simulation run;
         case_require(t, simulation_start(&run, case_scene), &run.error);
@@ -76,10 +72,13 @@ void scene_case_run(case_run *t, const scene *case_scene, const char *part,
     }
     for (size_t e = 0; e < case_scene->expectation_count; e++) {
         expectation one = case_scene->expectations[e];
-        const phrase timed = phrase_of("%s@%.6g", one.name, one.time);
-        one.name = one.row == scene_rows(case_scene) - 1 ? one.name : timed.text;
-        scene_case_expect(t, part, &one, seen.measured[e]);
+        const phrase name = quantity_name(case_scene, &one);
+        const measurement found = measurement_of(&seen.taken, e);
+        one.name = name.text;
+        if (found.obstacle && !t->skipping)
+            result_finding(t->result, "%s cannot be measured: %s.", one.name, found.obstacle);
+        scene_case_expect(t, part, &one, found.value);
     }
     json_decref(seen.history);
-    free(seen.measured);
+    measurements_free(&seen.taken);
 }

@@ -1,9 +1,8 @@
-#include "cases/input/restyle.h"
-
-#include "cases/input/data.h"
-#include "cases/input/suggest.h"
-#include "reports/figure.h"
+/* Reads styles, and finds what they name. */
+#include "cases/input/restyle_parts.h"
 #include "reports/file.h"
+#include "reports/result.h"
+#include "reports/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,10 +32,63 @@ static bool read_length(const datum *v, const char *usual, double least, double 
                  v->key, least, most, usual);
 }
 
-static bool read_style_file(const datum *root, figure_style *style) {
+bool style_size(const datum *block, double *width, double *height) {
+    return read_length(member(block, "width"), "in", 1, 30, width) &&
+           read_length(member(block, "height"), "in", 1, 30, height);
+}
+
+bool style_block(const datum *v, const char *example) {
+    return is_blank(v) || v->kind == BLOCK ||
+           fault(v->at, "%s are given by name, as in '%s'", v->key, example);
+}
+
+bool style_flag(const datum *v, bool *flag) {
+    const int place = v ? read_word(v, KEYS("false", "true", "no", "yes")) : 0;
+    *flag = v ? place % 2 == 1 : *flag;
+    return place >= 0;
+}
+
+bool style_whole(const datum *v, int least, int most, int *number) {
+    if (!v)
+        return true;
+    char *end;
+    const long read = strtol(v->text, &end, 10);
+    if (end == v->text || *end || read < least || read > most)
+        return fault(v->at, "'%s' must be a whole number from %d to %d", v->key, least, most);
+    *number = (int)read;
+    return true;
+}
+
+bool style_text(const datum *v, json_t *object, const char *key) {
+    enum { LONGEST = 200 };
+    if (v && v->kind != SCALAR)
+        return fault(v->at, "'%s' must be text: put it in quotes", v->key);
+    if (v && strlen(v->text) > LONGEST)
+        return fault(v->at, "'%s' has more than %d bytes", v->key, LONGEST);
+    if (v)
+        json_object_set_new(object, key, text_new(v->text));
+    return true;
+}
+
+bool style_lacks(style_sheet sheet, position at, const char *what, const suggestion *best) {
+    const phrase nearest =
+        best->nearest ? phrase_of("; the nearest is '%.200s'", best->nearest) : (phrase){""};
+    if (sheet.is_optional)
+        fault(at, "passing over the %s '%.100s', which is not in these results", what, best->typed);
+    else
+        fault(at, "there is no %s '%.100s'%s. A style for several folders can say 'optional: true'",
+              what, best->typed, nearest.text);
+    return sheet.is_optional;
+}
+
+static bool read_page(const datum *root, figure_style *style) {
     if (is_blank(root))
-        return fault(root->at, "the style is empty: give font, size, width or height");
-    if (!require_keys(root, "a style", KEYS("font", "size", "width", "height")))
+        return fault(root->at,
+                     "the style is empty: give font, size, width, height, series, figures "
+                     "or tables");
+    if (!require_keys(root, "a style",
+                      KEYS("font", "size", "width", "height", "grey", "series", "figures", "tables",
+                           "optional")))
         return false;
     const datum *font = member(root, "font");
     /* The name goes into SVG as it stands. */
@@ -46,108 +98,113 @@ static bool read_style_file(const datum *root, figure_style *style) {
     if (font)
         snprintf(style->font, sizeof style->font, "%s", font->text);
     return read_length(member(root, "size"), "pt", 4, 72, &style->font_points) &&
-           read_length(member(root, "width"), "in", 1, 30, &style->width) &&
-           read_length(member(root, "height"), "in", 1, 30, &style->height);
+           style_size(root, &style->width, &style->height) &&
+           style_flag(member(root, "grey"), &style->grey);
 }
 
-bool read_style(const char *name, figure_style *style) {
-    suggestion best = {.typed = name};
+/* Greys and a size go together. */
+static void take_named(figure_style *page, const figure_style *named) {
+    page->grey |= named->grey;
+    if (named->width > 0) {
+        page->font_points = named->font_points;
+        page->width = named->width;
+        page->height = named->height;
+    }
+}
+
+bool styles_add(style_list *styles, const char *given) {
+    suggestion best = {.typed = given};
     for (const figure_style *each = NAMED_STYLES; each->name; each++) {
-        *style = *each;
-        if (strcmp(each->name, name) == 0)
+        if (strcmp(each->name, given) == 0) {
+            take_named(&styles->page, each);
             return true;
+        }
         suggest(&best, each->name);
     }
-    if (!strpbrk(name, "/.") && access(name, F_OK) != 0)
-        return complain("there is no style or file '%s'; the nearest style is '%s'", name,
+    const bool is_inline = (*given == '{' || strstr(given, ": ")) && access(given, F_OK) != 0;
+    if (!is_inline && !strpbrk(given, "/.") && access(given, F_OK) != 0)
+        return complain("there is no style or file '%s'; the nearest style is '%s'", given,
                         best.nearest);
-    *style = DEFAULT_STYLE;
-    document owner = {0};
-    const datum *root = document_read(&owner, name);
-    const bool good = root && read_style_file(root, style);
-    document_free(&owner);
-    return good;
+    if (styles->count == MOST_STYLES)
+        return complain("there are more styles than the limit of %d", MOST_STYLES);
+    const datum *root = styles->sheets[styles->count++] =
+        is_inline ? document_parse(&styles->store, "--style", given, strlen(given), FROM_SET)
+                  : document_read(&styles->store, given);
+    return root && read_page(root, &styles->page);
 }
 
-/* A table's name stands for its plot too. */
-static json_t *find_named(const json_t *items, const char *name, size_t length, const char *what) {
-    char wanted[128];
-    snprintf(wanted, sizeof wanted, "%.*s", (int)length, name);
-    char as_plot[sizeof wanted + sizeof "-plot"];
-    snprintf(as_plot, sizeof as_plot, "%s-plot", wanted);
-    suggestion best = {.typed = wanted}, best_plot = {.typed = as_plot};
-    json_t *item, *plot = NULL;
-    size_t i;
-    json_array_foreach(items, i, item) {
-        const char *own = text_at(item, "name");
-        if (strcmp(own, wanted) == 0)
-            return item;
-        plot = strcmp(own, as_plot) == 0 ? item : plot;
-        suggest(&best, own);
-        suggest(&best_plot, own);
+typedef struct {
+    const char *key, *what, *example;
+    bool (*restyle)(style_sheet sheet, const datum *block, json_t *item);
+} item_kind;
+
+static const item_kind FIGURES = {"figures", "figure", "error-h: {y: {label: Error}}",
+                                  restyle_figure};
+static const item_kind TABLES = {"tables", "table", "errors: {digits: 3}", restyle_table};
+
+/* The key is NAME, in whichever results have it, or CASE/NAME. "-plot" may be left off. */
+static bool restyle_named(style_sheet sheet, const item_kind *kind, const datum *block,
+                          const json_t *results) {
+    const char *slash = strchr(block->key, '/'), *name = slash ? slash + 1 : block->key;
+    const phrase within = phrase_of("%.*s", slash ? (int)(slash - block->key) : 0, block->key);
+    suggestion best = {.typed = name}, best_case = {.typed = within.text};
+    bool is_found = false, has_case = false;
+    size_t r, i;
+    json_t *result, *item;
+    json_array_foreach(results, r, result) {
+        suggest(&best_case, text_at(result, "name"));
+        if (slash && strcmp(text_at(result, "name"), within.text) != 0)
+            continue;
+        has_case = true;
+        json_array_foreach(json_object_get(result, kind->key), i, item) {
+            suggest(&best, text_at(item, "name"));
+        }
+        item = result_item(result, kind->key, name);
+        item = item ? item : result_item(result, kind->key, TEXT("%s-plot", name));
+        is_found |= item != NULL;
+        if (item && !kind->restyle(sheet, block, item))
+            return false;
     }
-    best = best_plot.distance < best.distance ? best_plot : best;
-    if (!plot)
-        complain("--overlay: there is no %s '%s'%s%s", what, wanted,
-                 best.nearest ? "; the nearest is " : "", best.nearest ? best.nearest : "");
-    return plot;
+    return is_found || style_lacks(sheet, block->key_at, has_case ? kind->what : "case",
+                                   has_case ? &best : &best_case);
 }
 
-/* The last mark that the panel does not use yet, with a dash of its own if one is left. */
-static int spare_mark(const json_t *panel) {
-    int users[MARKS] = {0}, best = MARKS - 1;
-    size_t s;
-    const json_t *series;
-    json_array_foreach(json_object_get(panel, "series"), s, series) {
-        const size_t mark = (size_t)json_integer_value(json_object_get(series, "mark")) % MARKS;
-        users[mark] += 4;
-        users[(mark + MARKS / 2) % MARKS]++;
+static bool restyle_all(style_sheet sheet, const item_kind *kind, const datum *root,
+                        const json_t *results) {
+    if (!style_block(member(root, kind->key), kind->example))
+        return false;
+    EACH_MEMBER(block, member(root, kind->key)) {
+        if (!restyle_named(sheet, kind, block, results))
+            return false;
     }
-    for (int mark = MARKS - 1; mark >= 0; mark--)
-        best = users[mark] < users[best] ? mark : best;
-    return best;
-}
-
-/* Overlays are black and grey. */
-static void add_series(json_t *panel, const data_table *table) {
-    for (size_t column = 1; column < table->columns; column++) {
-        const size_t turn = json_array_size(json_object_get(panel, "series"));
-        json_t *series = panel_series(
-            panel, (pen){table->names[column], turn % 2 ? GREY : BLACK, spare_mark(panel)},
-            table->rows > 30 ? LINE : MARKED_LINE);
-        for (size_t row = 0; row < table->rows; row++)
-            if (!isnan(data_at(table, row, column)))
-                series_point(series, data_at(table, row, 0), data_at(table, row, column));
-    }
-}
-
-static bool fits_axes(const json_t *panel, const data_table *table) {
-    for (size_t row = 0; row < table->rows; row++)
-        for (size_t column = 0; column < table->columns; column++)
-            if (data_at(table, row, column) <= 0 &&
-                strcmp(text_at(json_object_get(panel, column ? "y" : "x"), "scale"),
-                       scale_name(LINEAR)) != 0)
-                return fault(table->places[row],
-                             "%g, under '%.60s', cannot be drawn on the figure's logarithmic axis",
-                             data_at(table, row, column), table->names[column]);
     return true;
 }
 
-bool add_overlay(json_t *results, const char *option) {
-    const char *slash = strchr(option, '/'), *equals = strchr(option, '=');
-    if (!slash || !equals || equals < slash)
-        return complain("--overlay takes CASE/NAME=TABLE, not '%s'", option);
-    const json_t *result = find_named(results, option, (size_t)(slash - option), "case");
-    const json_t *figure = result ? find_named(json_object_get(result, "figures"), slash + 1,
-                                               (size_t)(equals - slash - 1), "figure")
-                                  : NULL;
-    if (!figure)
-        return false;
-    json_t *panel = json_array_get(json_object_get(figure, "panels"), 0);
-    data_table table;
-    const bool good = data_read(&table, equals + 1) && fits_axes(panel, &table);
-    if (good)
-        add_series(panel, &table);
-    data_free(&table);
+static bool restyle_every_series(style_sheet sheet, const datum *root, const json_t *results) {
+    json_t *panels = json_array(), *tables = json_array();
+    size_t r, f;
+    const json_t *result, *figure;
+    json_array_foreach(results, r, result) {
+        json_array_extend(tables, json_object_get(result, "tables"));
+        json_array_foreach(json_object_get(result, "figures"), f, figure) {
+            json_array_extend(panels, json_object_get(figure, "panels"));
+        }
+    }
+    const bool good = restyle_series(sheet, member(root, "series"), panels, tables);
+    json_decref(panels);
+    json_decref(tables);
     return good;
+}
+
+bool styles_apply(const style_list *styles, const json_t *results) {
+    for (size_t s = 0; s < styles->count; s++) {
+        const datum *root = styles->sheets[s];
+        style_sheet sheet = {0};
+        if (!style_flag(member(root, "optional"), &sheet.is_optional) ||
+            !restyle_every_series(sheet, root, results) ||
+            !restyle_all(sheet, &FIGURES, root, results) ||
+            !restyle_all(sheet, &TABLES, root, results))
+            return false;
+    }
+    return true;
 }

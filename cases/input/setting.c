@@ -9,7 +9,7 @@
 
 static datum *new_member(scene *s, datum *block, const char *key, const datum *given) {
     datum *made = document_take(&s->store, 1, sizeof *made);
-    *made = (datum){SCALAR, key, "", given->at, given->at, given->from};
+    *made = (datum){SCALAR, key, "", given->at, given->at, block->from};
     block->kind = BLOCK;
     add_member(block, made);
     return made;
@@ -35,6 +35,8 @@ static datum *find_dotted(scene *s, char *key, const datum *given) {
     while (at && key) {
         char *dot = strchr(key, '.');
         if (dot && at == member(s->root, "expect"))
+            dot = strchr(dot + 1, '.');
+        if (dot && at == member(s->root, "expect") && statistic_named(dot + 1))
             dot = strchr(dot + 1, '.');
         if (dot)
             *dot = '\0';
@@ -70,9 +72,9 @@ static datum *find_parameter(const scene *s, const char *name, const datum *give
 
 static datum *find_target(scene *s, char *key, const datum *given) {
     static const char PREFIX[] = "parameters.";
-    static const char *const whole[] = {"title",    "description", "body",  "material",
-                                        "method",   "supports",    "loads", "initial",
-                                        "analysis", "probes",      "expect"};
+    static const char *const whole[] = {"title",    "description", "body",    "material", "method",
+                                        "supports", "loads",       "initial", "analysis", "probes",
+                                        "exact",    "view",        "expect"};
     if (strncmp(key, PREFIX, strlen(PREFIX)) == 0)
         return find_parameter(s, key + strlen(PREFIX), given);
     bool is_key = strchr(key, '.') != NULL;

@@ -1,6 +1,8 @@
 #include "cases/output/history.h"
 
+#include "cases/input/quantity.h"
 #include "cases/output/body_figures.h"
+#include "cases/output/words.h"
 #include "reports/text.h"
 
 #include <math.h>
@@ -98,27 +100,34 @@ void history_plot_column(json_t *panel, const json_t *history, size_t column, pe
 
 /* One pen for a component, in every panel. */
 static pen component_pen(const char *suffix) {
-    static const char *const suffixes[] = {"x",  "y",  "z",  "xx",      "yy",     "zz",
-                                           "xy", "yz", "xz", "kinetic", "elastic"};
+    static const char *const suffixes[] = {"x",       "y",       "z",         "xx",   "yy",
+                                           "zz",      "xy",      "yz",        "xz",   "value",
+                                           "kinetic", "elastic", "potential", "total"};
     size_t place = 0;
     while (place + 1 < sizeof suffixes / sizeof *suffixes && strcmp(suffixes[place], suffix) != 0)
         place++;
-    return pen_in_turn(suffix, place);
+    return strcmp(suffix, "total") == 0 ? (pen){suffix, BLACK, 0} : pen_in_turn(suffix, place);
+}
+
+/* With the columns that continue it, further on. */
+static void plot_probe(json_t *figure, const scene *of, const json_t *history, const probe *first) {
+    json_t *panel = figure_plot(figure, first->name, history_axis(of->type == DYNAMIC),
+                                (axis){capitalised(probe_words(first).text).text, LINEAR});
+    for (const probe *p = first; p < of->probes + of->probe_count; p++)
+        for (size_t c = 0; p->written == first->written && c < p->columns; c++)
+            history_plot_column(
+                panel, history, p->first_column + c,
+                component_pen(strrchr(of->columns[p->first_column + c].name, '.') + 1));
 }
 
 void history_plot_probes(json_t *result, const char *name, const scene *of, const json_t *history) {
-    const char *caption = TEXT(
-        "The probes%s.", scene_rows(of) > MOST_ROWS ? ", at a thousand of the reported times" : "");
+    const char *caption = scene_rows(of) > MOST_ROWS
+                              ? "The probes, at a thousand of the reported times."
+                              : "The probes.";
     json_t *figure = figure_new(result, name, caption, 2);
-    for (const probe *p = of->probes;
-         p < of->probes + of->probe_count && p < of->probes + MOST_PLOTS; p++) {
-        json_t *panel = figure_plot(
-            figure, p->name, (axis){of->type == STATIC ? "Load factor, t" : "Time, t", LINEAR},
-            (axis){p->quantity_name, LINEAR});
-        for (size_t c = p->first_column; c < p->first_column + p->columns; c++)
-            history_plot_column(panel, history, c,
-                                component_pen(strrchr(of->columns[c].name, '.') + 1));
-    }
+    for (size_t p = 0; p < of->probe_count && p < MOST_PLOTS; p++)
+        if (!is_continuation(of, &of->probes[p]))
+            plot_probe(figure, of, history, &of->probes[p]);
 }
 
 /* A run that ended early has no more pictures. */

@@ -16,6 +16,10 @@ void history_end_stills(json_t *history, int last_row);
 /* Call it at every reported step. */
 void history_record(json_t *history, const simulation *run);
 
+static inline axis history_axis(bool moves) {
+    return (axis){moves ? "Time, t" : "Load factor, t", LINEAR};
+}
+
 /* Adds a panel for each probe, over time. */
 void history_plot_probes(json_t *result, const char *name, const scene *of, const json_t *history);
 

@@ -1,27 +1,55 @@
-/* A study's runs, as JSON, and the tables and figures that are made from them. A part of a study
- * keeps its runs in its result, so that parts can be merged. */
+/* A study's runs, as JSON. A part of a study keeps its runs in its result, under "survey", so that
+ * parts can be merged. */
 #ifndef CASES_STUDY_RESULTS_H
 #define CASES_STUDY_RESULTS_H
 
+#include "cases/input/quantity.h"
 #include "cases/output/simulation.h"
 #include "reports/figure.h"
-#include "reports/text.h"
+
+enum { MOST_PANELS = 6 };
 
 /* A study has `variants` combinations of the varied keys, each at `levels` levels. Runs are
  * numbered with the level fastest. */
 json_t *results_new(const json_t *keys, size_t variants, int levels);
 
-/* A run that has not been made: its settings, which are an array of texts, and its grid. */
-json_t *results_entry(size_t index, const json_t *settings, const scene *of);
+/* Call it for each key in turn. */
+void results_add_role(json_t *results, setting_role role);
+setting_role results_role(const json_t *results, size_t key);
 
-/* Makes it, and fills it in. */
-void results_measure(const json_t *results, json_t *entry, const scene *of);
+/* The names of the quantities to draw, as an array, which is empty for the usual ones; and whether
+ * a finer solution is the reference even where the scene has another. */
+void results_choose(json_t *results, json_t *quantities, bool prefers_finer);
+
+/* A run that has not been made: its settings, which are an array of texts, its grid, and what it
+ * is to measure. NULL after explaining that the scene lacks one of the chosen quantities. */
+json_t *results_entry(const json_t *results, size_t index, const json_t *settings, scene *of);
+
+/* Marks the run as one of the user's own method; or of an outside solver, whose orders are unknown.
+ */
+void results_mark_own(json_t *entry);
+void results_mark_outside(json_t *entry);
+
+/* Takes simulation_run's place. */
+typedef struct {
+    flexy_status (*solve)(void *self, simulation *run, simulation_watcher *watcher, void *context);
+    void *self;
+} other_solver;
+
+/* Makes the run, and fills in its entry. `other` is NULL for Flexy itself. */
+void results_measure(const json_t *results, json_t *entry, scene *of, const other_solver *other);
 void results_fail(json_t *entry, const char *cause);
 
 /* Keeps the runs in order. */
 void results_add(json_t *results, json_t *entry);
 
 size_t results_size(const json_t *results);
+int results_levels(const json_t *results);
+size_t results_variants(const json_t *results);
+
+/* Its settings in words, less that of one key; SIZE_MAX leaves out none. */
+phrase results_label(const json_t *results, const json_t *entry, size_t left_out);
+phrase results_run_name(const json_t *results, const json_t *entry); /* those, and its h */
 
 /* Replaces the result's tables, figures and findings by those of its "survey"; and drops the survey
  * if it is whole. Returns how many runs failed. */
@@ -29,16 +57,5 @@ size_t results_present(json_t *result);
 
 /* The set of the files that it may come to write: see reports/owner.h. */
 json_t *results_file_names(const json_t *results);
-
-/* For the above: how one variant is named and drawn, and the figures. */
-typedef struct {
-    char text[256];
-} variant_label;
-
-pen results_pen(const json_t *results, const json_t *entry, variant_label *label);
-phrase results_run_name(const json_t *results, const json_t *entry); /* its settings and its h */
-int results_levels(const json_t *results);
-size_t results_variant(const json_t *results, const json_t *entry);
-void results_draw(json_t *result, const json_t *results, json_t *columns);
 
 #endif

@@ -1,34 +1,55 @@
 #include "cases/output/trend.h"
 
 #include "reports/table.h"
+#include "reports/text.h"
 
 #include <math.h>
 
+json_t *trend_begin(json_t *result, const char *variable) {
+    return table_new(
+        result, "order",
+        TEXT("The order%s on the finest levels, Richardson's extrapolation, and Roache's "
+             "grid convergence index as a fraction, which hold only in the asymptotic "
+             "range. The uncertainty, a band about the finest value, is meant to hold "
+             "outside it too.",
+             variable),
+        "");
+}
+
+json_t *trend_columns(json_t *table) {
+    json_t *quantities = table_column(table, "quantity", "Quantity");
+    column_mark(quantities, "key");
+    table_column(table, "behaviour", "Behaviour");
+    table_column(table, "order", "Order");
+    column_mark(table_column(table, "finest", "Finest value"), "not_in_csv");
+    table_column(table, "extrapolated", "Extrapolated");
+    table_column(table, "gci", "GCI");
+    table_column(table, "uncertainty", "Uncertainty");
+    table_column(table, "asymptotic", "Asymptotic");
+    return quantities;
+}
+
+void trend_cells(json_t *table, const char *quantity, double finest, const estimate *of) {
+    table_extend(table, "%s %s %.2f %.8g %.8g %.1e %.1e %s", quantity,
+                 behaviour_name(of->found.behaviour), of->found.order, finest,
+                 of->found.extrapolated, of->found.gci, of->uncertainty,
+                 of->is_asymptotic ? "yes" : "no");
+    const size_t count = json_array_size(json_object_get(table, "columns"));
+    for (size_t c = count - 5; c < count - 3; c++) /* the two values; an error has no band */
+        column_add_uncertainty(table_column_at(table, c),
+                               isnan(of->uncertainty) ? INFINITY : of->uncertainty);
+}
+
 json_t *trend_table(json_t *result, const json_t *keys) {
-    static const char *const columns[][2] = {{"quantity", "Quantity"},
-                                             {"behaviour", "Behaviour"},
-                                             {"order", "Order"},
-                                             {"extrapolated", "Extrapolated"},
-                                             {"gci", "GCI"},
-                                             {"uncertainty", "Uncertainty"},
-                                             {"asymptotic", "Asymptotic"}};
-    json_t *table =
-        table_new(result, "order",
-                  "The order on the finest levels, Richardson's extrapolation, and Roache's grid "
-                  "convergence index as a fraction, which hold only in the asymptotic range. The "
-                  "uncertainty, a band about the finest value, is meant to hold outside it too.",
-                  "");
+    json_t *table = trend_begin(result, "");
     table_text_columns(table, keys);
-    for (size_t c = 0; c < sizeof columns / sizeof *columns; c++)
-        table_column(table, columns[c][0], columns[c][1]);
+    trend_columns(table);
     return table;
 }
 
 void trend_row(json_t *table, const json_t *settings, const char *quantity, const estimate *of) {
     table_text_row(table, settings);
-    table_extend(table, "%s %s %.4f %.8g %.2e %.2e %s", quantity,
-                 behaviour_name(of->found.behaviour), of->found.order, of->found.extrapolated,
-                 of->found.gci, of->uncertainty, of->is_asymptotic ? "yes" : "no");
+    trend_cells(table, quantity, NAN, of);
 }
 
 void trend_curve(json_t *panel, const refinement *levels, const estimate *of, pen with,
@@ -40,5 +61,5 @@ void trend_curve(json_t *panel, const refinement *levels, const estimate *of, pe
         series_point(series, levels->h[level],
                      fabs(value[level] - (levels->is_error ? 0 : value[level - 1])));
     if (with_slope && of->found.behaviour == MONOTONE && levels->count <= MOST_MARKERS)
-        series_slope(series, round(10 * of->found.order) / 10, false);
+        series_free_slope(series, round(10 * of->found.order) / 10);
 }

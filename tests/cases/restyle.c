@@ -9,8 +9,10 @@ static const char *const STYLES[] = {"size: 9\nwidth: 5\nheight: 2.5\n",
 
 TEST_EACH(a_styles_lengths_are_the_same_in_any_unit, LENGTH(STYLES)) {
     write_text("style.yaml", STYLES[_i]);
-    figure_style style;
-    ck_assert(read_style("style.yaml", &style));
+    style_list styles = {DEFAULT_STYLE};
+    ck_assert(styles_add(&styles, "style.yaml"));
+    const figure_style style = styles.page;
+    document_free(&styles.store);
     ASSERT_NEAR(style.font_points, 9, 1e-13);
     ASSERT_NEAR(style.width, 5, 1e-13);
     ASSERT_NEAR(style.height, 2.5, 1e-13);

@@ -30,7 +30,8 @@ TEST(uniform_tension_gives_each_probe_its_exact_value) {
     ASSERT_STATUS(run_block(PULLED, ""), 0);
     ck_assert_int_eq(csv_rows("o/probes.csv"), 3);
     ASSERT_CONTAINS(read_text("o/probes.csv"),
-                    "time,d.x,d.y,s.xx,s.yy,s.xy,e.xx,e.yy,e.xy,r.x,r.y,w.kinetic,w.elastic\n0,0,");
+                    "time,d.x,d.y,s.xx,s.yy,s.xy,e.xx,e.yy,e.xy,r.x,r.y,w.kinetic,w.elastic,"
+                    "w.potential,w.total\n0,0,");
     ASSERT_NEAR(probed("d.x", 1), 0.6 * 0.05, 1e-12);
     ASSERT_NEAR(probed("d.y", 2), -0.025, 1e-12);
     ASSERT_NEAR(probed("s.xx", 2), 1 / (0.975 * 0.975), 1e-11); /* narrower, and thinner */

@@ -18,7 +18,8 @@ static outcome study(const char *options) {
 TEST(levels_give_the_order_and_the_limit) {
     ASSERT_STATUS(study("--levels 4 --set 'probes.w={quantity: energy}' --out o"), 0);
     ASSERT_CONTAINS(read_text("o/study.csv"),
-                    "h,unknowns,seconds,status,tip.x,tip.y,w.kinetic,w.elastic,warnings\n0.25,20,");
+                    "h,unknowns,seconds,status,tip.x,tip.y,w.kinetic,w.elastic,warnings,forces,"
+                    "iterations,factorisations,time_step,w.potential,w.total\n0.25,20,");
     ASSERT_NEAR(csv_number("o/study.csv", "h", 3), 1.0 / 32, 0);
     ASSERT_CONTAINS(
         read_text("o/order.csv"),

@@ -1,6 +1,8 @@
 /* A figure's axes, its layout, and the points that gnuplot takes from its data. */
 #include "reports/layout.h"
+#include "reports/pen.h"
 #include "reports/script.h"
+#include "reports/text.h"
 #include "tests/support/written.h"
 
 #include <stdlib.h>
@@ -133,5 +135,25 @@ TEST_EACH(shapes_share_one_range_with_equal_scales_and_keep_apart, 6) {
     }
     ck_assert(box[0].right < box[1].left && box[2].top < box[0].bottom);
     layout_free(&page);
+    json_decref(result);
+}
+
+TEST(no_two_labels_share_a_pen_and_one_label_keeps_its_own) {
+    json_t *result = result_new("r", "", ""), *figure = figure_new(result, "f", "", 2),
+           *drawn[2][20];
+    for (int p = 0; p < 2; p++) {
+        json_t *panel = figure_plot(figure, NULL, (axis){"x"}, (axis){"y"});
+        for (int s = 0; s < 20; s++)
+            drawn[p][p ? 19 - s : s] =
+                panel_series(panel, (pen){TEXT("%d", p ? 19 - s : s), GREY, 10}, LINE);
+    }
+    figure_separate_pens(figure);
+    for (int s = 0; s < 20; s++) {
+        ck_assert(json_equal(drawn[0][s], drawn[1][s]));
+        for (int other = 0; other < s; other++)
+            ck_assert(number_at(drawn[0][s], "colour") != number_at(drawn[0][other], "colour") ||
+                      fmod(number_at(drawn[0][s], "mark") - number_at(drawn[0][other], "mark"),
+                           DASHES) != 0);
+    }
     json_decref(result);
 }

@@ -118,7 +118,7 @@ TEST_EACH(columns_come_in_the_documented_order_and_the_last_row_is_tabulated, 2)
                           uneven_scene(UNEVEN[_i]), uneven_start(UNEVEN[_i], true), INSTANT),
                 "");
     ck_assert_int_eq(strncmp(read_text("o/probes.csv"), HEADERS[_i], strlen(HEADERS[_i])), 0);
-    ck_assert_int_eq(csv_rows("o/last.csv"), _i ? 14 : 8);
+    ck_assert_int_eq(csv_rows("o/last.csv"), _i ? 16 : 10);
     for (int row = 0; row < csv_rows("o/last.csv"); row++)
         ASSERT_NEAR(csv_number("o/last.csv", "value", row),
                     probe_cell(csv_text("o/last.csv", "quantity", row), -1), 0);

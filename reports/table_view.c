@@ -1,0 +1,116 @@
+#include "table_view.h"
+
+#include "text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool holds_text(const json_t *column) {
+    return text_at(column, "show")[0] == 's' && !json_object_get(column, "numerals");
+}
+
+static bool is_empty(const json_t *table, size_t c) {
+    const json_t *column = json_array_get(json_object_get(table, "columns"), c), *row;
+    size_t r;
+    json_array_foreach(json_object_get(table, "rows"), r, row) {
+        if (holds_text(column) ? *text_in(row, c) : !isnan(number_value(json_array_get(row, c))))
+            return false;
+    }
+    return true;
+}
+
+/* The numbers of the columns to show, as an array. */
+static json_t *shown_columns(const json_t *table) {
+    if (json_object_get(table, "shown"))
+        return json_incref(json_object_get(table, "shown"));
+    json_t *shown = json_array();
+    size_t c;
+    const json_t *column;
+    json_array_foreach(json_object_get(table, "columns"), c, column) {
+        if (!flag_at(column, "hidden") && (c == 0 || !is_empty(table, c)))
+            json_array_append_new(shown, json_integer((json_int_t)c));
+    }
+    return shown;
+}
+
+static numeral rounded(const json_t *column, const json_t *cell, size_t row) {
+    const json_t *uncertainties = json_object_get(column, "uncertainties");
+    const char *numerals = text_at(column, "numerals"),
+               *style = *numerals ? numerals : text_at(column, "show");
+    if (*numerals && json_string_length(cell) == 0)
+        return numeral_rounded(NAN, 'g', 0);
+    if (uncertainties)
+        return numeral_within(number_value(cell), number_value(json_array_get(uncertainties, row)));
+    if (flag_at(column, "fractions") && number_value(cell) < 1)
+        return numeral_of(TEXT("1/%.0f", 1 / number_value(cell)));
+    if (*style == 'd')
+        return numeral_rounded(number_value(cell), 'f', 0);
+    return numeral_rounded(number_value(cell), *style,
+                           (int)json_integer_value(json_object_get(column, "digits")));
+}
+
+static json_t *shown_cell(const json_t *column, const json_t *cell, size_t row) {
+    if (!holds_text(column))
+        return json_string(rounded(column, cell, row).text);
+    const char *text = json_is_string(cell) ? json_string_value(cell) : "";
+    const json_t *words = json_object_get(column, "words");
+    return json_string(json_object_get(words, text) ? text_at(words, text) : text);
+}
+
+table_view view_of_table(const json_t *table) {
+    table_view view = {.heads = json_array(), .cells = json_array()};
+    json_t *shown = shown_columns(table);
+    size_t r, c;
+    const json_t *row, *place;
+    json_array_foreach(shown, c, place) {
+        json_t *column =
+            json_array_get(json_object_get(table, "columns"), (size_t)json_integer_value(place));
+        json_array_append_new(view.heads, column ? json_incref(column) : json_object());
+    }
+    json_array_foreach(json_object_get(table, "rows"), r, row) {
+        if (flag_at(json_object_get(table, "hidden_rows"), TEXT("%zu", r)))
+            continue;
+        json_t *cells = json_array();
+        json_array_foreach(shown, c, place) {
+            json_array_append_new(
+                cells, shown_cell(json_array_get(view.heads, c),
+                                  json_array_get(row, (size_t)json_integer_value(place)), r));
+        }
+        json_array_append_new(view.cells, cells);
+    }
+    json_decref(shown);
+    view.rows = json_array_size(view.cells);
+    view.columns = json_array_size(view.heads);
+    return view;
+}
+
+void view_free(table_view *view) {
+    json_decref(view->heads);
+    json_decref(view->cells);
+    *view = (table_view){0};
+}
+
+const char *view_label(const table_view *view, size_t column) {
+    return text_at(json_array_get(view->heads, column), "label");
+}
+
+bool view_is_text(const table_view *view, size_t column) {
+    return holds_text(json_array_get(view->heads, column));
+}
+
+static bool repeats(const table_view *view, size_t row) {
+    const json_t *first = json_array_get(view->heads, 0);
+    return row > 0 && row < view->rows && text_at(first, "show")[0] == 's' &&
+           strcmp(text_in(json_array_get(view->cells, row), 0),
+                  text_in(json_array_get(view->cells, row - 1), 0)) == 0;
+}
+
+const char *view_cell(const table_view *view, size_t row, size_t column) {
+    return column == 0 && repeats(view, row) ? ""
+                                             : text_in(json_array_get(view->cells, row), column);
+}
+
+bool view_starts_group(const table_view *view, size_t row) {
+    return row > 0 && !repeats(view, row) && (repeats(view, row - 1) || repeats(view, row + 1));
+}
