@@ -8,74 +8,94 @@ enum { USUAL_ITERATIONS = 25 };
 
 typedef struct {
     fx_motion *motion;
-    double t, k_u, k_v;
-    const double *v0, *start_v;
+    fx_stage is;
     double *u, *v, *power;
+    int solves;
+    bool has_old_factors;
+    double first_update;
 } stage_equations;
+
+static void guess(const stage_equations *stage) {
+    const size_t dofs = fx_state_mesh(stage->motion->state)->dofs;
+    const double k = stage->is.k_u, ahead = stage->is.ahead, *start = stage->is.start;
+    for (size_t dof = 0; dof < dofs; dof++) {
+        stage->u[dof] = start[dof] + ahead * start[dofs + dof];
+        stage->v[dof] = (start[dof] - stage->is.base[dof]) / k + ahead / k * start[dofs + dof];
+    }
+}
 
 static flexy_status evaluate(void *context, double *residual, flexy_error *error) {
     (void)error;
     const stage_equations *stage = context;
     fx_motion *motion = stage->motion;
     const fx_mesh *mesh = fx_state_mesh(motion->state);
-    fx_motion_load(motion, stage->t, stage->u);
+    fx_motion_load(motion, stage->is.t, stage->u);
     fx_net_force_and_power(motion->state, motion->constrained, residual, stage->power);
     for (size_t dof = 0; dof < mesh->dofs; dof++)
-        residual[dof] -=
-            mesh->mass[dof / (size_t)mesh->dim] * (stage->v[dof] - stage->v0[dof]) / stage->k_v;
+        residual[dof] -= mesh->mass[dof / (size_t)mesh->dim] *
+                         (stage->v[dof] - stage->is.base[mesh->dofs + dof]) / stage->is.k_v;
     return FLEXY_OK;
 }
 
 static bool factor(void *context) {
-    const stage_equations *stage = context;
+    stage_equations *stage = context;
+    stage->has_old_factors = false;
     fx_motion *motion = stage->motion;
-    const double k = stage->k_u;
+    const double k = stage->is.k_u;
     fx_newton_linearise(&motion->newton, (fx_coefficients){.displacement = 1, .velocity = 1 / k});
-    const bool regular = fx_newton_factor(&motion->newton, 1 / (k * stage->k_v));
+    const bool regular = fx_newton_factor(&motion->newton, 1 / (k * stage->is.k_v));
     motion->factored_step = regular ? k : 0;
     return regular;
 }
 
 static fx_update solve(void *context, double *x) {
-    const stage_equations *stage = context;
+    stage_equations *stage = context;
     fx_motion *motion = stage->motion;
     const fx_mesh *mesh = fx_state_mesh(motion->state);
     const size_t dofs = mesh->dofs;
     fx_solver_solve(&motion->newton.solver, x);
     const double tolerance = motion->options->step > 0 ? 1e-11 : 1e-2 * motion->options->tolerance;
-    const double travel =
-        stage->k_u * fmax(array_largest(dofs, stage->v), array_largest(dofs, stage->start_v));
+    const double travel = stage->is.k_u * fmax(array_largest(dofs, stage->v),
+                                               array_largest(dofs, stage->is.start + dofs));
     const double extent = array_largest(dofs, stage->u);
-    return (fx_update){array_largest(dofs, x), tolerance * travel,
-                       1e-13 * extent + 10 * motion->state->model->noise * (mesh->size + extent)};
+    const fx_update update = {array_largest(dofs, x), tolerance * travel,
+                              1e-13 * extent +
+                                  10 * motion->state->model->noise * (mesh->size + extent)};
+    /* On a thin body that turns fast, old factors can throw the first update so far off that new
+     * ones do not recover. It is taken back if the second is larger, which also renews them. */
+    if (++stage->solves == 1)
+        stage->first_update = update.size;
+    else if (stage->solves == 2 && stage->has_old_factors &&
+             update.size > fmax(stage->first_update, fmax(update.tolerance, update.round_off)))
+        guess(stage);
+    return update;
 }
 
 static void move(void *context, const double *update) {
     const stage_equations *stage = context;
     const size_t dofs = fx_state_mesh(stage->motion->state)->dofs;
     array_axpy(dofs, stage->u, 1, update);
-    array_axpy(dofs, stage->v, 1 / stage->k_u, update);
+    array_axpy(dofs, stage->v, 1 / stage->is.k_u, update);
 }
 
 /* Factors are kept, across steps too, for as long as they shrink the update tenfold. */
 int fx_solve_stage(fx_motion *motion, fx_stage stage, double *y, double power[FX_POWERS]) {
-    const size_t dofs = fx_state_mesh(motion->state)->dofs;
-    const double k = stage.k_u, *start = stage.start;
-    for (size_t u = 0, v = dofs; u < dofs; u++, v++) {
-        y[u] = start[u] + stage.ahead * start[v];
-        y[v] = (start[u] - stage.base[u]) / k + stage.ahead / k * start[v];
-    }
-    const fx_nonlinear_system system = {
-        &(stage_equations){motion, stage.t, k, stage.k_v, stage.base + dofs, stage.start + dofs, y,
-                           y + dofs, power},
-        evaluate,
-        factor,
-        solve,
-        move,
-        .refactoring = FX_REFACTOR_WHEN_SLOW,
-        .has_factors = fabs(motion->factored_step - k) <= 1e-9 * k,
-        .most_iterations =
-            motion->options->iterations > 0 ? motion->options->iterations : USUAL_ITERATIONS};
+    const double k = stage.k_u;
+    stage_equations equations = {
+        motion, stage,
+        y,      y + fx_state_mesh(motion->state)->dofs,
+        power,  .has_old_factors = fabs(motion->factored_step - k) <= 1e-9 * k};
+    guess(&equations);
+    const fx_nonlinear_system system = {&equations,
+                                        evaluate,
+                                        factor,
+                                        solve,
+                                        move,
+                                        .refactoring = FX_REFACTOR_WHEN_SLOW,
+                                        .has_factors = equations.has_old_factors,
+                                        .most_iterations = motion->options->iterations > 0
+                                                               ? motion->options->iterations
+                                                               : USUAL_ITERATIONS};
     int iterations = 0;
     const flexy_status status = fx_newton_iterate(&motion->newton, &system, &iterations, NULL);
     if (status == FLEXY_OK)
