@@ -43,6 +43,13 @@ double particle_bending_ratio(int along, int across, double shear_modulus) {
     return 1 + 2 * h * h + 3 * shear_modulus * h * h + lines;
 }
 
+/* In a frame turned by a, the beam is w = p cos a (x^2 / 2 - x^3 / 6) - x sin a. The axes are the
+ * mean ones if w has no moment about the middle, which gives tan a = 7 p / 20. */
+elastica_point mean_axes_tip(double load) {
+    const double a = atan(7 * load / 20), w = load * cos(a) / 3 - sin(a);
+    return (elastica_point){cos(a) - w * sin(a), sin(a) + w * cos(a)};
+}
+
 /* Twice the mean of (1 - cos a)^2. */
 double one_rotation_energy(double sector) {
     return 3 - 8 * sin(sector / 2) / sector + sin(sector) / sector;

@@ -2,6 +2,8 @@
 #ifndef REFERENCE_RIVALS_H
 #define REFERENCE_RIVALS_H
 
+#include "elastica.h"
+
 /* The angle that is left after one sweep of Mueller, Bender, Chentanez and Macklin's iteration, on
  * a body that is stretched alike in all directions. */
 double error_after_quaternion_sweep(int dim, double error);
@@ -24,6 +26,9 @@ double recurrence_radius(recurrence steps);
  * is bent to a slight curvature k as u = -k x y, v = k x^2 / 2. It is given over k^2 / 24, that of
  * a beam. The cells are square. */
 double particle_bending_ratio(int along, int across, double shear_modulus);
+
+/* The tip of the elastica's beam, when linear elasticity is applied in its mean axes. */
+elastica_point mean_axes_tip(double load);
 
 /* The energy of a ring's sector that is given one rotation, per volume and over lambda + mu: that
  * of the false strain (cos a - 1) I, as the angle a runs over the sector. */
