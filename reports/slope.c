@@ -7,6 +7,8 @@ enum { MOST_TRIANGLES = 12, SPOTS = 7, LABEL_SPOT = SPOTS - 1 };
 /* How far a segment's own slope may be from that of a triangle which is put beside it. */
 static const double SLOPE_MATCH = 0.15;
 
+static const double NARROWEST = 0.8; /* such a triangle, in ems */
+
 /* A right triangle, in the axes' own measure. Its hypotenuse is centred on (x, y), and its upright
  * leg stands on the right if `leg` is 1. */
 typedef struct {
@@ -48,7 +50,9 @@ static bool place(const canvas *on, const json_t *series, size_t end, double alo
     /* Under a shallow line, the label needs more room than the triangle gives it. */
     const double gap = fmax(0.03 * span, 0.6 * span / on->size.y - fabs(t->half * t->slope));
     t->y = from[1] + along * (to[1] - from[1]) + side * gap;
-    return !flag_at(given, "free") || fabs(own - t->slope) <= SLOPE_MATCH * fabs(t->slope);
+    const double ems = 2 * t->half / (box->x.high - box->x.low) * on->size.x;
+    return !flag_at(given, "free") ||
+           (fabs(own - t->slope) <= SLOPE_MATCH * fabs(t->slope) && ems >= NARROWEST);
 }
 
 /* Its corners, the middles of its sides, and the middle of its label. */

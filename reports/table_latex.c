@@ -1,5 +1,6 @@
-/* A table as a booktabs `tabular` that fits a two-column article. Heads are folded first, then long
- * texts, and what is still too wide is cut into blocks, one under another. Lengths are in ems. */
+/* A table as a booktabs `tabular` that fits a two-column article. Heads are folded first, then the
+ * type is made smaller and long texts are wrapped, and what is still too wide is cut into blocks, one
+ * under another. Lengths are in ems. */
 #include "table.h"
 #include "table_view.h"
 #include "text.h"
@@ -12,7 +13,15 @@
 /* Those of LaTeX's article class at 10 pt, which are narrower than most journals'. */
 static const double COLUMN_WIDTH = 22.9, PAGE_WIDTH = 46.5;
 
-static const double GAP = 0.8, NARROWEST_TEXT = 9, SHORT_HEAD = 5;
+typedef struct {
+    const char *command;
+    double scale;
+} type_size;
+
+static const type_size SIZES[] = {{"", 1}, {"\\small", 0.925}, {"\\footnotesize", 0.85}};
+enum { SMALL = 1, SMALLEST = 2 };
+
+static const double GAP = 0.8, AMPLE_TEXT = 18, NARROWEST_TEXT = 9, SHORT_HEAD = 5;
 
 typedef struct {
     double cells, word; /* the widest of each */
@@ -110,21 +119,22 @@ static void fold_heads(const table_view *view, column_width *widths, int lines) 
 }
 
 /* Narrows the widest texts, an em at a time. */
-static void wrap_texts(const table_view *view, column_width *widths) {
-    while (total_width(widths, view->columns) > PAGE_WIDTH) {
+static void wrap_texts(const table_view *view, column_width *widths, double room, double narrowest) {
+    while (total_width(widths, view->columns) > room) {
         column_width *widest = NULL;
         for (column_width *each = widths; each < widths + view->columns; each++)
-            if (each->word > 0 && each->cells - 1 >= fmax(NARROWEST_TEXT, each->word) &&
+            if (each->word > 0 && each->cells - 1 >= fmax(narrowest, each->word) &&
                 (!widest || each->cells > widest->cells))
                 widest = each;
         if (!widest)
             return;
-        widest->cells = fmin(widest->cells - 1, PAGE_WIDTH);
+        widest->cells = fmin(widest->cells - 1, room);
         widest->wraps = true;
     }
 }
 
-static void find_widths(const table_view *view, column_width *widths) {
+/* Returns the size of the type. */
+static type_size find_widths(const table_view *view, column_width *widths) {
     for (size_t c = 0; c < view->columns; c++) {
         for (size_t r = 0; r < view->rows; r++) {
             const char *cell = view_cell(view, r, c);
@@ -136,15 +146,24 @@ static void find_widths(const table_view *view, column_width *widths) {
     fold_heads(view, widths, 1);
     if (total_width(widths, view->columns) > COLUMN_WIDTH)
         fold_heads(view, widths, 2);
-    if (total_width(widths, view->columns) > PAGE_WIDTH)
-        fold_heads(view, widths, 3);
-    wrap_texts(view, widths);
+    const double folded = total_width(widths, view->columns);
+    if (folded > COLUMN_WIDTH && folded * SIZES[SMALL].scale <= COLUMN_WIDTH)
+        return SIZES[SMALL];
+    wrap_texts(view, widths, PAGE_WIDTH, AMPLE_TEXT);
+    for (int size = 0; size <= SMALLEST; size++)
+        if (total_width(widths, view->columns) * SIZES[size].scale <= PAGE_WIDTH)
+            return SIZES[size];
+    fold_heads(view, widths, 3);
+    wrap_texts(view, widths, PAGE_WIDTH / SIZES[SMALLEST].scale, NARROWEST_TEXT);
+    return SIZES[SMALLEST];
 }
 
 static void put_head(FILE *out, const table_view *view, size_t c, double room) {
     const char *label = view_label(view, c);
     if (*latex_head(view, c)) {
         put_plain(out, latex_head(view, c));
+    } else if (strlen(label) == 1 && islower((unsigned char)*label)) { /* a symbol, such as h */
+        fprintf(out, "$%s$", label);
     } else if (whole_ems(label) <= room) {
         put_latex(out, label);
     } else {
@@ -210,9 +229,9 @@ static size_t leading_columns(const table_view *view, const column_width *widths
     return count;
 }
 
-static void put_blocks(FILE *out, const table_view *view, const column_width *widths) {
+static void put_blocks(FILE *out, const table_view *view, const column_width *widths, double page) {
     block part = {leading_columns(view, widths)};
-    const double room = PAGE_WIDTH - total_width(widths, part.leading) - GAP;
+    const double room = page - total_width(widths, part.leading) - GAP + 1e-9;
     for (part.first = part.leading; part.first < view->columns; part.first = part.end) {
         part.end = part.first + 1;
         while (part.end < view->columns &&
@@ -227,13 +246,13 @@ void table_write_latex(FILE *out, const json_t *table) {
     table_view view = view_of_table(table);
     column_width *widths = calloc(view.columns + 1, sizeof *widths);
     if (widths) {
-        find_widths(&view, widths);
+        const type_size type = find_widths(&view, widths);
         fputs("% ", out);
         put_latex(out, text_at(table, "caption"));
         fprintf(out, "\n%% It needs booktabs. In two columns, put it in a %s environment.\n",
-                total_width(widths, view.columns) > COLUMN_WIDTH ? "table*" : "table");
-        fputs("\\begingroup\\setlength{\\tabcolsep}{0.4em}\n", out);
-        put_blocks(out, &view, widths);
+                total_width(widths, view.columns) * type.scale > COLUMN_WIDTH ? "table*" : "table");
+        fprintf(out, "\\begingroup%s\\setlength{\\tabcolsep}{0.4em}\n", type.command);
+        put_blocks(out, &view, widths, PAGE_WIDTH / type.scale);
         fputs("\\endgroup\n", out);
     }
     free(widths);

@@ -214,6 +214,18 @@ static void note_columns(json_t *columns, const json_t *entry) {
     }
 }
 
+/* Where some quantities were chosen, the others are left to the CSV. */
+static void keep_chosen(json_t *columns, const json_t *chosen) {
+    const char *name;
+    json_t *column;
+    json_object_foreach(json_array_size(chosen) > 0 ? columns : NULL, name, column) {
+        bool is_chosen = false;
+        for (size_t q = 0; q < json_array_size(chosen); q++)
+            is_chosen |= strcmp(text_in(chosen, q), name) == 0;
+        json_object_set_new(column, "shows", json_boolean(is_chosen));
+    }
+}
+
 study_view study_view_new(json_t *result) {
     study_view study = {result, json_object_get(result, "survey"), json_array(), json_object()};
     size_t r;
@@ -222,6 +234,7 @@ study_view study_view_new(json_t *result) {
         json_array_append_new(study.runs, json_copy(entry));
         note_columns(study.columns, entry);
     }
+    keep_chosen(study.columns, json_object_get(json_array_get(study.runs, 0), "chosen"));
     for (course by = BY_LEVEL; by <= BY_NOTHING && study.curves.count == 0; by++) {
         curves_free(&study.curves);
         if (by != BY_SETTING)

@@ -36,9 +36,8 @@ enum { MOST_LEVELS = 64, MOST_STUDY_KEYS = 32 };
 typedef struct {
     json_t *result;
     const json_t *results;
-    json_t *runs; /* copies of the entries, which may be annotated */
-    json_t
-        *columns; /* each quantity by name: its "about", and whether it "shows" above the noise */
+    json_t *runs;     /* copies of the entries, which may be annotated */
+    json_t *columns;  /* each quantity by name: its "about", and whether it "shows" to people */
     curve_set curves; /* along the first refinement that the study has; or else a run each */
 } study_view;
 

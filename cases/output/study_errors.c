@@ -71,10 +71,11 @@ static void against_expected(const study_view *study, error_measure *measure) {
     }
     measure->against = phrase_of("the expected value");
     measure->account =
-        is_one_value
-            ? phrase_of("the expected value, %.10g ± %.2g (%.300s)", number_at(first, "value"),
-                        number_at(first, "margin"), text_at(first, "source"))
-            : phrase_of("each case's expected value (%.300s)", text_at(first, "source"));
+        is_one_value ? phrase_of("the expected value, %s ± %s (%.300s)",
+                                 numeral_rounded(number_at(first, "value"), 'g', 10).text,
+                                 numeral_rounded(number_at(first, "margin"), 'g', 2).text,
+                                 text_at(first, "source"))
+                     : phrase_of("each case's expected value (%.300s)", text_at(first, "source"));
 }
 
 /* Its run is NULL if the curve has too few. */
@@ -134,14 +135,29 @@ static size_t find_groups(const study_view *study, size_t *group) {
 static phrase reference_words(const curve_set *set, const reference *best) {
     const double size = size_along(set, best->run);
     const char *label = best->from->label.text;
-    const phrase finest = set->by == BY_STEP        ? phrase_of("Δt = %.3g", size)
-                          : set->by == BY_TOLERANCE ? phrase_of("tolerance %.3g", size)
-                          : set->by == BY_DEGREE    ? phrase_of("degree %.0f", size)
-                                                    : size_words(size);
+    const phrase finest = set->by == BY_STEP ? phrase_of("Δt = %.3g", size)
+                          : set->by == BY_TOLERANCE
+                              ? phrase_of("tolerance %s", numeral_rounded(size, 'g', 3).text)
+                          : set->by == BY_DEGREE ? phrase_of("degree %.0f", size)
+                                                 : size_words(size);
     if (best->is_extrapolated)
         return *label ? phrase_of("%.200s, extrapolated", label)
                       : phrase_of("the extrapolated value");
     return phrase_of("%.200s%s%s", label, *label ? ", " : "", finest.text);
+}
+
+static phrase reference_account(const curve_set *set, const reference *best) {
+    const char *label = best->from->label.text;
+    const numeral value =
+        numeral_within(best->value, isnan(best->band) ? 1e-5 * fabs(best->value) : best->band);
+    if (best->is_extrapolated)
+        return phrase_of("Richardson's extrapolation%s%s, %s", *label ? " of " : "", label,
+                         value.text);
+    return phrase_of("the run with %s, which gives %s%s", reference_words(set, best).text,
+                     value.text,
+                     isinf(best->band)   ? " and has not converged"
+                     : isnan(best->band) ? ""
+                                         : TEXT(" ± %s", numeral_rounded(best->band, 'g', 2).text));
 }
 
 static void describe_finer(const study_view *study, error_measure *measure, const reference *best,
@@ -151,14 +167,8 @@ static void describe_finer(const study_view *study, error_measure *measure, cons
     phrase list = {""};
     for (size_t g = 0; g < groups && g < MOST_NAMED; g++)
         if (best[g].run)
-            list =
-                phrase_of("%s%s%s%s%s, which gives %s%s", list.text, *list.text ? "; " : "",
-                          best[g].is_extrapolated ? "Richardson's extrapolation" : "the run with ",
-                          best[g].is_extrapolated && *best[g].from->label.text ? " of " : "",
-                          best[g].is_extrapolated ? best[g].from->label.text
-                                                  : reference_words(set, &best[g]).text,
-                          numeral_within(best[g].value, best[g].band).text,
-                          isinf(best[g].band) ? " and has not converged" : "");
+            list = phrase_of("%s%s%s", list.text, *list.text ? "; " : "",
+                             reference_account(set, &best[g]).text);
     measure->account = groups == 1 ? list
                                    : phrase_of("a finer solution of each case (%.440s%s)",
                                                list.text, groups > MOST_NAMED ? "; and so on" : "");

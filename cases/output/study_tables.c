@@ -245,14 +245,17 @@ static void add_error_row(json_t *table, const study_view *study, const error_li
                  *before =
                      level > 0 && set->by < BY_DEGREE ? json_array_get(one->runs, level - 1) : NULL;
     begin_row(table, study, entry, set->key);
-    table_extend(table, "%.4g %.0f", size_along(set, entry), number_at(entry, "unknowns"));
+    table_extend(table, set->by == BY_TOLERANCE ? "%.1e %.0f" : "%.4g %.0f", size_along(set, entry),
+                 number_at(entry, "unknowns"));
     bool has_any = false;
     for (const error_measure *measure = errors->each; measure < errors->each + errors->count;
          measure++) {
         const double error = error_of(entry, measure);
         const double order = log(error_of(before, measure) / error) /
                              log(size_along(set, before) / size_along(set, entry));
-        table_extend(table, "%.2e %.2f", error, isfinite(order) ? order : NAN);
+        const bool is_known =
+            isfinite(order) && !(measure->kind == AGAINST_FINER && error < measure->floor);
+        table_extend(table, "%.2e %.2f", error, is_known ? order : NAN);
         has_any |= !isnan(error);
     }
     if (!has_any)

@@ -63,7 +63,7 @@ TEST(a_table_takes_columns_heads_and_digits) {
         "tables:\n  study:\n    show: [unknowns, tip.y, h, tip.x]\n    digits: 3\n"
         "    columns: {tip.y: {latex: $v$, decimals: 1}, tip.x: {label: u}, h: {decimals: 3}}\n");
     const char *table = read_text("o/study.tex");
-    ASSERT_CONTAINS(table, "Unknowns & $v$ & h & u \\\\");
+    ASSERT_CONTAINS(table, "Unknowns & $v$ & $h$ & $u$ \\\\");
     ASSERT_CONTAINS(table, formatted("\n$306$ & $%.1f$ & $0.125$ & $%#.3g$ \\\\",
                                      csv_number("o/study.csv", "tip.y", 2),
                                      csv_number("o/study.csv", "tip.x", 2)));
