@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double COLUMN_WIDTH = 3.4, PAGE_WIDTH = 7;
+static const double COLUMN_WIDTH = 3.4, PAGE_WIDTH = 7, PAGE_HEIGHT = 7.5;
 
 /* In ems: the least width of a panel with axes, and the least height of its plot. */
 static const double NARROWEST = 19, LOWEST = 5;
@@ -269,9 +269,13 @@ static void size_cells(layout *page, const contents *has) {
     const double shape =
         fmax(span(page->shape_y) / span(page->shape_x), has->bar_width > 0 ? 0.5 : 0.3);
     const double aspect = has->all_shapes ? fmin(shape, has->labelled ? 1.1 : 2.5) : 0.74;
-    const double plot = height > 0 ? fmax((height - legend) / page->rows - margins,
-                                          has->labelled ? LOWEST * em : em)
-                                   : aspect * (page->cell_width - page->left - page->right);
+    const double usual = aspect * (page->cell_width - page->left - page->right),
+                 lowest = has->labelled ? LOWEST * em : em;
+    const double plot =
+        height > 0 ? fmax((height - legend) / page->rows - margins, lowest)
+        : has->all_shapes
+            ? usual
+            : fmin(usual, fmax((PAGE_HEIGHT - legend) / page->rows - margins, lowest));
     page->cell_height = plot + margins;
     page->height = page->rows * page->cell_height + legend;
 }

@@ -44,6 +44,37 @@ static unsigned tint(unsigned rgb) {
     return 0xC0C0C0 + (rgb >> 2 & 0x3F3F3F);
 }
 
+static unsigned blend(unsigned from, unsigned to, double share) {
+    unsigned mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        mixed |=
+            (unsigned)lround((1 - share) * (from >> shift & 0xFF) + share * (to >> shift & 0xFF))
+            << shift;
+    return mixed;
+}
+
+/* Its lightness rises evenly. */
+static const unsigned VIRIDIS[] = {0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725};
+
+void palette_write(FILE *out, const figure_style *style) {
+    fputs(style->grey ? "  set palette defined (0 '#303030', 1 '#F0F0F0'"
+                      : "  set palette defined (",
+          out);
+    for (size_t stop = 0; !style->grey && stop < sizeof VIRIDIS / sizeof *VIRIDIS; stop++)
+        fprintf(out, "%s%zu '#%06X'", stop ? ", " : "", stop, VIRIDIS[stop]);
+    fprintf(out, "); set palette maxcolors %d\n", BANDS);
+}
+
+/* The colour of a face that is turned from the light. */
+static unsigned shaded_fill(const figure_style *style, const json_t *series) {
+    const double band = fmin(fmax(floor(number_at(series, "level") * BANDS), 0), BANDS - 1),
+                 along = 4 * band / (BANDS - 1), stop = fmin(floor(along), 3);
+    const unsigned lit = stroke_of(series) == SOLID
+                             ? tint(rgb_of(style, series))
+                             : blend(VIRIDIS[(int)stop], VIRIDIS[(int)stop + 1], along - stop);
+    return blend(0, lit, fmin(fmax(number_at(series, "shade"), 0), 1));
+}
+
 static double width_of(const json_t *series) {
     const double given = number_at(series, "width");
     return given > 0 ? fmin(given, 10) : flag_at(series, "own") ? OWN_WIDTH : 1;
@@ -62,6 +93,12 @@ void pen_write(FILE *out, const figure_style *style, const json_t *series) {
     const char *dash = dashes[choice_of(series, "dash", "mark") % DASHES];
     const double width = width_of(series);
     const char *size = flag_at(series, "own") ? "1.2*marker" : "marker";
+    /* In greys, a shade would pass for another band. */
+    if (json_object_get(series, "shade") && !(style->grey && stroke_of(series) == BAND)) {
+        fprintf(out, "with filledcurves closed fs solid border lw 0.5 lc rgb '#%06X'",
+                shaded_fill(style, series));
+        return;
+    }
     switch (stroke_of(series)) {
     case BAND: /* the border hides the seams between its polygons */
         fprintf(out, "with filledcurves closed fs solid border lw 0.5 lc palette frac %.4f",

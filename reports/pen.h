@@ -20,6 +20,9 @@ bool is_solid_line(const json_t *series);
 /* Its `with` clause for gnuplot. */
 void pen_write(FILE *out, const figure_style *style, const json_t *series);
 
+/* The colours of the bands: viridis, or greys. */
+void palette_write(FILE *out, const figure_style *style);
+
 /* Where two labels of a figure would look alike, gives the later one a pen of its own. */
 void figure_separate_pens(const json_t *figure);
 

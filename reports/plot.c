@@ -62,13 +62,9 @@ static void put_axes(FILE *out, const layout *page, const json_t *panel, const f
                box->top + 0.85 * page->em, false);
 }
 
-/* Viridis, whose lightness rises evenly, or greys. */
 static void put_bar(FILE *out, const layout *page, const json_t *bar, const frame *box) {
     const double height = box->top - box->bottom;
-    fprintf(out, "  set palette defined (%s); set palette maxcolors %d\n",
-            page->style->grey ? "0 '#303030', 1 '#F0F0F0'"
-                              : "0 '#440154', 1 '#3B528B', 2 '#21918C', 3 '#5EC962', 4 '#FDE725'",
-            BANDS);
+    palette_write(out, page->style);
     fprintf(out, "  set colorbox vertical user origin screen %.4f,%.4f size screen %.4f,%.4f\n",
             (box->right + 0.8 * page->em) / page->width, box->bottom / page->height,
             0.9 * page->em / page->width, height / page->height);

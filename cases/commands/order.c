@@ -1,15 +1,15 @@
 #include "cases/commands/command.h"
-#include "cases/harness/case_run.h"
 #include "cases/input/columns.h"
 #include "cases/input/provenance.h"
 #include "cases/output/trend.h"
 #include "reports/owner.h"
 #include "reports/table.h"
+#include "reports/text.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-static const double ROUND_OFF_SHARE = 1e-13, ORDER_MARGIN = 0.2;
+static const double ROUND_OFF_SHARE = 1e-13;
 
 typedef struct {
     data_table table;
@@ -91,26 +91,10 @@ static refinement levels_of(request *asked, size_t column, bool is_error) {
     return one;
 }
 
-/* What is held to the promise: NaN where the order is no evidence of convergence. */
-static double proven_order(const estimate *judged) {
-    const behaviour kind = judged->found.behaviour;
-    return judged->doubt || kind == OSCILLATING ? NAN
-           : kind == ROUND_OFF                  ? INFINITY
-                                                : judged->found.order;
-}
-
-static double least_order(double promised) {
-    return fmax(promised - ORDER_MARGIN, STALLED_ORDER);
-}
-
-static bool keeps_promise(const estimate *judged, double promised) {
-    return proven_order(judged) >= least_order(promised);
-}
-
 /* A doubtful reading may be reported, but must not pass what the other reading would fail. */
 static bool is_unambiguous(request *asked, size_t column, const estimate *judged) {
     const data_table *table = &asked->table;
-    if (isnan(asked->promised) || !keeps_promise(judged, asked->promised))
+    if (isnan(asked->promised) || !trend_keeps_promise(judged, asked->promised))
         return true;
     const char *step = table->names[asked->roles.step], *name = table->names[column];
     if (asked->roles.may_count && judged->found.behaviour != ROUND_OFF)
@@ -122,7 +106,7 @@ static bool is_unambiguous(request *asked, size_t column, const estimate *judged
         return true;
     const refinement errors = levels_of(asked, column, true);
     const estimate as_error = estimate_of(&errors);
-    return keeps_promise(&as_error, asked->promised) ||
+    return trend_keeps_promise(&as_error, asked->promised) ||
            fault(table->header,
                  "'%.60s' has the order expected as a value, but not as an error, which must tend "
                  "to zero: give --values '%.60s' or --errors '%.60s'",
@@ -141,15 +125,6 @@ static void describe_columns(json_t *result, const request *asked) {
         table_row(table, "%s %s", asked->table.names[c],
                   TEXT("%s%s", column_role_text(role), more.text));
     }
-}
-
-static void check_promise(json_t *result, const char *name, const estimate *judged,
-                          double promised) {
-    check_within(&(case_run){.result = result}, name, proven_order(judged), least_order(promised),
-                 INFINITY,
-                 judged->doubt ? TEXT("order %g is expected, but %s", promised, judged->doubt)
-                               : TEXT("order %g is expected, and the behaviour is %s", promised,
-                                      behaviour_name(judged->found.behaviour)));
 }
 
 static bool judge(request *asked, json_t *result) {
@@ -191,7 +166,7 @@ static bool judge(request *asked, json_t *result) {
             trend_curve(panels[!one.is_error], &one, &judged, pen_in_turn(name, drawn++),
                         curves <= 3);
         if (!isnan(asked->promised))
-            check_promise(result, name, &judged, asked->promised);
+            trend_check(result, name, &judged, asked->promised);
     }
     return true;
 }

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+static const double ORDER_MARGIN = 0.2;
+
 json_t *trend_begin(json_t *result, const char *variable) {
     return table_new(
         result, "order",
@@ -62,4 +64,28 @@ void trend_curve(json_t *panel, const refinement *levels, const estimate *of, pe
                      fabs(value[level] - (levels->is_error ? 0 : value[level - 1])));
     if (with_slope && of->found.behaviour == MONOTONE && levels->count <= MOST_MARKERS)
         series_free_slope(series, round(10 * of->found.order) / 10);
+}
+
+/* What is held to the promise: NaN where the order is no evidence of convergence. */
+static double proven_order(const estimate *judged) {
+    const behaviour kind = judged->found.behaviour;
+    return judged->doubt || kind == OSCILLATING ? NAN
+           : kind == ROUND_OFF                  ? INFINITY
+                                                : judged->found.order;
+}
+
+static double least_order(double promised) {
+    return fmax(promised - ORDER_MARGIN, STALLED_ORDER);
+}
+
+bool trend_keeps_promise(const estimate *judged, double promised) {
+    return proven_order(judged) >= least_order(promised);
+}
+
+void trend_check(json_t *result, const char *name, const estimate *judged, double promised) {
+    result_check(result, name, proven_order(judged), least_order(promised), INFINITY,
+                 trend_keeps_promise(judged, promised) ? PASS : FAIL,
+                 judged->doubt ? TEXT("order %g is expected, but %s", promised, judged->doubt)
+                               : TEXT("order %g is expected, and the behaviour is %s", promised,
+                                      behaviour_name(judged->found.behaviour)));
 }

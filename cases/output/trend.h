@@ -21,4 +21,8 @@ void trend_cells(json_t *table, const char *quantity, double finest, const estim
 void trend_curve(json_t *panel, const refinement *levels, const estimate *of, pen with,
                  bool with_slope);
 
+/* What --expect asks of an order, and the check that records it. */
+bool trend_keeps_promise(const estimate *judged, double promised);
+void trend_check(json_t *result, const char *name, const estimate *judged, double promised);
+
 #endif
