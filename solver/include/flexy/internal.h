@@ -12,6 +12,22 @@ const flexy_problem *flexy_model_problem(const flexy_model *model);
 const flexy_method *flexy_model_method(const flexy_model *model);
 const flexy_law *flexy_model_law(const flexy_model *model, flexy_moduli *moduli);
 
+/* A law's functions for `count` points at once, where each call is dear. An extractor that has
+ * these, which may be empty, is differenced at all points at once. Such a model serves one thread.
+ */
+struct flexy_array_calls {
+    void (*energy)(const flexy_moduli *moduli, size_t count, const double *H, const double *R,
+                   double *W);
+    void (*stress)(const flexy_moduli *moduli, size_t count, const double *H, const double *R,
+                   double *P);
+    void (*variation)(const flexy_moduli *moduli, size_t count, const double *H, const double *R,
+                      const double *dH, const double *dR, double *dP);
+};
+
+/* Says at which points the model's law is about to be called, so that such a law takes them
+ * together. */
+void flexy_expect_points(const flexy_model *model, size_t count, const double *H, const double *R);
+
 typedef enum {
     FLEXY_CALL_START,
     FLEXY_CALL_STOP,
@@ -20,7 +36,8 @@ typedef enum {
     FLEXY_CALL_ENERGY,
     FLEXY_CALL_STRESS,
     FLEXY_CALL_FORCE,
-    FLEXY_CALL_VARIATION
+    FLEXY_CALL_VARIATION,
+    FLEXY_CALL_STEP
 } flexy_callback;
 
 /* A force routine's deformations cannot be seen, but those of its first call count as ordinary. */
