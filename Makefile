@@ -33,7 +33,7 @@ PRODUCT := $(SOLVER) $(REFERENCE) $(REPORTS) $(CATALOGUE) $(RUNNER) $(MAIN)
 BENCH := $(call sources,bench)
 SOURCES := $(PRODUCT) $(wildcard cases/examples/*.c) $(BENCH) $(TESTS) $(FIXTURES)
 HEADERS := $(sort $(shell find solver reference reports cases bench tests -name '*.h' ! -path 'tests/released/*'))
-PUBLIC := $(filter-out %/internal.h %/element.h %/openblas.h,$(wildcard solver/include/flexy/*.h))
+PUBLIC := $(filter-out %/internal.h %/element.h %/nodal_access.h %/openblas.h,$(wildcard solver/include/flexy/*.h))
 SHARED := $(call objects,$(RUNNER) $(REPORTS) $(REFERENCE)) $(BUILD)/generated/scenes.o
 
 # The include paths keep the layers apart: each folder sees only what it may use.

@@ -175,6 +175,7 @@ static flexy_status attempt_step(loading *run, double time, fx_attempt *attempt,
     memcpy(run->converged, state->u, dofs * sizeof(double));
     memcpy(run->predicted, state->u, dofs * sizeof(double));
     set_load_factor(state, time);
+    fx_predict(state);
     flexy_status status = fx_newton_prepare(&run->newton, state, error);
     if (status == FLEXY_OK)
         status = fx_require_anchored(&run->newton, error);
@@ -238,9 +239,10 @@ static flexy_status advance(loading *run, double target, progress *so_far, flexy
         const double start = state->instant.load_factor;
         const double time =
             start + run->step < target - 1e-9 * interval ? start + run->step : target;
-        /* A shorter step cannot help a linear problem. */
-        const bool may_retry =
-            !fx_model_is_linear(state->model) && time - start > 1.001 * SHORTEST_STEP * interval;
+        /* A shorter step cannot help a linear problem, or one that is predicted. */
+        run->is_guess |= state->predictor != NULL;
+        const bool may_retry = !state->predictor && !fx_model_is_linear(state->model) &&
+                               time - start > 1.001 * SHORTEST_STEP * interval;
         fx_attempt attempt = {.tolerance = options->tolerance,
                               .most_iterations =
                                   options->iterations > 0 ? options->iterations : USUAL_ITERATIONS,

@@ -31,6 +31,7 @@ struct flexy_state {
     double rate_interval;            /* over which the supports' velocity is differenced */
     double span;                     /* of the last motion */
     bool unstable, is_unconstrained; /* of the last equilibrium */
+    const flexy_field *predictor;    /* see flexy_set_predictor; may be NULL */
     flexy_work work;
     fx_record audit;
     fx_scratch scratch;
@@ -58,6 +59,9 @@ void fx_accept_frames(flexy_state *state);
 
 /* Puts the constrained components where the supports are, and gives them the supports' velocity. */
 void fx_impose_supports(flexy_state *state);
+
+/* Moves the nodes to the predictor's displacement at the state's time, if there is one. */
+void fx_predict(flexy_state *state);
 
 /* Internal force and loads together. */
 void fx_net_force(flexy_state *state, double *f);
