@@ -11,7 +11,7 @@ static const char DECK[] =
     "*element, TYPE=cps6, ELSET=Roof\n40, 12, 20, 8, 43, 45, 46\n"
     "*Elset, elset=Left\n31,\n*Nset, nset=LEFT\n7, 44\n*Nset, nset=left\n12, tip\n"
     "*Elset, elset=Both, generate\n31, 40, 9\n*Surface, name=Eave, type=ELEMENT\nROOF, S1\n"
-    "*End Part\n*Assembly\n*Instance, name=P-1, part=P\n*End Instance\n"
+    "*End Part\n*Assembly\n*Instance, name=P-1, part=P\n1, 2, 0\n1, 0, 0, 1, 0, 4, 90\n*End Instance\n"
     "*Nset, nset=Ends, instance=P-1\n7, 3\n*End Assembly\n*Node Print, nset=Tip\nU\n";
 
 TEST(an_abaqus_deck_keeps_its_sets) {
@@ -28,6 +28,7 @@ TEST(an_abaqus_deck_keeps_its_sets) {
     ASSERT_NEAR(region_measure(mesh, "Left", 0, 0), 1, 0);
     ASSERT_NEAR(region_measure(mesh, "Ends", 0, 1), 0, 0);
     ASSERT_NEAR(region_measure(mesh, "Ends", 0, 0), 2, 0);
+    ASSERT_NEAR(hypot(mesh->arrays.rest[2] + 1, mesh->arrays.rest[3] - 3), 0, 1e-14); /* node 3 */
     ck_assert_str_eq(mesh_file_place(mesh, 1).text, "m.inp: element 40");
     mesh_file_free(mesh);
 }
@@ -89,7 +90,7 @@ static const char *const BAD[][3] = {
     {"m.vtu", "<VTKFile type='UnstructuredGrid'><Unstr", "m.vtu: cannot read it: it is truncated"},
     {"m.inp", "*NODE\n1,0,0,0\n*ELEMENT,TYPE=C3D6\n",
      "m.inp: line 3: element type C3D6 is a prism"},
-    {"m.inp", "*Instance, name=a\n0, 5, 0\n", "line 2: this *INSTANCE moves the nodes"},
+    {"m.inp", "*Instance, name=a\n*Instance, name=b\n", "line 2: a deck of several parts"},
     {"m.docx", "PK", "its name does not end as a mesh's does"}};
 
 TEST_EACH(a_bad_file_is_refused_with_the_cause, LENGTH(BAD)) {

@@ -49,6 +49,7 @@ class Deck:
         self.options: dict[str, str] = {}
         self.pending: list[int] = []
         self.counts = {"PART": 0, "INSTANCE": 0}
+        self.moves: list[list[float]] = []
         self.is_assembled = False
 
     def lines(self, file: Path, depth: int) -> Iterator[str]:
@@ -147,9 +148,23 @@ class Deck:
                 self.add_to_set(words)
         elif self.keyword == "SURFACE":
             self.add_to_surface(words)
-        elif self.keyword in ("INSTANCE", "SYSTEM") and any(float(word or 0) for word in words):
-            raise ValueError(f"this *{self.keyword} moves the nodes, which is not supported: "
-                             "write the deck without parts and assemblies")
+        elif self.keyword == "INSTANCE":
+            self.moves.append([float(word or 0) for word in words])
+        elif self.keyword == "SYSTEM" and any(float(word or 0) for word in words):
+            raise ValueError("*SYSTEM is not supported: export the nodes in global coordinates")
+
+    def points(self) -> Any:
+        """Where the instance puts them: a shift, then a turn in degrees about a line."""
+        x = np.reshape(list(self.nodes.values()), (-1, 3))
+        for move in self.moves:
+            if len(move) < 7:
+                x = x + (move + [0, 0])[:3]
+                continue
+            axis, angle = np.subtract(move[3:6], move[:3]), np.radians(move[6])
+            axis /= np.linalg.norm(axis)
+            across = np.cross(axis, x - move[:3])
+            x = x + np.sin(angle) * across + (1 - np.cos(angle)) * np.cross(axis, across)
+        return x
 
     def mesh(self) -> Any:
         index = {label: n for n, label in enumerate(self.nodes)}
@@ -172,7 +187,7 @@ class Deck:
             groups.setdefault(name, []).extend(
                 add_cell(("line", "triangle", "quad")[len(face) - 2], face, 0) for face in faces)
         return meshio.Mesh(
-            np.reshape(list(self.nodes.values()), (-1, 3)), list(rows.items()),
+            self.points(), list(rows.items()),
             cell_data={"abaqus:label": list(labels.values())},
             cell_sets={name: [[k for kind, k in members if kind == block] for block in rows]
                        for name, members in groups.items()},
