@@ -52,9 +52,9 @@ bool watchdog_expired(watchdog *watch) {
 }
 
 static phrase culprit(call_log *log) {
-    static const char *const functions[] = {"start",  "stop",   "extract", "blend",
-                                            "energy", "stress", "force",   "variation"};
-    if (log->doing < FIRST_CALLBACK || log->doing > FIRST_CALLBACK + FLEXY_CALL_VARIATION ||
+    static const char *const functions[] = {"start",  "stop",  "extract",   "blend", "energy",
+                                            "stress", "force", "variation", "step"};
+    if (log->doing < FIRST_CALLBACK || log->doing > FIRST_CALLBACK + FLEXY_CALL_STEP ||
         log->plugin >= (unsigned)plugin_count())
         return phrase_of("the plug-in");
     const plugin_method *one = plugin_at((int)log->plugin);

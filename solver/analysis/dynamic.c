@@ -1,7 +1,7 @@
 /* Motion in time: drives GSL's evolve loop from frame to frame. */
 #include "analysis/control.h"
 #include "analysis/failure_location.h"
-#include "analysis/integrator.h"
+#include "analysis/plugin_step.h"
 #include "audit/drift.h"
 #include "audit/energy.h"
 #include "base/fail.h"
@@ -37,11 +37,13 @@ flexy_dynamic_options flexy_dynamic_defaults(void) {
 }
 
 bool flexy_is_implicit(const flexy_integrator *integrator) {
-    return integrator->stepper->is_implicit || integrator->stepper->is_dense;
+    const struct flexy_stepper *stepper = integrator->stepper;
+    return stepper ? stepper->is_implicit || stepper->is_dense
+                   : (integrator->traits.promises & FLEXY_STABLE) != 0;
 }
 
 static bool has_fixed_step(const flexy_dynamic_options *options) {
-    return options->step > 0 && !options->integrator->stepper->always_adapts;
+    return options->step > 0 && !fx_stepper_of(options->integrator)->always_adapts;
 }
 
 static flexy_status check_options(const flexy_state *state, const flexy_dynamic_options *options,
@@ -49,7 +51,7 @@ static flexy_status check_options(const flexy_state *state, const flexy_dynamic_
     FX_TRY(FX_REQUIRE_UNUSED(options, "analysis", error));
     if (!options->integrator)
         return FX_INVALID(error, "analysis.integrator", "there is no integrator");
-    const struct flexy_stepper *stepper = options->integrator->stepper;
+    const struct flexy_stepper *stepper = fx_stepper_of(options->integrator);
     const double span = options->end - state->instant.time;
     if (!(span > 0 && isfinite(span)))
         return FX_INVALID(error, "analysis.end", "the end must come after time %g, not at %g",
@@ -75,6 +77,13 @@ static flexy_status check_options(const flexy_state *state, const flexy_dynamic_
         return FX_INVALID(error, "analysis.spectral_radius",
                           "the spectral radius must be from 0 to 1, not %g",
                           options->spectral_radius);
+    if (stepper == &fx_plugin_stepper && !options->integrator->step)
+        return FX_INVALID(error, "analysis.integrator", "%s has no function to step",
+                          options->integrator->name);
+    if (stepper == &fx_plugin_stepper && options->step == 0)
+        return FX_INVALID(error, "analysis.integrator",
+                          "%s cannot adapt its step: give analysis.step",
+                          options->integrator->name);
     if (options->control == FLEXY_CONTROL_ORIGINAL &&
         (!stepper->takes_original_control || options->step > 0))
         return FX_INVALID(error, "analysis.control",
@@ -118,13 +127,15 @@ static void restart_at(integration *run, double time, bool releases) {
         fx_energy_after_jump(&run->energy, before, array_dot(dofs, state->u, state->u) != square);
     store_state(run);
     gsl_odeiv2_driver_reset(&run->driver);
+    if (run->motion.plugin)
+        run->motion.plugin->view.steps = 0;
 }
 
 static flexy_status begin_epoch(integration *run, flexy_error *error) {
     fx_motion *motion = &run->motion;
     flexy_state *state = motion->state;
     const fx_mesh *mesh = fx_state_mesh(state);
-    const struct flexy_stepper *stepper = motion->options->integrator->stepper;
+    const struct flexy_stepper *stepper = fx_stepper_of(motion->options->integrator);
     restart_at(run, run->t, true);
     for (size_t dof = 0; dof < mesh->dofs; dof++) {
         const size_t node = dof / (size_t)mesh->dim;
@@ -146,7 +157,7 @@ static bool make_driver(integration *run) {
     gsl_odeiv2_driver *driver = &run->driver;
     *driver = (gsl_odeiv2_driver){
         .sys = &run->system,
-        .s = gsl_odeiv2_step_alloc(*run->motion.options->integrator->stepper->type, size),
+        .s = gsl_odeiv2_step_alloc(*fx_stepper_of(run->motion.options->integrator)->type, size),
         .c = &run->gsl_control,
         .e = gsl_odeiv2_evolve_alloc(size)};
     return driver->s && driver->e && gsl_odeiv2_step_set_driver(driver->s, driver) == GSL_SUCCESS;
@@ -163,7 +174,7 @@ static flexy_status begin(integration *run, flexy_error *error) {
     fx_motion *motion = &run->motion;
     flexy_state *state = motion->state;
     const flexy_dynamic_options *options = motion->options;
-    const struct flexy_stepper *stepper = options->integrator->stepper;
+    const struct flexy_stepper *stepper = fx_stepper_of(options->integrator);
     const fx_mesh *mesh = fx_state_mesh(state);
     const double span = options->end - run->t, frame = span / options->frames;
     const bool is_fixed = has_fixed_step(options);
@@ -177,6 +188,8 @@ static flexy_status begin(integration *run, flexy_error *error) {
             (fx_drift){.time = run->t, .space = FX_TAKE(&run->pool, 3 * mesh->dofs, double)};
     if (run->pool.failed || !make_driver(run))
         return FX_NO_MEMORY(error, "the integrator");
+    if (stepper == &fx_plugin_stepper)
+        FX_TRY(fx_plugin_step_start(motion, &run->pool, error));
 
     state->instant = fx_instant_at(run->t);
     state->span = options->end;
@@ -216,7 +229,7 @@ static int take_step(integration *run, double stop) {
                                                         &run->t, h, run->y);
     if (code == GSL_SUCCESS && h == left)
         run->t = stop;
-    const bool is_judged = options->step == 0 || options->integrator->stepper->is_dense;
+    const bool is_judged = options->step == 0 || fx_stepper_of(options->integrator)->is_dense;
     const double excess =
         is_judged ? fx_control_judge(&run->control, h, run->y, driver->e->yerr, driver->e->dydt_out)
                   : 0;
@@ -234,6 +247,8 @@ static flexy_status fail_step(integration *run, double start, flexy_error *error
     run->t = start;
     fx_motion_load(motion, start, run->driver.e->y0);
     FX_TRY(fx_solver_check_memory(&motion->newton.solver, error));
+    if (motion->plugin)
+        FX_TRY(fx_plugin_step_explain(motion->plugin, start, error));
     const bool is_fixed = has_fixed_step(motion->options);
     const char *advice = is_fixed ? "; a shorter step may help" : "";
     if (motion->trouble == FLEXY_NOT_FINITE)
@@ -374,6 +389,8 @@ flexy_status flexy_solve_dynamic(flexy_state *state, const flexy_dynamic_options
     if (status == FLEXY_OK && !state->audit.is_off)
         status = fx_energy_follow(&run.energy, true, error);
     conclude(&run);
+    if (run.motion.plugin)
+        fx_stop_plugin(&run.motion.plugin->started);
     if (run.driver.s)
         gsl_odeiv2_step_free(run.driver.s);
     if (run.driver.e)

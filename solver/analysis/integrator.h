@@ -27,9 +27,10 @@ typedef struct {
     bool *constrained;
     int *equation; /* for a dense Jacobian: see fx_matrix */
     fx_newton newton;
-    double factored_step; /* the step that the factors belong to; 0 if there are none */
-    bool may_shorten;     /* a step that fails can be tried again */
-    flexy_status trouble; /* why the last one failed */
+    double factored_step;          /* the step that the factors belong to; 0 if there are none */
+    bool may_shorten;              /* a step that fails can be tried again */
+    flexy_status trouble;          /* why the last one failed */
+    struct fx_plugin_step *plugin; /* NULL for a built-in integrator */
 } fx_motion;
 
 /* Makes the state (t, y), with the supports imposed. */

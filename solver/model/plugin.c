@@ -1,33 +1,18 @@
 #include "model/plugin.h"
 
-#include "align/align.h"
 #include "base/fail.h"
-#include "base/monitor.h"
 #include "math/array.h"
+#include "model/plugin_law.h"
 #include "scheme/routine.h"
 
-/* One method in one model. */
-typedef struct {
-    const flexy_traits *traits; /* NULL until it has started */
-    const char *name;
-    double *parameters;
-    void *state;
-} started_method;
-
-enum { EXTRACTOR, ALIGNMENT, LAW, SCHEME, KINDS };
-
 typedef struct fx_plugins {
-    started_method of[KINDS];
-    const fx_discretisation *discrete;
+    fx_started started_extractor, started_alignment, started_scheme;
     /* The user's descriptors, in what each is handed. */
     flexy_method for_extractor, for_alignment;
-
-    const flexy_law *own_law;
-    bool differences_turn; /* the change of R that a scheme hands the law is not this R's */
     /* The wrappers. */
     flexy_extractor extractor;
     flexy_alignment alignment;
-    flexy_law law;
+    fx_law_wrapper law;
     fx_routine routine;
 } fx_plugins;
 
@@ -35,30 +20,19 @@ static bool all_finite(size_t tensors, const double *values) {
     return isfinite(array_largest(9 * tensors, values));
 }
 
-static void fill_with_nan(size_t tensors, double *values) {
-    for (size_t i = 0; i < 9 * tensors; i++)
-        values[i] = NAN;
-}
-
-/* For an answer that is not finite. Any method should take a deformation gradient of modest size.
- */
-static flexy_answer nan_at(tensor F) {
-    return tensor_dot(F, F) < 9 && tensor_det(F) > 0.25 ? FLEXY_NAN_WHEN_ORDINARY
-                                                        : FLEXY_NAN_WHEN_EXTREME;
-}
-
 static void wrapped_extract(int dim, size_t count, const double *F, double *R,
                             const flexy_method *method) {
     const flexy_method *own = &((const fx_plugins *)method->state)->for_extractor;
     if (!all_finite(count, F) || (own->rotation->remembers && !all_finite(count, R))) {
-        fill_with_nan(count, R);
+        for (size_t i = 0; i < 9 * count; i++)
+            R[i] = NAN;
         return;
     }
     fx_enter_plugin(own->rotation->name, FLEXY_CALL_EXTRACT);
     own->rotation->extract(dim, count, F, R, own);
     flexy_answer answer = FLEXY_FINITE;
     for (size_t p = 0; p < count && answer != FLEXY_NAN_WHEN_ORDINARY; p++)
-        answer = all_finite(1, R + 9 * p) ? answer : nan_at(tensor_load(F + 9 * p));
+        answer = all_finite(1, R + 9 * p) ? answer : fx_nan_at(tensor_load(F + 9 * p));
     fx_leave_plugin(answer);
 }
 
@@ -75,121 +49,19 @@ static void wrapped_blend(const flexy_lattice *points, double *F, const flexy_me
                                                  : FLEXY_NAN_WHEN_EXTREME);
 }
 
-/* Returns the law, and gives the moduli its parameters and state. */
-static const flexy_law *enter_law(flexy_moduli *moduli, flexy_callback callback) {
-    const fx_plugins *all = moduli->state;
-    moduli->parameters = all->of[LAW].parameters;
-    moduli->state = all->of[LAW].state;
-    fx_enter_plugin(all->own_law->name, callback);
-    return all->own_law;
-}
-
-static void leave_law(const double *H, size_t count, const double *answer) {
-    fx_leave_plugin(isfinite(array_largest(count, answer))
-                        ? FLEXY_FINITE
-                        : nan_at(tensor_shift(tensor_load(H), 1)));
-}
-
-static double wrapped_energy(const flexy_moduli *moduli, const double *H, const double *R) {
-    if (!((const fx_plugins *)moduli->state)->own_law->energy || !all_finite(1, H) ||
-        !all_finite(1, R))
-        return NAN;
-    flexy_moduli own = *moduli;
-    const double W = enter_law(&own, FLEXY_CALL_ENERGY)->energy(&own, H, R);
-    leave_law(H, 1, &W);
-    return W;
-}
-
-static void wrapped_stress(const flexy_moduli *moduli, const double *H, const double *R,
-                           double *P) {
-    if (!all_finite(1, H) || !all_finite(1, R)) {
-        fill_with_nan(1, P);
-        return;
-    }
-    flexy_moduli own = *moduli;
-    enter_law(&own, FLEXY_CALL_STRESS)->stress(&own, H, R, memset(P, 0, sizeof(tensor)));
-    leave_law(H, 9, P);
-}
-
-static tensor differenced_stress(const flexy_moduli *moduli, tensor H, tensor R, tensor dH,
-                                 tensor dR) {
-    const double size = sqrt(tensor_dot(dH, dH) + tensor_dot(dR, dR));
-    if (size == 0)
-        return ZERO_TENSOR;
-    const double h =
-        fx_difference_step(((const fx_plugins *)moduli->state)->own_law->traits.accuracy) / size;
-    tensor P[2];
-    for (int side = 0; side < 2; side++) {
-        const tensor moved = tensor_axpy(H, side ? h : -h, dH),
-                     turned = tensor_axpy(R, side ? h : -h, dR);
-        wrapped_stress(moduli, (const double *)&moved, (const double *)&turned, (double *)&P[side]);
-    }
-    return tensor_scale(0.5 / h, tensor_sub(P[1], P[0]));
-}
-
-static void wrapped_variation(const flexy_moduli *moduli, const double *H, const double *R,
-                              const double *dH, const double *dR, double *dP) {
-    const fx_plugins *all = moduli->state;
-    const tensor turn =
-        all->differences_turn
-            ? fx_differenced_turn(moduli->dim, &all->discrete->method,
-                                  tensor_shift(tensor_load(H), 1), tensor_load(R), tensor_load(dH))
-            : tensor_load(dR);
-    if (!all_finite(1, H) || !all_finite(1, R) || !all_finite(1, (const double *)&turn)) {
-        fill_with_nan(1, dP);
-    } else if (all->own_law->variation) {
-        flexy_moduli own = *moduli;
-        enter_law(&own, FLEXY_CALL_VARIATION)
-            ->variation(&own, H, R, dH, (const double *)&turn, memset(dP, 0, sizeof turn));
-        leave_law(H, 9, dP);
-    } else {
-        tensor_store(
-            dP, differenced_stress(moduli, tensor_load(H), tensor_load(R), tensor_load(dH), turn));
-    }
-}
-
-/* Checks its traits, and starts it. */
-static flexy_status start(flexy_model *model, int kind, const char *name,
-                          const flexy_traits *traits, flexy_mesh *mesh, flexy_error *error) {
-    static const char *const subjects[KINDS] = {"method.rotation", "method.alignment",
-                                                "material.law", "method.scheme"};
-    const char *subject = subjects[kind];
-    FX_TRY(FX_REQUIRE_UNUSED(traits, subject, error));
-    if (!(traits->accuracy >= 0 && traits->accuracy <= 1e-4))
-        return FX_INVALID(error, subject, "the accuracy of %s must be from 0 to 1e-4, not %g", name,
-                          traits->accuracy);
-    if (traits->only_dim && traits->only_dim != model->problem.body.dim)
-        return FX_INVALID(error, subject, "%s works only in %dD", name, traits->only_dim);
-    size_t count = 0;
-    while (traits->parameters && traits->parameters[count].name)
-        count++;
-    started_method *own = &model->plugins->of[kind];
-    own->parameters = FX_TAKE(&model->pool, count + 1, double);
-    if (!own->parameters)
-        return FX_NO_MEMORY(error, "the parameters");
-    for (size_t k = 0; k < count; k++)
-        own->parameters[k] = traits->parameters[k].value;
-    own->state = traits->state;
-    if (mesh)
-        mesh->parameters = own->parameters;
-    fx_enter_plugin(name, FLEXY_CALL_START);
-    const char *refusal = traits->start ? traits->start(own->parameters, mesh, &own->state) : NULL;
-    const flexy_status status =
-        refusal ? FX_INVALID(error, subject, "%s cannot start: %.200s", name, refusal) : FLEXY_OK;
-    fx_leave_plugin(FLEXY_FINITE);
-    FX_TRY(status);
-    own->name = name;
-    own->traits = traits;
-    model->noise = fmax(model->noise, traits->accuracy);
+static flexy_status start(flexy_model *model, fx_started *own, flexy_mesh *mesh,
+                          flexy_error *error) {
+    FX_TRY(fx_start_plugin(own, &model->pool, model->problem.body.dim, mesh, error));
+    model->noise = fmax(model->noise, own->traits->accuracy);
     /* Half of a noisy tangent, mirrored, would resist a translation, and stiffen a thin body. */
-    model->unsymmetric |= traits->accuracy > 1e-12;
+    model->unsymmetric |= own->traits->accuracy > 1e-12;
     return FLEXY_OK;
 }
 
-static flexy_method handed_to(const flexy_model *model, int kind) {
+static flexy_method handed_to(const flexy_model *model, const fx_started *own) {
     flexy_method method = model->problem.method;
-    method.parameters = model->plugins->of[kind].parameters;
-    method.state = model->plugins->of[kind].state;
+    method.parameters = own->parameters;
+    method.state = own->state;
     return method;
 }
 
@@ -198,8 +70,9 @@ static flexy_status start_extractor(flexy_model *model, flexy_error *error) {
     const flexy_extractor *own = model->discrete.method.rotation;
     if (!own->extract)
         return FX_INVALID(error, "method.rotation", "%s has no function to extract", own->name);
-    FX_TRY(start(model, EXTRACTOR, own->name, &own->traits, NULL, error));
-    all->for_extractor = handed_to(model, EXTRACTOR);
+    all->started_extractor = (fx_started){own->name, "method.rotation", &own->traits};
+    FX_TRY(start(model, &all->started_extractor, NULL, error));
+    all->for_extractor = handed_to(model, &all->started_extractor);
     all->extractor = *own;
     all->extractor.extract = wrapped_extract;
     model->discrete.method.rotation = &all->extractor;
@@ -209,40 +82,41 @@ static flexy_status start_extractor(flexy_model *model, flexy_error *error) {
 static flexy_status start_alignment(flexy_model *model, flexy_error *error) {
     fx_plugins *all = model->plugins;
     const flexy_alignment *own = model->discrete.method.alignment;
-    FX_TRY(start(model, ALIGNMENT, own->name, &own->traits, NULL, error));
-    all->for_alignment = handed_to(model, ALIGNMENT);
+    all->started_alignment = (fx_started){own->name, "method.alignment", &own->traits};
+    FX_TRY(start(model, &all->started_alignment, NULL, error));
+    all->for_alignment = handed_to(model, &all->started_alignment);
     all->alignment = *own;
     all->alignment.blend = own->blend ? wrapped_blend : NULL;
     model->discrete.method.alignment = &all->alignment;
     return FLEXY_OK;
 }
 
-/* One of our own laws goes through the wrapper too, where the change of R must be differenced. */
-static flexy_status start_law(flexy_model *model, bool is_plugin, flexy_error *error) {
-    fx_plugins *all = model->plugins;
+static flexy_status start_law(flexy_model *model, bool is_plugin, bool differences_turn,
+                              flexy_error *error) {
     fx_discretisation *discrete = &model->discrete;
-    const flexy_law *own = all->own_law = discrete->law;
+    fx_law_wrapper *wrapper = &model->plugins->law;
+    const flexy_law *own = discrete->law;
     if (!own->stress)
         return FX_INVALID(error, "material.law", "%s has no function for the stress", own->name);
-    FX_TRY(start(model, LAW, own->name, &own->traits, NULL, error));
+    *wrapper = (fx_law_wrapper){.own = own,
+                                .started = {own->name, "material.law", &own->traits},
+                                .turning = differences_turn ? &discrete->method : NULL};
+    FX_TRY(start(model, &wrapper->started, NULL, error));
     model->unsymmetric |= is_plugin && !(own->traits.promises & FLEXY_KEEPS_ENERGY);
-
-    all->law = *own;
-    all->law.energy = wrapped_energy;
-    all->law.stress = wrapped_stress;
-    all->law.variation = wrapped_variation;
-    discrete->law = &all->law;
+    fx_wrap_law(wrapper);
+    discrete->law = &wrapper->law;
     discrete->formula = FX_OTHER_LAW;
-    discrete->moduli.state = all;
+    discrete->moduli.state = wrapper;
     return FLEXY_OK;
 }
 
 static flexy_status start_routine(flexy_model *model, flexy_error *error) {
-    fx_routine *routine = &model->plugins->routine;
+    fx_plugins *all = model->plugins;
     const flexy_scheme *own = model->discrete.method.scheme;
-    fx_routine_adopt(routine, &model->discrete);
-    FX_TRY(start(model, SCHEME, own->name, &own->traits, &routine->mesh, error));
-    routine->mesh.state = model->plugins->of[SCHEME].state;
+    fx_routine_adopt(&all->routine, &model->discrete);
+    all->started_scheme = (fx_started){own->name, "method.scheme", &own->traits};
+    FX_TRY(start(model, &all->started_scheme, &all->routine.mesh, error));
+    all->routine.mesh.state = all->started_scheme.state;
     model->unsymmetric |= !(own->traits.promises & FLEXY_KEEPS_ENERGY);
     return FLEXY_OK;
 }
@@ -251,34 +125,45 @@ static flexy_status start_routine(flexy_model *model, flexy_error *error) {
 
 flexy_status fx_plugins_start(flexy_model *model, flexy_error *error) {
     flexy_method *method = &model->discrete.method;
-    const bool is_plugin[KINDS] = {
-        IS_PLUGIN(extractor, method->rotation), IS_PLUGIN(alignment, method->alignment),
-        IS_PLUGIN(law, model->problem.material.law), !method->scheme->kernels};
+    const bool has_extractor = IS_PLUGIN(extractor, method->rotation),
+               has_alignment = IS_PLUGIN(alignment, method->alignment),
+               has_law = IS_PLUGIN(law, model->problem.material.law),
+               has_scheme = !method->scheme->kernels;
     method->state = NULL;
-    if (!is_plugin[EXTRACTOR] && !is_plugin[ALIGNMENT] && !is_plugin[LAW] && !is_plugin[SCHEME])
+    if (!has_extractor && !has_alignment && !has_law && !has_scheme)
         return FLEXY_OK;
-    fx_plugins *all = method->state = model->plugins = FX_TAKE(&model->pool, 1, fx_plugins);
-    if (!all)
+    method->state = model->plugins = FX_TAKE(&model->pool, 1, fx_plugins);
+    if (!model->plugins)
         return FX_NO_MEMORY(error, "the methods");
-    all->discrete = &model->discrete;
-    all->differences_turn = fx_turns_pointwise(method) && !model->discrete.follows_polar;
-    model->unsymmetric = all->differences_turn;
-    if (is_plugin[EXTRACTOR])
+    /* The change of R that a scheme hands the law is then not this R's. */
+    const bool differences_turn = fx_turns_pointwise(method) && !model->discrete.follows_polar;
+    model->unsymmetric = differences_turn;
+    if (has_extractor)
         FX_TRY(start_extractor(model, error));
-    if (is_plugin[ALIGNMENT])
+    if (has_alignment)
         FX_TRY(start_alignment(model, error));
-    if (is_plugin[LAW] || all->differences_turn)
-        FX_TRY(start_law(model, is_plugin[LAW], error));
-    return is_plugin[SCHEME] ? start_routine(model, error) : FLEXY_OK;
+    if (has_law || differences_turn)
+        FX_TRY(start_law(model, has_law, differences_turn, error));
+    return has_scheme ? start_routine(model, error) : FLEXY_OK;
 }
 
 void fx_plugins_stop(flexy_model *model) {
-    for (int kind = 0; model->plugins && kind < KINDS; kind++) {
-        const started_method *own = &model->plugins->of[kind];
-        if (!own->traits || !own->traits->stop)
-            continue;
-        fx_enter_plugin(own->name, FLEXY_CALL_STOP);
-        own->traits->stop(own->state);
-        fx_leave_plugin(FLEXY_FINITE);
-    }
+    fx_plugins *all = model->plugins;
+    if (!all)
+        return;
+    fx_stop_plugin(&all->started_extractor);
+    fx_stop_plugin(&all->started_alignment);
+    fx_stop_plugin(&all->law.started);
+    fx_stop_plugin(&all->started_scheme);
+    fx_batch_free(&all->law.batch);
+}
+
+bool fx_plugins_take_arrays(const flexy_model *model) {
+    return model->plugins && (model->discrete.method.rotation->traits.arrays ||
+                              fx_wrapper_takes_arrays(&model->plugins->law));
+}
+
+void flexy_expect_points(const flexy_model *model, size_t count, const double *H, const double *R) {
+    if (model->plugins && fx_wrapper_takes_arrays(&model->plugins->law))
+        fx_batch_set(&model->plugins->law.batch, count, (const tensor *)H, (const tensor *)R);
 }

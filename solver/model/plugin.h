@@ -13,4 +13,7 @@ flexy_status fx_plugins_start(flexy_model *model, flexy_error *error);
 /* Stops those that were started. */
 void fx_plugins_stop(flexy_model *model);
 
+/* Whether one of them should be called for all points at once: see flexy_expect_points. */
+bool fx_plugins_take_arrays(const flexy_model *model);
+
 #endif

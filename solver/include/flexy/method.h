@@ -13,6 +13,7 @@
 
 typedef struct flexy_method flexy_method;
 typedef struct flexy_mesh flexy_mesh;
+typedef struct flexy_motion flexy_motion;
 
 /* What a method of your own can promise. `flexy verify` measures them all, and judges those made.
  */
@@ -27,7 +28,10 @@ enum {
     FLEXY_EXACT_TANGENT = 1 << 7,
     FLEXY_KEEPS_MOMENTUM = 1 << 8,
     FLEXY_KEEPS_ANGULAR_MOMENTUM = 1 << 9,
-    FLEXY_KEEPS_ENERGY = 1 << 10 /* so the force is a gradient, and its tangent symmetric */
+    FLEXY_KEEPS_ENERGY = 1 << 10, /* so a force is a gradient, and its tangent symmetric */
+    FLEXY_RECOVERS = 1 << 11,     /* a body that is flattened or inside out returns to its shape */
+    FLEXY_STABLE = 1 << 12,       /* an integrator lets no linear vibration grow, at any step */
+    FLEXY_DAMPED_ORDER = 1 << 13  /* and keeps its order where the force depends on velocity */
 };
 
 typedef struct {
@@ -53,7 +57,8 @@ typedef struct {
     const char *(*start)(const double *parameters, const flexy_mesh *mesh, void **state);
     void (*stop)(void *state);
     bool needs_no_lattice; /* a blend that reads only the points' count and masses, on any mesh */
-    void *reserved[7];
+    const struct flexy_array_calls *arrays; /* Flexy's own, for methods in Python */
+    void *reserved[6];
 } flexy_traits;
 
 /* Finds the rotation R of F; ours find the proper one that maximises tr(R^T F). */
@@ -141,11 +146,41 @@ typedef struct {
     flexy_traits traits;
 } flexy_scheme;
 
+enum { FLEXY_SPARE_VECTORS = 16 };
+
+/* The equations M u'' = f(t, u, v) as an integrator sees them. Each vector has `count` doubles, dim
+ * a node. Every call first puts the constrained components of u and v where the supports have them
+ * at t, and answers 0 for those components; so an integrator need not treat them apart. */
+struct flexy_motion {
+    int dim;
+    size_t count;
+    const double *mass; /* the diagonal of M, which is positive */
+    const bool *constrained;
+    /* Writes the elastic, viscous and applied forces together. */
+    void (*force)(const flexy_motion *motion, double t, const double *u, const double *v,
+                  double *f);
+    /* Factors by_mass M + by_damping C + by_stiffness K at that state, where C = -df/dv and
+     * K = -df/du. Returns false if that is singular. */
+    bool (*factor)(const flexy_motion *motion, double t, const double *u, const double *v,
+                   double by_mass, double by_damping, double by_stiffness);
+    /* Replaces a right side by the solution, with the last factors. */
+    void (*solve)(const flexy_motion *motion, double *x);
+    double *spare; /* FLEXY_SPARE_VECTORS vectors in a row, which are kept from step to step */
+    /* The steps of this length that lead up to this one. At 0 any history or factors are void: the
+     * run has begun, the step has changed, a load has jumped or a support has let go. */
+    size_t steps;
+    const double *parameters; /* the integrator's own: see flexy_traits */
+    void *state;
+};
+
 typedef struct {
     const char *name;
     const char *summary;
-    int order; /* 0 where it varies */
-    const struct flexy_stepper *stepper;
+    int order;                           /* 0 where it varies, or where none is promised */
+    const struct flexy_stepper *stepper; /* of a built-in integrator; yours has these instead: */
+    /* Takes u and v from t to t + h, for a fixed h. Returns false to give up. */
+    bool (*step)(const flexy_motion *motion, double t, double h, double *u, double *v);
+    flexy_traits traits; /* it is started for each motion that is solved */
 } flexy_integrator;
 
 /* The four switches of the finite-difference schemes. The first value leaves it to the scheme. */

@@ -11,14 +11,15 @@
 /* It changes only if plug-ins must be compiled again. */
 #define FLEXY_INTERFACE 1
 
-/* Any of the four, each of which is tried on its own. */
+/* Any of the five, each of which is tried on its own. */
 typedef struct {
     int interface_version;
     const flexy_extractor *extractor;
     const flexy_alignment *alignment;
     const flexy_law *law;
     const flexy_scheme *scheme;
-    void *reserved[8];
+    const flexy_integrator *integrator;
+    void *reserved[7];
 } flexy_plugin;
 
 #ifdef __cplusplus
