@@ -2,6 +2,7 @@
 
 #include "cases/harness/jobs.h"
 #include "cases/output/simulation.h"
+#include "cases/plugin/python.h"
 #include "cases/plugin/watchdog.h"
 #include "reports/file.h"
 
@@ -26,16 +27,18 @@ bool read_plugin_option(int option, plugin_request *asked) {
 
 static json_t *try_loading(void *file) {
     watchdog_loading();
-    return json_pack("[b]", plugin_load(file));
+    return json_pack("[o*]", is_python_file(file) ? python_describe(file) : plugin_load(file) ? json_true() : NULL);
 }
 
 static exit_status open_one(const plugin_request *asked, const char *file) {
     phrase cause;
     json_t *answer = job_apart(try_loading, (void *)file, false, &cause);
-    const bool survived = answer, is_good = json_is_true(json_array_get(answer, 0));
-    json_decref(answer);
-    if (survived)
-        return is_good && plugin_load(file) ? ALL_WELL : BAD_INPUT;
+    if (answer) {
+        json_t *found = json_array_get(answer, 0);
+        const bool is_good = found && (is_python_file(file) ? python_load(file, found) : plugin_load(file));
+        json_decref(answer);
+        return is_good ? ALL_WELL : BAD_INPUT;
+    }
     const phrase whole = phrase_of("as %.200s was loaded, %.290s", file, cause.text);
     complain("%s", whole.text);
     if (asked->crashes)
@@ -110,7 +113,7 @@ static void note_files(const invocation *call, const plugin_request *asked) {
 
 exit_status plugins_open(const invocation *call, const plugin_request *asked) {
     const double limit = asked->time_limit > 0 ? asked->time_limit : USUAL_LIMIT;
-    watchdog_set_limits(limit, asked->limits_cases ? LIMITS_A_CASE * limit : INFINITY);
+    watchdog_set_limits(limit, asked->is_verifying ? LIMITS_A_CASE * limit : INFINITY);
     if (asked->file_count > 0)
         jobs_expect();
     for (int f = 0; f < asked->file_count; f++) {
@@ -121,6 +124,10 @@ exit_status plugins_open(const invocation *call, const plugin_request *asked) {
     for (int s = 0; s < asked->setting_count; s++)
         if (!set_parameter(asked->settings[s]))
             return json_array_size(asked->crashes) > 0 ? UNFINISHED : BAD_INPUT;
+    /* An inexact tangent could spoil any solve, and so any verdict, frequency or test of stability. */
+    for (int g = 0; g < plugin_count(); g++)
+        if (asked->is_verifying || !(plugin_at(g)->traits.promises & FLEXY_EXACT_TANGENT))
+            plugin_set_variation_aside(plugin_at(g));
     watchdog_monitor_plugins();
     if (asked->file_count > 0)
         note_files(call, asked);
@@ -129,7 +136,7 @@ exit_status plugins_open(const invocation *call, const plugin_request *asked) {
 
 bool scene_has_plugin(const scene *of, const plugin_method *one) {
     for (unsigned kind = 1; kind < ANY_PLUGIN; kind *= 2) {
-        const plugin_method *used = plugin_in(&of->problem, (plugin_kind)kind);
+        const plugin_method *used = kind == PLUGIN_INTEGRATOR ? plugin_of(of->dynamics.integrator) : plugin_in(&of->problem, (plugin_kind)kind);
         if (used && (!one || used->name == one->name))
             return true;
     }

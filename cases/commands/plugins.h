@@ -15,7 +15,7 @@ enum { PLUGIN_OPTION = 256, PARAMETER_OPTION, TIME_LIMIT_OPTION };
     }
 
 #define PLUGIN_HELP                                                                                \
-    "  --plugin FILE     load the methods of a shared object; may be repeated\n"                   \
+    "  --plugin FILE     load a method of your own: FILE.so or FILE.py; may be repeated\n"                   \
     "  --parameter N=V   set a plug-in's parameter: NAME=VALUE, or METHOD.NAME=VALUE\n"            \
     "  --time-limit S    the seconds that one call to a plug-in may take (default: 10)\n"
 
@@ -23,7 +23,7 @@ typedef struct {
     const char *files[MOST_PLUGINS], *settings[MOST_PLUGINS * PLUGIN_PARAMETERS];
     int file_count, setting_count;
     double time_limit; /* 0 for the default */
-    bool limits_cases; /* all of a job's calls are limited too */
+    bool is_verifying; /* then all of a job's calls are limited too, and no tangent is trusted */
     json_t *crashes;   /* unless NULL, receives why each file crashed or hung as it was loaded */
 } plugin_request;
 

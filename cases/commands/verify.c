@@ -217,7 +217,7 @@ static exit_status verify(const invocation *call) {
     verification run = {.call = call,
                         .parallel = processor_count(),
                         .shelf = {.draws = true},
-                        .plugins = {.limits_cases = true, .crashes = json_array()},
+                        .plugins = {.is_verifying = true, .crashes = json_array()},
                         .results = json_array()};
     jobs_expect();
     run.status = read_options(&run) ? plugins_open(call, &run.plugins) : BAD_INPUT;

@@ -1,5 +1,6 @@
 /* The blocks method and analysis, and the choice of law. */
-#include "cases/input/blocks.h"
+#include "cases/input/scene_method.h"
+
 #include "cases/plugin/plugin.h"
 
 #include <math.h>
@@ -27,10 +28,10 @@ static void list_plugins(unsigned kind, int count, const char **names,
 }
 
 /* The scene takes a copy, whose parameters it may set. */
-static void take_plugin(scene *s, const plugin_method *one) {
+static const void *take_plugin(scene *s, const plugin_method *one) {
     plugin_method *copy = document_take(&s->store, 1, sizeof *copy);
     plugin_copy(copy, one);
-    plugin_apply(copy, &s->problem);
+    return &copy->as;
 }
 
 /* Defines a reader that picks a descriptor from the library's table or from the plug-ins, unless
@@ -47,7 +48,7 @@ static void take_plugin(scene *s, const plugin_method *one) {
         const int place = v ? read_word(v, names) : 0;                                             \
         *chosen = table[place < 0 || place >= count ? 0 : place];                                  \
         if (place >= 0 && methods[place])                                                          \
-            take_plugin(s, methods[place]);                                                        \
+            *chosen = take_plugin(s, methods[place]);                                                      \
         return place >= 0;                                                                         \
     }
 
@@ -55,19 +56,25 @@ CHOICE_OF(scheme, PLUGIN_SCHEME)
 CHOICE_OF(alignment, PLUGIN_ALIGNMENT)
 CHOICE_OF(extractor, PLUGIN_EXTRACTOR)
 CHOICE_OF(law, PLUGIN_LAW)
-CHOICE_OF(integrator, 0)
+CHOICE_OF(integrator, PLUGIN_INTEGRATOR)
+
+/* A key of a block, and the descriptor that it has chosen. A list of them ends with no key. */
+typedef struct {
+    const char *key;
+    const void *method;
+} choice_made;
+
+#define CHOICES(...) ((const choice_made[]){__VA_ARGS__, {0}})
 
 /* As with an option, it may be idle if the command line has chosen a method since. */
-static bool read_parameter(scene *s, const datum *block, const datum *given, unsigned kinds) {
+static bool read_parameter(scene *s, const datum *block, const datum *given, const choice_made *made) {
     double value = 0;
     bool is_excused = false;
     if (!read_constant(s->algebra, given, &value))
         return false;
-    for (unsigned kind = 1; kind <= kinds; kind *= 2) {
-        if (!(kind & kinds))
-            continue;
-        const datum *choice = member(block, strchr(plugin_scene_key((plugin_kind)kind), '.') + 1);
-        plugin_method *used = (plugin_method *)plugin_in(&s->problem, (plugin_kind)kind);
+    for (; made->key; made++) {
+        const datum *choice = member(block, made->key);
+        plugin_method *used = (plugin_method *)plugin_of(made->method);
         flexy_parameter *parameter = used ? plugin_parameter(used, given->key) : NULL;
         if (parameter && !parameter_admits(parameter, value))
             return fault(given->at, "'%s' must be %s, not %g", given->key,
@@ -83,23 +90,27 @@ static bool read_parameter(scene *s, const datum *block, const datum *given, uns
            fault(given->key_at,
                  "no plug-in that the %s names has a parameter '%s'; `flexy list --plugin FILE` "
                  "shows theirs",
-                 block->key, given->key);
+                 block->key ? block->key : "material", given->key);
 }
 
-static bool read_plugin_parameters(scene *s, const datum *block, unsigned kinds) {
+static bool read_plugin_parameters(scene *s, const datum *block, const choice_made *made) {
     const datum *all = member(block, "parameters");
     if (!is_blank(all) && all->kind != BLOCK)
         return fault(all->at, "parameters takes names and values, such as 'share: 0.5'");
     EACH_MEMBER(given, all) {
-        if (!read_parameter(s, block, given, kinds))
+        if (!read_parameter(s, block, given, made))
             return false;
     }
     return true;
 }
 
+bool read_material_law(scene *s, const datum *block, const flexy_law **law) {
+    return choose_law(s, member(block, "law"), law) && read_plugin_parameters(s, block, CHOICES({"law", *law}));
+}
+
 bool read_law(scene *s, const datum *name) {
-    return choose_law(s, name, &s->problem.material.law) &&
-           read_plugin_parameters(s, member(s->root, "material"), PLUGIN_LAW);
+    const flexy_law **law = &s->problem.material.law;
+    return choose_law(s, name, law) && read_plugin_parameters(s, member(s->root, "material"), CHOICES({"law", *law}));
 }
 
 /* An option that only some choices take. */
@@ -164,7 +175,7 @@ bool read_method(scene *s) {
         !choose_alignment(s, member(block, "alignment"), &method->alignment) ||
         !choose_extractor(s, member(block, "rotation"), &method->rotation) ||
         !read_scheme_options(s, block) ||
-        !read_plugin_parameters(s, block, ANY_PLUGIN & ~PLUGIN_LAW))
+        !read_plugin_parameters(s, block, CHOICES({"scheme", method->scheme}, {"alignment", method->alignment}, {"rotation", method->rotation})))
         return false;
     options in = {block, member(block, "rotation"), true};
     const datum *sweeps =
@@ -210,6 +221,7 @@ static bool read_dynamics(scene *s, const datum *block, int level) {
     const bool good = end && rule >= 0 && read_positive(s, end, &how->end) &&
                       read_count(s, member(block, "frames"), MOST_ROWS, &how->frames) &&
                       choose_integrator(s, member(block, "integrator"), &how->integrator) &&
+ read_plugin_parameters(s, block, CHOICES({"integrator", how->integrator})) &&
                       read_positive(s, step, &how->step) &&
                       read_positive(s, tolerance, &how->tolerance) &&
                       read_positive(s, longest, &how->longest_step);
@@ -235,11 +247,11 @@ static bool read_newton_tolerance(scene *s, const datum *block) {
 
 bool read_analysis(scene *s, int level) {
     static const char *const dynamic_keys[] = {"end",  "frames",       "integrator",     "control",
-                                               "step", "longest_step", "spectral_radius"};
+                                               "step", "longest_step", "spectral_radius", "parameters"};
     const datum *block = member(s->root, "analysis"), *type = member(block, "type");
     if (!require_keys(block, "analysis",
                       KEYS("type", "steps", "end", "frames", "integrator", "control", "step",
-                           "tolerance", "longest_step", "spectral_radius", "iterations", "count")))
+                           "tolerance", "longest_step", "spectral_radius", "iterations", "count", "parameters")))
         return false;
     const int chosen = type ? read_word(type, KEYS("static", "dynamic", "modes")) : STATIC;
     if (chosen < 0)

@@ -3,10 +3,12 @@
 #include "reports/file.h"
 #include "reports/result.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { LONGEST_NAME = 32 };
@@ -26,14 +28,14 @@ const char *plugin_kind_name(plugin_kind kind) {
     return kind == PLUGIN_EXTRACTOR   ? "extractor"
            : kind == PLUGIN_ALIGNMENT ? "alignment"
            : kind == PLUGIN_LAW       ? "law"
-                                      : "scheme";
+: kind == PLUGIN_SCHEME ? "scheme" : "integrator";
 }
 
 const char *plugin_scene_key(plugin_kind kind) {
     return kind == PLUGIN_EXTRACTOR   ? "method.rotation"
            : kind == PLUGIN_ALIGNMENT ? "method.alignment"
            : kind == PLUGIN_LAW       ? "material.law"
-                                      : "method.scheme";
+: kind == PLUGIN_SCHEME ? "method.scheme" : "analysis.integrator";
 }
 
 static flexy_traits *traits_of(plugin_method *one) {
@@ -41,16 +43,16 @@ static flexy_traits *traits_of(plugin_method *one) {
     return one->kind == PLUGIN_EXTRACTOR   ? &within->extractor.traits
            : one->kind == PLUGIN_ALIGNMENT ? &within->alignment.traits
            : one->kind == PLUGIN_LAW       ? &within->law.traits
-                                           : &within->scheme.traits;
+: one->kind == PLUGIN_SCHEME ? &within->scheme.traits : &within->integrator.traits;
 }
 
 /* The rest could not fail. Forces that come from a stress sum to zero, for one, and a differenced
  * tangent is ours. */
 unsigned plugin_can_promise(const plugin_method *one) {
     const unsigned any =
-        FLEXY_INVARIANT | FLEXY_ISOTROPIC | FLEXY_HOOKEAN | FLEXY_KEEPS_ANGULAR_MOMENTUM;
-    const flexy_law *law = &one->as.law;
-    const flexy_scheme *scheme = &one->as.scheme;
+        FLEXY_INVARIANT | FLEXY_ISOTROPIC | FLEXY_HOOKEAN | FLEXY_KEEPS_ANGULAR_MOMENTUM | FLEXY_RECOVERS;
+    const flexy_law *law = &one->whole.law;
+    const flexy_scheme *scheme = &one->whole.scheme;
     switch (one->kind) {
     case PLUGIN_EXTRACTOR:
         return any | FLEXY_UNIFORM | FLEXY_KEEPS_ENERGY | FLEXY_PROPER | FLEXY_POLAR | FLEXY_ROBUST;
@@ -60,6 +62,9 @@ unsigned plugin_can_promise(const plugin_method *one) {
     case PLUGIN_LAW:
         return any | (one->traits.equals ? FLEXY_UNIFORM : 0) |
                (law->energy ? FLEXY_KEEPS_ENERGY : 0) | (law->variation ? FLEXY_EXACT_TANGENT : 0);
+    case PLUGIN_INTEGRATOR:
+        return FLEXY_KEEPS_MOMENTUM | FLEXY_KEEPS_ANGULAR_MOMENTUM | FLEXY_KEEPS_ENERGY | FLEXY_STABLE |
+ (one->order > 0 ? FLEXY_DAMPED_ORDER : 0);
     default:
         return any | FLEXY_UNIFORM | FLEXY_KEEPS_MOMENTUM |
                (scheme->energy ? FLEXY_KEEPS_ENERGY : 0) |
@@ -73,11 +78,40 @@ const char *promise_name(unsigned promise) {
                                         "FLEXY_ISOTROPIC",      "FLEXY_HOOKEAN",
                                         "FLEXY_UNIFORM",        "FLEXY_EXACT_TANGENT",
                                         "FLEXY_KEEPS_MOMENTUM", "FLEXY_KEEPS_ANGULAR_MOMENTUM",
-                                        "FLEXY_KEEPS_ENERGY"};
+                                        "FLEXY_KEEPS_ENERGY", "FLEXY_RECOVERS", "FLEXY_STABLE", "FLEXY_DAMPED_ORDER"};
     for (unsigned bit = 0; bit < sizeof names / sizeof *names; bit++)
         if (promise >> bit & 1)
             return names[bit];
     return NULL;
+}
+
+static phrase in_words(const char *name) {
+    phrase words = phrase_of("%s", name + (strncasecmp(name, "FLEXY_", 6) == 0 ? 6 : 0));
+    for (char *c = words.text; *c; c++)
+        *c = (char)(*c == '_' || *c == '-' ? ' ' : tolower((unsigned char)*c));
+    return words;
+}
+
+phrase promise_words(unsigned promises) {
+    phrase words = {""};
+    for (unsigned bit = 1; promise_name(bit); bit *= 2)
+        if (promises & bit)
+            words = phrase_of("%s%s%s", words.text, *words.text ? ", " : "", in_words(promise_name(bit)).text);
+    return words;
+}
+
+unsigned promise_named(const char *name) {
+    for (unsigned bit = 1; promise_name(bit); bit *= 2)
+        if (strcmp(in_words(name).text, promise_words(bit).text) == 0)
+            return bit;
+    return 0;
+}
+
+void plugin_set_variation_aside(plugin_method *one) {
+    if (one->kind == PLUGIN_LAW)
+        one->as.law.variation = NULL;
+    else if (one->kind == PLUGIN_SCHEME)
+        one->as.scheme.variation = NULL;
 }
 
 flexy_parameter *plugin_parameter(plugin_method *one, const char *name) {
@@ -111,21 +145,24 @@ void plugin_apply(const plugin_method *one, flexy_problem *problem) {
         problem->method.alignment = &one->as.alignment;
     else if (one->kind == PLUGIN_LAW)
         problem->material.law = &one->as.law;
-    else
+    else if (one->kind == PLUGIN_SCHEME)
         problem->method.scheme = &one->as.scheme;
+}
+
+/* Every descriptor starts with its name, and a copy has the same pointer there. */
+const plugin_method *plugin_of(const void *used) {
+    for (int g = 0; used && g < count; g++)
+        if (methods[g].name == *(const char *const *)used)
+            return (const plugin_method *)((const char *)used - offsetof(plugin_method, as));
+    return NULL;
 }
 
 const plugin_method *plugin_in(const flexy_problem *problem, plugin_kind kind) {
     const flexy_method *method = &problem->method;
-    const void *used = kind == PLUGIN_EXTRACTOR   ? (const void *)method->rotation
-                       : kind == PLUGIN_ALIGNMENT ? (const void *)method->alignment
-                       : kind == PLUGIN_LAW       ? (const void *)problem->material.law
-                                                  : (const void *)method->scheme;
-    /* Every descriptor starts with its name, and a copy has the same pointer there. */
-    for (int g = 0; g < count; g++)
-        if (methods[g].name == *(const char *const *)used)
-            return (const plugin_method *)((const char *)used - offsetof(plugin_method, as));
-    return NULL;
+    return plugin_of(kind == PLUGIN_EXTRACTOR   ? (const void *)method->rotation
+                     : kind == PLUGIN_ALIGNMENT ? (const void *)method->alignment
+                     : kind == PLUGIN_LAW       ? (const void *)problem->material.law
+                     : kind == PLUGIN_SCHEME    ? (const void *)method->scheme : NULL);
 }
 
 /* Does what a model would. Returns NULL, or why the method cannot start. */
@@ -141,6 +178,8 @@ bool plugins_apply_all(flexy_problem *problem) {
     static const flexy_extractor *started;
     static double values[PLUGIN_PARAMETERS];
     static void *state;
+    if (count == 1 && methods[0].kind == PLUGIN_INTEGRATOR)
+        return complain("%s is an integrator, and no workload calls one", methods[0].name);
     for (int g = 0; g < count; g++)
         plugin_apply(&methods[g], problem);
     const flexy_extractor *extractor = problem->method.rotation;
@@ -196,12 +235,15 @@ static const char *fault_of(const plugin_method *one) {
     const flexy_traits *traits = &one->traits;
     const flexy_scheme *scheme = one->kind == PLUGIN_SCHEME ? &one->as.scheme : NULL;
     if ((one->kind == PLUGIN_EXTRACTOR && !one->as.extractor.extract) ||
-        (one->kind == PLUGIN_LAW && !one->as.law.stress) || (scheme && !scheme->force))
-        return "lacks its function: extract, stress or force";
+        (one->kind == PLUGIN_LAW && !one->as.law.stress) || (scheme && !scheme->force) ||
+        (one->kind == PLUGIN_INTEGRATOR && !one->as.integrator.step))
+        return "lacks its function: extract, stress, force or step";
+    if (one->kind == PLUGIN_INTEGRATOR && one->as.integrator.stepper)
+        return "must leave stepper NULL";
     if (scheme && (scheme->kernels || scheme->reach < 0 || scheme->reach > FLEXY_MAX_REACH))
         return "must leave kernels NULL, and have a reach from 0 to 4";
     if (!is_unused(traits->reserved, sizeof traits->reserved) ||
-        traits->promises >= 2 * FLEXY_KEEPS_ENERGY)
+        traits->promises >= 2 * FLEXY_DAMPED_ORDER)
         return "uses something that only a later release of Flexy has";
     if (!(traits->accuracy >= 0 && traits->accuracy <= 1e-4))
         return "must state an accuracy from 0 to 1e-4";
@@ -241,6 +283,7 @@ static bool admit(plugin_method arrival) {
     one->summary = one->summary ? one->summary : "";
 
     traits_of(one)->parameters = one->parameters;
+    one->whole = one->as;
     if (!check_name(one) || !take_parameters(one))
         return false;
     if (fault_of(one))
@@ -263,12 +306,23 @@ static bool admit(plugin_method arrival) {
                                            {.member = *all->member},                               \
                                            all->member->traits}))
 
-bool plugin_load(const char *file) {
+bool plugin_admit(const char *file, const flexy_plugin *all) {
+    if (!all->extractor && !all->alignment && !all->law && !all->scheme && !all->integrator)
+        return complain("%s exports no method", file);
+    return ADMIT(PLUGIN_EXTRACTOR, extractor) && ADMIT(PLUGIN_ALIGNMENT, alignment) &&
+           ADMIT(PLUGIN_LAW, law) && ADMIT(PLUGIN_SCHEME, scheme) && ADMIT(PLUGIN_INTEGRATOR, integrator);
+}
+
+bool plugin_is_file(const char *file) {
     struct stat info;
     if (stat(file, &info) != 0)
         return complain("cannot read %s: %s", file, strerror(errno));
-    if (!S_ISREG(info.st_mode))
-        return complain("%s is no plug-in: it is not a file", file);
+    return S_ISREG(info.st_mode) || complain("%s is no plug-in: it is not a file", file);
+}
+
+bool plugin_load(const char *file) {
+    if (!plugin_is_file(file))
+        return false;
     /* Without a slash, the system's libraries would be searched. */
     void *library = dlopen(strchr(file, '/') ? file : path_in(".", file, "").text, RTLD_NOW);
     if (!library)
@@ -282,8 +336,5 @@ bool plugin_load(const char *file) {
                         file, all->interface_version, FLEXY_INTERFACE);
     if (!is_unused(all->reserved, sizeof all->reserved))
         return complain("%s exports something that only a later release of Flexy has", file);
-    if (!all->extractor && !all->alignment && !all->law && !all->scheme)
-        return complain("%s exports no method", file);
-    return ADMIT(PLUGIN_EXTRACTOR, extractor) && ADMIT(PLUGIN_ALIGNMENT, alignment) &&
-           ADMIT(PLUGIN_LAW, law) && ADMIT(PLUGIN_SCHEME, scheme);
+    return plugin_admit(file, all);
 }

@@ -15,7 +15,7 @@ enum { IDLE, LOAD, FIRST_CALLBACK };
 typedef volatile struct call_log {
     unsigned long calls;
     unsigned doing, plugin;
-    int gave_nan;
+    char failure[400]; /* why the job ended itself */
 } call_log;
 
 static call_log unwatched, *shared_log = &unwatched;
@@ -64,8 +64,8 @@ static phrase culprit(call_log *log) {
 
 phrase watchdog_explain(const watchdog *watch, const char *ending) {
     const phrase who = culprit(watch->log);
-    if (watch->log->gave_nan)
-        return phrase_of("%s returned NaN or infinity", who.text);
+    if (watch->log->failure[0])
+        return phrase_of("%s %.399s", who.text, (const char *)watch->log->failure);
     if (watch->this_call > each_limit)
         return phrase_of("%s hangs: it had not returned after the time limit of %g s", who.text,
                          each_limit);
@@ -82,6 +82,11 @@ void watchdog_report_to(const watchdog *watch) {
 
 void watchdog_loading(void) {
     shared_log->doing = LOAD;
+}
+
+_Noreturn void watchdog_fail(const char *why) {
+    snprintf((char *)shared_log->failure, sizeof shared_log->failure, "%s", why);
+    _exit(1);
 }
 
 const char *watchdog_take_note(void) {
@@ -106,10 +111,8 @@ static void enter(const char *name, flexy_callback callback) {
 static void leave(flexy_answer answer) {
     if (shared_log->doing < FIRST_CALLBACK)
         return;
-    if (answer == FLEXY_NAN_WHEN_ORDINARY) {
-        shared_log->gave_nan = true;
-        _exit(1);
-    }
+    if (answer == FLEXY_NAN_WHEN_ORDINARY)
+        watchdog_fail("returned NaN or infinity");
     if (answer != FLEXY_FINITE && !*note.text)
         note = phrase_of(
             "%s returned NaN or infinity%s", culprit(shared_log).text,

@@ -34,6 +34,9 @@ void watchdog_report_to(const watchdog *watch);
 /* From now to the job's end, a plug-in's own code may run at any time. */
 void watchdog_loading(void);
 
+/* Ends the job. `why` follows the name of the function at fault, as in "raised an error". */
+_Noreturn void watchdog_fail(const char *why);
+
 /* A NaN for an ordinary input ends the job. One for a wild input is only noted, since the solver
  * can step round it. This returns that note, or NULL, and forgets it. */
 const char *watchdog_take_note(void);

@@ -80,6 +80,10 @@ typedef struct {
     bool periodic[3];
     double *spare; /* scratch space for a blend: 18 doubles a point */
     int cells[3];  /* of the grid */
+    /* Each point's element, unless that is NULL as under finite differences; and its piece of the
+     * body, unless that is NULL for one piece. */
+    const int *element, *piece;
+    size_t element_count, piece_count;
 } flexy_lattice;
 
 /* Chooses the tensor whose rotation each point is aligned with. */
