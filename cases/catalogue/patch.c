@@ -18,19 +18,17 @@ static double relative_gap(const double *found, matrix exact) {
            largest_difference(9, (double *)&exact, NULL);
 }
 
-/* The largest force on an inner node, over that on any node. */
-static double inner_share(const test_body *body, const double *f) {
-    double largest = 0;
-    for (size_t node = 0; node < body->nodes; node++) {
-        const flexy_point point = flexy_node_point(body->model, node);
+/* The largest force on an inner node, over that on any node. Only those are left in body->spare. */
+static double inner_share(test_body *body, const double *f) {
+    const double largest = largest_difference(body->dofs, f, NULL);
+    for (size_t dof = 0; dof < body->dofs; dof++) {
+        const flexy_point point = flexy_node_point(body->model, dof / (size_t)body->dim);
         bool inside = true;
         for (int a = 0; a < body->dim; a++)
             inside &= point.box[a] > 0 && point.box[a] < 1;
-        if (inside)
-            largest = larger(
-                largest, largest_difference((size_t)body->dim, f + node * (size_t)body->dim, NULL));
+        body->spare[dof] = inside ? f[dof] : 0;
     }
-    return largest / largest_difference(body->dofs, f, NULL);
+    return largest_difference(body->dofs, body->spare, NULL) / largest;
 }
 
 /* In the exact state. */
@@ -184,7 +182,7 @@ static void run(case_run *t) {
 }
 
 /* Every face is held, since a force routine need not share a traction out as we do; and its stress
- * is read from its forces. */
+ * is read from its forces. The solved position is only shown, since it holds Newton's error too. */
 static void test_plugin(case_run *t) {
     const variant own = plugin_variant(t, 2);
     if (!(plugin_can_promise(t->plugin) & FLEXY_UNIFORM))
@@ -195,6 +193,8 @@ static void test_plugin(case_run *t) {
         const bool settled = test_body_try_solve(&body, 1);
         const double position = settled ? largest_error(&body, imposed_position, &task) : NAN;
         const double force = inner_force(&body, &task);
+        const deviation imbalance = {force,
+                                     nodal_deviation(&body, "the force", body.spare, NULL).where};
         matrix found = force_moment(&body, 0);
         const matrix P = imposed_stress(&task, uniform_gradient(dim));
         test_body_free(&body);
@@ -204,10 +204,20 @@ static void test_plugin(case_run *t) {
         table_row(table_named(t->result, "errors"), "%s %d %.1e %.1e %.1e", own.name, dim, force,
                   position, stress);
         const double most = 100 * plugin_accuracy(t);
-        promise_below(t, FLEXY_UNIFORM, TEXT("balance.%dd", dim), larger(force, position), most,
+        const matrix F = uniform_gradient(dim);
+        const phrase when =
+            phrase_of("under F = %.180s", tensor_words(dim, (const double *)&F).text);
+        const deviation wrong = {
+            stress,
+            tensor_deviation(dim, "the stress P", (const double *)&found, (const double *)&P)
+                .where};
+        promise_below(t, FLEXY_UNIFORM, TEXT("balance.%dd", dim),
+                      deviation_when(imbalance, when.text), most,
                       "a uniform state is an equilibrium, on any grid");
-        promise_below(t, FLEXY_UNIFORM, TEXT("stress.%dd", dim), stress, most,
-                      "the law, written in principal stretches");
+        promise_below(t, FLEXY_UNIFORM, TEXT("stress.%dd", dim), deviation_when(wrong, when.text),
+                      most,
+                      TEXT("that is the stress of %s, written in principal stretches",
+                           task.solid.law ? task.solid.law->name : "its law"));
     }
 }
 

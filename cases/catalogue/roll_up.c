@@ -197,10 +197,12 @@ static void test_plugin(case_run *t) {
         return;
     const variant own = plugin_variant(t, 2);
     case_part(t, UNLESS_QUICK);
-    const refinement_result found =
-        run_refinement(t, refinement_report_named(t, "refinement"),
-                       (refinement){&own, plugin_first_dim(t), 1, 4, roll_up_error,
-                                    .round_off = fmax(1e-12, 10 * plugin_accuracy(t))});
+    const refinement_result found = run_refinement(
+        t,
+        plugin_refinement_report(t, "refinement", "The ring's largest error of position.",
+                                 THROUGH_DEPTH, "Largest error"),
+        (refinement){&own, plugin_first_dim(t), 1, 4, roll_up_error,
+                     .round_off = fmax(1e-12, 10 * plugin_accuracy(t))});
     plugin_measured(t, "ring.error", found.finest, "largest error, finest grid");
     plugin_measured(t, "ring.order", found.trend.order, "its order");
 }

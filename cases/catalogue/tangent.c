@@ -1,5 +1,6 @@
 #include "cases/harness/harness.h"
 #include "cases/harness/method_list.h"
+#include "cases/harness/plugin_law.h"
 #include "flexy/internal.h"
 
 #include <stdlib.h>
@@ -19,19 +20,22 @@ typedef struct {
     double *settled, *direction;
 } station;
 
-static station station_new(case_run *t, const variant *method, int dim) {
+/* Unless it is solved, the body follows its end evenly, and is only near equilibrium. */
+static station station_new(case_run *t, const variant *method, int dim, bool is_solved) {
     flexy_problem problem =
         distorted_problem(&BLOCK, (cells){dim, {3, 2, dim == 3 ? 1 : 0}}, method);
     const flexy_support ends[] = {{flexy_face(0, 0)},
                                   {flexy_face(0, 1), .move = {{0.2, 0.6, dim == 3 ? 0.3 : 0}}}};
     SUPPORT(problem, ends);
-    station at = {test_body_solved(t, &problem, 1)};
+    station at = {is_solved ? test_body_solved(t, &problem, 1) : test_body_new(t, &problem)};
     at.settled = case_allocate(t, 2 * at.body.dofs, sizeof(double));
     at.direction = at.settled + at.body.dofs;
     memcpy(at.settled, flexy_displacement(at.body.state), at.body.dofs * sizeof(double));
     for (size_t dof = 0; dof < at.body.dofs; dof++) {
         const double u = flexy_node_point(at.body.model, dof / (size_t)dim).box[0];
         at.direction[dof] = u * (1 - u) * sin((double)(dof * dof));
+        if (!is_solved)
+            at.settled[dof] = u * ends[1].move.constant[dof % (size_t)dim];
     }
     return at;
 }
@@ -49,6 +53,7 @@ static void step_aside(station *at, double distance) {
 
 typedef struct {
     double gradient, tangent;
+    phrase where_gradient, where_tangent;
 } gaps;
 
 /* Out of equilibrium, where the force does work. */
@@ -72,8 +77,14 @@ static gaps against_differences(case_run *t, station *at, double step) {
     case_require(t,
                  flexy_force_variation(at->body.state, at->direction, 1, 0, at->body.spare, &error),
                  &error);
-    const gaps found = {fabs(1 + slope / power), largest_difference(dofs, change, at->body.spare) /
-                                                     largest_difference(dofs, change, NULL)};
+    const gaps found = {
+        fabs(1 + slope / power),
+        largest_difference(dofs, change, at->body.spare) / largest_difference(dofs, change, NULL),
+        phrase_of("along a rough displacement of the bent block, the force's work %.80s",
+                  both_values(power, -slope).text),
+        deviation_when(nodal_deviation(&at->body, "the change of force", at->body.spare, change),
+                       "along a rough displacement of the bent block")
+            .where};
     free(change);
     return found;
 }
@@ -113,7 +124,7 @@ static void ignore_turning(const flexy_moduli *moduli, const double *H, const do
 
 /* Returns the tangent's gap. */
 static double examine(case_run *t, json_t *table, json_t *panel, const variant *method, int dim) {
-    station at = station_new(t, method, dim);
+    station at = station_new(t, method, dim, true);
     const flexy_method used = flexy_model_problem(at.body.model)->method;
     const bool frozen = method->law && method->law->variation == ignore_turning;
     const bool drawn = dim == 2 && (frozen || method->law || (method->scheme && !used.interior));
@@ -182,26 +193,37 @@ static void run(case_run *t) {
         examine(t, table, panel, &without, dim);
 }
 
+static double plugin_newton_order(case_run *t, const variant *own, int dim) {
+    station at = station_new(t, own, dim, true);
+    const refinement_result newton = newton_order(
+        &at, dim == 2 ? panel_series(panel_named(t, "newton", 0), own->pen, MARKED_LINE) : NULL);
+    station_free(&at);
+    return newton.trend.order;
+}
+
+/* No promise rests on a solve here, or an inexact tangent would spoil the test of the energy. */
 static void test_plugin(case_run *t) {
-    const variant own = plugin_variant(t, 2);
-    /* The step that balances the plug-in's noise against truncation. */
-    const double step = DIFFERENCE_STEP * pow(plugin_accuracy(t) / 1e-13, 0.25);
-    const double most = 10 * plugin_accuracy(t) / step;
+    const variant own = plugin_with_own_tangent(t, 2);
+    const double step = plugin_difference_step(t), most = 10 * plugin_accuracy(t) / step;
     EACH_PLUGIN_DIM(t, dim) {
-        station at = station_new(t, &own, dim);
+        if (t->plugin->kind == PLUGIN_LAW)
+            check_law_derivatives(t, dim, false);
+        station at = station_new(t, &own, dim, false);
         const gaps gap = against_differences(t, &at, step);
-        const refinement_result newton = newton_order(
-            &at, dim == 2 ? panel_series(panel_named(t, "newton", 0), own.pen, MARKED_LINE) : NULL);
         station_free(&at);
-        table_row(table_named(t->result, "derivatives"), "%s %d %.1e %.1e %.2f", own.name, dim,
-                  gap.gradient, gap.tangent, newton.trend.order);
-        promise_below(t, FLEXY_KEEPS_ENERGY, TEXT("gradient.%dd", dim), gap.gradient, most,
-                      "the force is minus the energy's gradient, to the differences' accuracy");
-        promise_below(t, FLEXY_EXACT_TANGENT, TEXT("tangent.%dd", dim), gap.tangent, most,
-                      "the tangent is the force's derivative, to the differences' accuracy");
+        promise_below(t, FLEXY_KEEPS_ENERGY, TEXT("gradient.%dd", dim),
+                      (deviation){gap.gradient, gap.where_gradient}, most,
+                      "the force is minus the energy's gradient, as differences find it");
+        promise_below(t, FLEXY_EXACT_TANGENT, TEXT("tangent.%dd", dim),
+                      (deviation){gap.tangent, gap.where_tangent}, most,
+                      "the tangent is the force's derivative, as differences find it");
         if (!(plugin_can_promise(t->plugin) & FLEXY_EXACT_TANGENT))
             plugin_measured(t, TEXT("tangent.%dd", dim), gap.tangent,
                             "error of our tangent for it");
+        json_t *table = table_named(t->result, "derivatives");
+        if (table)
+            table_row(table, "%s %d %.1e %.1e %.2f", own.name, dim, gap.gradient, gap.tangent,
+                      plugin_newton_order(t, &own, dim));
     }
 }
 

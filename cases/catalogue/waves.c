@@ -225,11 +225,19 @@ static void test_plugin(case_run *t) {
             plugin_part(t, dim);
             const int first = (dim == 2 ? 8 : 4) / (own.options.degree ? 2 : 1);
             const refinement_result found =
-                run_refinement(t, refinement_report_named(t, TEXT("%s-speed", letter(&kind))),
+                run_refinement(t,
+                               plugin_refinement_report(t, TEXT("%s-speed", letter(&kind)),
+                                                        "The error of an oblique wave's speed.",
+                                                        "Cells a wavelength, n", "Relative error"),
                                (refinement){&own, dim, first, 4, speed_error, &kind});
-            promise_below(t, FLEXY_HOOKEAN, TEXT("speed.%s.%dd", letter(&kind), dim),
-                          fabs(found.finest), 0.01,
-                          "at 32 nodes a wavelength, a scheme of order 2 errs by a fraction of 1%");
+            promise_below(
+                t, FLEXY_HOOKEAN, TEXT("speed.%s.%dd", letter(&kind), dim),
+                (deviation){
+                    fabs(found.finest),
+                    phrase_of("the speed of an oblique %s wave %.80s", shear ? "shear" : "pressure",
+                              both_values((1 + found.finest) * true_speed(&kind), true_speed(&kind))
+                                  .text)},
+                0.01, "at 32 nodes a wavelength, a scheme of order 2 errs by a fraction of 1%");
         }
     }
 }

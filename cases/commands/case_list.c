@@ -105,11 +105,15 @@ json_t *case_list_blank(const case_list_entry *entry) {
 
 json_t *case_list_run(const case_list_entry *entry, bool quick, int refine) {
     case_run t = {.result = case_list_blank(entry), .quick = quick, .refine = refine};
-    if (entry->written)
+    if (entry->only_plugins)
+        result_describe(
+            t.result,
+            "Only the plug-ins were run. Name this case to see them beside the built-in methods.");
+    else if (entry->written)
         entry->written->run(&t);
     else
         scene_case_run(&t, entry->case_scene, "", NULL, NULL);
-    if (tally_total(result_tally(t.result)) == 0)
+    if (!entry->only_plugins && tally_total(result_tally(t.result)) == 0)
         result_error(t.result, "the case checks nothing");
     if (entry->written)
         test_plugins(&t, entry->written);

@@ -10,7 +10,8 @@ typedef struct {
     int rank;                         /* its place in the report */
     const verification_case *written; /* one of these two */
     scene *case_scene;
-    bool is_users; /* a file, not built in */
+    bool is_users;     /* a file, not built in */
+    bool only_plugins; /* the case's own work is left out */
 } case_list_entry;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "cases/commands/plugins.h"
 #include "cases/harness/jobs.h"
 #include "cases/harness/plugin_runs.h"
+#include "cases/harness/plugin_verdict.h"
 #include "cases/output/audit.h"
 #include "reports/summary.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     plugin_request plugins;
     case_list chosen;
     json_t *results; /* one for each case of this part; null until it has run */
+    json_t *causes;  /* of the errors that have been told, as keys */
     size_t printed;
     exit_status status;
 } verification;
@@ -57,6 +59,8 @@ static bool choose_all(verification *run) {
     bool good = true;
     for (const verification_case *const *each = catalogue_cases(); *each; each++)
         good &= !has_plugins(run, *each) || case_list_add(&run->chosen, (*each)->name);
+    for (size_t i = 0; i < run->chosen.count; i++)
+        run->chosen.entries[i].only_plugins = true;
     return good;
 }
 
@@ -139,10 +143,24 @@ static json_t *run_case(void *context, size_t job) {
     return case_list_run(entry_of(run, job), run->quick, run->refine);
 }
 
+/* A plug-in has its verdict at the end. Until then, only what is not its doing is shown. */
+static bool is_worth_printing(const verification *run, size_t job) {
+    bool is_worth = run->plugins.file_count == 0 || !entry_of(run, job)->written;
+    size_t c;
+    const json_t *check;
+    json_array_foreach(json_object_get(json_array_get(run->results, job), "checks"), c, check) {
+        is_worth |= check_verdict(check) == FAIL &&
+                    strncmp(text_at(check, "name"), "plugin.", strlen("plugin.")) != 0;
+    }
+    return is_worth;
+}
+
 /* In the order chosen, however they finish. */
 static void print_finished(verification *run) {
     for (; json_is_object(json_array_get(run->results, run->printed)); run->printed++) {
         const json_t *result = json_array_get(run->results, run->printed);
+        if (!is_worth_printing(run, run->printed))
+            continue;
         const tally own = result_tally(result);
         summary_print_result(stdout, result);
         printf("  %s: of %d checks, %d passed\n\n", text_at(result, "name"),
@@ -168,15 +186,19 @@ static void case_done(void *context, size_t job, json_t *result, const char *cau
                      text_in(run->plugins.crashes, k));
     json_object_set_new(result, "rank", json_integer(own->rank));
     json_object_set(result, "run", run->call->run);
-    if (!own->is_users)
+    if (!own->is_users && !own->only_plugins)
         claims_judge(result);
     json_array_set_new(run->results, job, result);
 
     size_t c;
     const json_t *check;
     json_array_foreach(json_object_get(result, "checks"), c, check) {
-        if (check_verdict(check) == ERROR)
-            complain("%s could not be finished: %s", own->name, text_at(check, "reason"));
+        const char *reason = text_at(check, "reason");
+        if (check_verdict(check) != ERROR || json_object_get(run->causes, reason))
+            continue;
+        complain("%s could not be finished: %s", own->name, reason);
+        if (run->plugins.file_count > 0) /* one fault of theirs ends many cases */
+            json_object_set_new(run->causes, reason, json_true());
     }
     if (!store_save(&run->shelf, result) || (run->is_strict && audit_has_warnings(result)))
         run->status = UNFINISHED;
@@ -202,9 +224,9 @@ static void conclude(verification *run) {
         run->status = UNFINISHED;
     }
     run->status = worse(run->status, status_of(result_tally(run->results)));
-    summary_print_claims(stdout, run->results);
-    if (verdicts && plugin_count() > 0)
-        summary_print_result(stdout, verdicts);
+    if (run->plugins.file_count == 0)
+        summary_print_claims(stdout, run->results);
+    plugins_print_verdicts(stdout, run->results);
     fflush(stdout);
     run->status = worse(run->status, all_were_checked(run));
     summary_print_tally(stdout, result_tally(run->results));
@@ -218,7 +240,8 @@ static exit_status verify(const invocation *call) {
                         .parallel = processor_count(),
                         .shelf = {.draws = true},
                         .plugins = {.is_verifying = true, .crashes = json_array()},
-                        .results = json_array()};
+                        .results = json_array(),
+                        .causes = json_object()};
     jobs_expect();
     run.status = read_options(&run) ? plugins_open(call, &run.plugins) : BAD_INPUT;
     if (run.status == ALL_WELL && !choose_cases(&run)) /* a scene may name what crashed */
@@ -237,6 +260,7 @@ static exit_status verify(const invocation *call) {
     case_list_free(&run.chosen);
     json_decref(run.plugins.crashes);
     json_decref(run.results);
+    json_decref(run.causes);
     return run.status;
 }
 

@@ -16,12 +16,15 @@ typedef struct {
     const struct plugin_method *plugin; /* the plug-in's method that is being tried, or NULL */
 } case_run;
 
+/* Tries the run's plug-in: see cases/harness/plugin_checks.h. */
+typedef void plugin_test(case_run *t);
+
 typedef struct {
     const char *name, *question, *setup;
     void (*run)(case_run *t);
-    void (*test_plugin)(
-        case_run *t); /* unless NULL, tries the run's plug-in: see cases/harness/plugin_checks.h */
-    unsigned skips;   /* the kinds of plug-in that it has nothing to say about */
+    plugin_test *test_plugin;     /* may be NULL */
+    unsigned skips;               /* the kinds of plug-in that it has nothing to say about */
+    plugin_test *test_integrator; /* the same for an integrator, which that one is never given */
 } verification_case;
 
 typedef enum { ALWAYS, UNLESS_QUICK } effort;

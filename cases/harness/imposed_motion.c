@@ -6,13 +6,16 @@
 #include <gsl/gsl_integration.h>
 #include <gsl/gsl_poly.h>
 #include <math.h>
+#include <stdlib.h>
 
 const box_shape IMPOSED_BAR = {{0, -0.5, -0.5}, {4, 0.5, 0.5}};
 
 exact_solid solid_of(const flexy_problem *problem) {
     const flexy_material *material = &problem->material;
-    const char *equals = material->law->traits.equals;
-    return (exact_solid){exact_law_named(equals ? equals : material->law->name), problem->body.dim,
+    /* A plug-in may have the name of a law that was built in later. */
+    const char *name =
+        plugin_of(material->law) ? material->law->traits.equals : material->law->name;
+    return (exact_solid){name ? exact_law_named(name) : NULL, problem->body.dim,
                          (problem->body.plane_stress ? plane_stress_constants : solid_constants)(
                              material->young, material->poisson),
                          material->stiffness};
@@ -20,7 +23,7 @@ exact_solid solid_of(const flexy_problem *problem) {
 
 /* A plug-in's law is called through a model of its own, which lasts until another law is asked for.
  */
-static const flexy_law *started_law(const flexy_problem *of, flexy_moduli *moduli) {
+static const flexy_model *law_model(const flexy_problem *of) {
     static flexy_model *model;
     if (!model || flexy_model_problem(model)->material.law != of->material.law) {
         flexy_problem problem = box_problem(&(box_shape){{0, 0, 0}, {1, 1, 1}},
@@ -29,7 +32,21 @@ static const flexy_law *started_law(const flexy_problem *of, flexy_moduli *modul
         flexy_model_free(model);
         flexy_model_new(&problem, &model, NULL);
     }
-    return model ? flexy_model_law(model, moduli) : NULL;
+    return model;
+}
+
+/* The points at which the loads need the law. */
+typedef struct point_list {
+    size_t count, room;
+    matrix *H, *R;
+} point_list;
+
+static void note_point(point_list *all, matrix H, matrix R) {
+    if (all->count < all->room) {
+        all->H[all->count] = H;
+        all->R[all->count] = R;
+    }
+    all->count++;
 }
 
 matrix imposed_stress(const void *context, matrix F) {
@@ -40,15 +57,20 @@ matrix imposed_stress(const void *context, matrix F) {
     if (solid->law)
         return exact_stress(solid, F);
     flexy_moduli moduli;
-    const flexy_law *law = started_law(&task->problem, &moduli);
-    if (!law)
+    const flexy_model *model = law_model(&task->problem);
+    if (!model)
         return (matrix){{{NAN}}};
+    const flexy_law *law = flexy_model_law(model, &moduli);
     moduli = (flexy_moduli){solid->dim, solid->constants.lambda, solid->constants.mu,
                             .state = moduli.state};
     const matrix R = rotation_of(solid->dim, F);
     matrix H = F, P = {{{0}}};
     for (int i = 0; i < 3; i++)
         H.m[i][i] -= 1;
+    if (task->wanted) {
+        note_point(task->wanted, H, R);
+        return H;
+    }
     law->stress(&moduli, (double *)&H, (const double *)&R, (double *)&P);
     return P;
 }
@@ -95,6 +117,28 @@ TRACTION_ACROSS(0)
 TRACTION_ACROSS(1)
 TRACTION_ACROSS(2)
 
+/* A law in Python must have all its points at once. So the loads are first found without it, to
+ * count those points, and again to list them. */
+static void announce_points(case_run *t, imposed *task, flexy_problem problem) {
+    point_list all = {0};
+    problem.material.law = flexy_laws()[0];
+    task->wanted = &all;
+    for (int pass = 0; pass < 2; pass++) {
+        if (pass == 1) {
+            matrix *space = case_allocate(t, 2 * all.count, sizeof *space);
+            all = (point_list){0, all.count, space, space + all.count};
+        }
+        test_body body = test_body_new(t, &problem);
+        flexy_load_force(body.state, body.spare);
+        test_body_free(&body);
+    }
+    task->wanted = NULL;
+    if (law_model(&task->problem))
+        flexy_expect_points(law_model(&task->problem), all.room, (const double *)all.H,
+                            (const double *)all.R);
+    free(all.H);
+}
+
 test_body imposed_test_body(case_run *t, imposed *task, cells grid, const variant *method) {
     flexy_function *const tractions[3] = {traction_0, traction_1, traction_2};
     task->problem = (task->even_grid ? box_problem : distorted_problem)(&IMPOSED_BAR, grid, method);
@@ -121,6 +165,8 @@ test_body imposed_test_body(case_run *t, imposed *task, cells grid, const varian
     problem.loads = loads;
     problem.load_count = (size_t)grid.dim + 1;
     problem.initial_position = (flexy_field){.function = first_guess, .context = task};
+    if (!task->solid.law && problem.material.law->traits.arrays)
+        announce_points(t, task, problem);
     return test_body_new(t, &problem);
 }
 

@@ -19,6 +19,8 @@ typedef struct {
     bool even_grid, all_held;
     flexy_problem problem;
     exact_solid solid;
+    struct point_list
+        *wanted; /* unless NULL, a plug-in's law is not called, and its points go here */
 } imposed;
 
 extern const box_shape IMPOSED_BAR;

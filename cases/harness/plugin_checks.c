@@ -3,7 +3,6 @@
 #include "cases/plugin/watchdog.h"
 #include "reports/table.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,6 +23,19 @@ variant plugin_variant(const case_run *t, int degree) {
                      {one->name, colours[number % 4], marks[(number + number / 4) % 4]},
                      .options = problem.method,
                      .law = names_law ? flexy_law_named(one->traits.equals) : problem.material.law};
+}
+
+variant plugin_with_own_tangent(const case_run *t, int degree) {
+    variant made = plugin_variant(t, degree);
+    if (t->plugin->kind == PLUGIN_LAW)
+        made.law = &t->plugin->whole.law;
+    if (t->plugin->kind == PLUGIN_SCHEME)
+        made.options.scheme = &t->plugin->whole.scheme;
+    return made;
+}
+
+double plugin_difference_step(const case_run *t) {
+    return 1e-4 * pow(plugin_accuracy(t) / 1e-13, 0.25);
 }
 
 double plugin_accuracy(const case_run *t) {
@@ -52,9 +64,11 @@ json_t *panel_named(const case_run *t, const char *figure, int panel) {
                           (size_t)panel);
 }
 
-refinement_report refinement_report_named(const case_run *t, const char *name) {
-    return (refinement_report){table_named(t->result, name),
-                               panel_named(t, TEXT("%s-plot", name), 0)};
+refinement_report plugin_refinement_report(case_run *t, const char *name, const char *caption,
+                                           const char *level_label, const char *value_label) {
+    json_t *table = table_named(t->result, name);
+    return table ? (refinement_report){table, panel_named(t, TEXT("%s-plot", name), 0)}
+                 : refinement_report_new(t, name, caption, level_label, value_label);
 }
 
 void plugin_add_column(const case_run *t, json_t *table, const double *values) {
@@ -72,7 +86,7 @@ void plugin_add_column(const case_run *t, json_t *table, const double *values) {
 typedef struct {
     const char *property, *name;
     double value, low, high; /* NaN for no bound */
-    const char *outcome;
+    const char *outcome, *where;
 } entry;
 
 /* A property whose measurement the plug-in's own NaN has spoilt is an error, promised or not. What
@@ -89,64 +103,61 @@ static void enter(case_run *t, entry row) {
                       "What was measured of each plug-in; an empty value means that no solution "
                       "was found. Only a promise makes a check.",
                       "method:Method|property:Property|measure:Measure|value:Value|"
-                      "low:At least|high:At most|outcome:Outcome");
-    table_row(table, "%s %s %s %.4g %.2g %.2g %s", t->plugin->name, row.property, row.name,
-              row.value, row.low, row.high, row.outcome);
+                      "low:At least|high:At most|outcome:Outcome|where:Where it is missed");
+    table_row(table, "%s %s %s %.4g %.2g %.2g %s %s", t->plugin->name, row.property, row.name,
+              row.value, row.low, row.high, row.outcome, row.where);
 }
 
 static phrase check_name(const case_run *t, const char *name) {
     return phrase_of("plugin.%s.%s", t->plugin->name, name);
 }
 
-/* "proper, robust" for FLEXY_PROPER | FLEXY_ROBUST. */
-static phrase property_of(unsigned promises) {
-    phrase words = {""};
-    for (unsigned bit = 1; promise_name(bit); bit *= 2)
-        if (promises & bit)
-            words = phrase_of("%s%s%s", words.text, *words.text ? ", " : "",
-                              promise_name(bit) + strlen("FLEXY_"));
-    for (char *c = words.text; *c; c++)
-        *c = (char)(*c == '_' ? ' ' : tolower(*c));
-    return words;
-}
-
-void promise_below(case_run *t, unsigned promises, const char *name, double value, double most,
+void promise_below(case_run *t, unsigned promises, const char *name, deviation found, double most,
                    const char *reason) {
     if (promises & ~plugin_can_promise(t->plugin))
         return;
     const bool promised = (t->plugin->traits.promises & promises) == promises;
+    const char *where = found.size <= most || t->skipping ? "" : found.where.text;
+    const phrase whole = phrase_of("%s%s%s", where, *where ? ", since " : "", *where ? reason : "");
     if (!t->skipping)
-        enter(t, (entry){property_of(promises).text, name, value, NAN, most,
-                         OUTCOMES[promised][value <= most]});
+        enter(t, (entry){promise_words(promises).text, name, found.size, NAN, most,
+                         OUTCOMES[promised][found.size <= most], whole.text});
     if (promised)
-        check_below(t, check_name(t, name).text, value, most, reason);
+        check_below(t, check_name(t, name).text, found.size, most, *where ? whole.text : reason);
 }
 
-void promise_order(case_run *t, const char *name, const variant *method, refinement_result found) {
-    const bool has_degree = t->plugin->kind == PLUGIN_SCHEME && method->options.degree > 0;
-    const int usual = variant_order(method);
-    const int order = t->plugin->order > 0 && !has_degree ? t->plugin->order : usual;
-    const bool promised = t->plugin->order > 0;
+void promise_order(case_run *t, unsigned promises, const char *name, int order,
+                   refinement_result found) {
+    if (promises & ~plugin_can_promise(t->plugin))
+        return;
+    const bool promised =
+        t->plugin->order > 0 && (t->plugin->traits.promises & promises) == promises;
     /* A refinement study that starts below the plug-in's accuracy has no order, and nothing left to
      * gain. */
     const behaviour kind = found.trend.behaviour;
     const double value = kind == ROUND_OFF     ? INFINITY
                          : kind == OSCILLATING ? NAN
                                                : found.trend.order;
-    const double least = order > 0 && (promised || !has_degree) ? order - 0.2 : 0.8;
+    const double least = order - 0.2;
     if (kind == ROUND_OFF)
         watchdog_take_note();
+    const phrase study =
+        isnan(found.finest)
+            ? phrase_of("no solution was found at the finest level")
+            : phrase_of("the refinement study is %s, and ends with an error of %.3g, at an order "
+                        "of %.2f for %d",
+                        behaviour_name(kind), found.finest, found.trend.order, order);
     if (!t->skipping)
-        enter(t, (entry){TEXT("order %.0f", least), name, value, least, NAN,
-                         OUTCOMES[promised][value >= least]});
+        enter(t, (entry){TEXT("%s %d", promises ? promise_words(promises).text : "order", order),
+                         name, value, least, NAN, OUTCOMES[promised][value >= least],
+                         value >= least ? "" : study.text});
     if (promised)
         check_above(t, check_name(t, name).text, value, least,
                     t->skipping ? "the order that it promises"
-                                : TEXT("the order that it promises; the refinement study is %s",
-                                       behaviour_name(kind)));
+                                : TEXT("the order that it promises; %.400s", study.text));
 }
 
 void plugin_measured(case_run *t, const char *name, double value, const char *what) {
     if (!t->skipping)
-        enter(t, (entry){what, name, value, NAN, NAN, ""});
+        enter(t, (entry){what, name, value, NAN, NAN, "", ""});
 }

@@ -28,14 +28,16 @@ const char *plugin_kind_name(plugin_kind kind) {
     return kind == PLUGIN_EXTRACTOR   ? "extractor"
            : kind == PLUGIN_ALIGNMENT ? "alignment"
            : kind == PLUGIN_LAW       ? "law"
-: kind == PLUGIN_SCHEME ? "scheme" : "integrator";
+           : kind == PLUGIN_SCHEME    ? "scheme"
+                                      : "integrator";
 }
 
 const char *plugin_scene_key(plugin_kind kind) {
     return kind == PLUGIN_EXTRACTOR   ? "method.rotation"
            : kind == PLUGIN_ALIGNMENT ? "method.alignment"
            : kind == PLUGIN_LAW       ? "material.law"
-: kind == PLUGIN_SCHEME ? "method.scheme" : "analysis.integrator";
+           : kind == PLUGIN_SCHEME    ? "method.scheme"
+                                      : "analysis.integrator";
 }
 
 static flexy_traits *traits_of(plugin_method *one) {
@@ -43,14 +45,15 @@ static flexy_traits *traits_of(plugin_method *one) {
     return one->kind == PLUGIN_EXTRACTOR   ? &within->extractor.traits
            : one->kind == PLUGIN_ALIGNMENT ? &within->alignment.traits
            : one->kind == PLUGIN_LAW       ? &within->law.traits
-: one->kind == PLUGIN_SCHEME ? &within->scheme.traits : &within->integrator.traits;
+           : one->kind == PLUGIN_SCHEME    ? &within->scheme.traits
+                                           : &within->integrator.traits;
 }
 
 /* The rest could not fail. Forces that come from a stress sum to zero, for one, and a differenced
  * tangent is ours. */
 unsigned plugin_can_promise(const plugin_method *one) {
-    const unsigned any =
-        FLEXY_INVARIANT | FLEXY_ISOTROPIC | FLEXY_HOOKEAN | FLEXY_KEEPS_ANGULAR_MOMENTUM | FLEXY_RECOVERS;
+    const unsigned any = FLEXY_INVARIANT | FLEXY_ISOTROPIC | FLEXY_HOOKEAN |
+                         FLEXY_KEEPS_ANGULAR_MOMENTUM | FLEXY_RECOVERS;
     const flexy_law *law = &one->whole.law;
     const flexy_scheme *scheme = &one->whole.scheme;
     switch (one->kind) {
@@ -63,8 +66,8 @@ unsigned plugin_can_promise(const plugin_method *one) {
         return any | (one->traits.equals ? FLEXY_UNIFORM : 0) |
                (law->energy ? FLEXY_KEEPS_ENERGY : 0) | (law->variation ? FLEXY_EXACT_TANGENT : 0);
     case PLUGIN_INTEGRATOR:
-        return FLEXY_KEEPS_MOMENTUM | FLEXY_KEEPS_ANGULAR_MOMENTUM | FLEXY_KEEPS_ENERGY | FLEXY_STABLE |
- (one->order > 0 ? FLEXY_DAMPED_ORDER : 0);
+        return FLEXY_KEEPS_MOMENTUM | FLEXY_KEEPS_ANGULAR_MOMENTUM | FLEXY_KEEPS_ENERGY |
+               FLEXY_STABLE | (one->order > 0 ? FLEXY_DAMPED_ORDER : 0);
     default:
         return any | FLEXY_UNIFORM | FLEXY_KEEPS_MOMENTUM |
                (scheme->energy ? FLEXY_KEEPS_ENERGY : 0) |
@@ -78,7 +81,8 @@ const char *promise_name(unsigned promise) {
                                         "FLEXY_ISOTROPIC",      "FLEXY_HOOKEAN",
                                         "FLEXY_UNIFORM",        "FLEXY_EXACT_TANGENT",
                                         "FLEXY_KEEPS_MOMENTUM", "FLEXY_KEEPS_ANGULAR_MOMENTUM",
-                                        "FLEXY_KEEPS_ENERGY", "FLEXY_RECOVERS", "FLEXY_STABLE", "FLEXY_DAMPED_ORDER"};
+                                        "FLEXY_KEEPS_ENERGY",   "FLEXY_RECOVERS",
+                                        "FLEXY_STABLE",         "FLEXY_DAMPED_ORDER"};
     for (unsigned bit = 0; bit < sizeof names / sizeof *names; bit++)
         if (promise >> bit & 1)
             return names[bit];
@@ -96,7 +100,8 @@ phrase promise_words(unsigned promises) {
     phrase words = {""};
     for (unsigned bit = 1; promise_name(bit); bit *= 2)
         if (promises & bit)
-            words = phrase_of("%s%s%s", words.text, *words.text ? ", " : "", in_words(promise_name(bit)).text);
+            words = phrase_of("%s%s%s", words.text, *words.text ? ", " : "",
+                              in_words(promise_name(bit)).text);
     return words;
 }
 
@@ -153,7 +158,9 @@ void plugin_apply(const plugin_method *one, flexy_problem *problem) {
 const plugin_method *plugin_of(const void *used) {
     for (int g = 0; used && g < count; g++)
         if (methods[g].name == *(const char *const *)used)
-            return (const plugin_method *)((const char *)used - offsetof(plugin_method, as));
+            return used == &methods[g].whole
+                       ? &methods[g]
+                       : (const plugin_method *)((const char *)used - offsetof(plugin_method, as));
     return NULL;
 }
 
@@ -162,7 +169,8 @@ const plugin_method *plugin_in(const flexy_problem *problem, plugin_kind kind) {
     return plugin_of(kind == PLUGIN_EXTRACTOR   ? (const void *)method->rotation
                      : kind == PLUGIN_ALIGNMENT ? (const void *)method->alignment
                      : kind == PLUGIN_LAW       ? (const void *)problem->material.law
-                     : kind == PLUGIN_SCHEME    ? (const void *)method->scheme : NULL);
+                     : kind == PLUGIN_SCHEME    ? (const void *)method->scheme
+                                                : NULL);
 }
 
 /* Does what a model would. Returns NULL, or why the method cannot start. */
@@ -310,7 +318,8 @@ bool plugin_admit(const char *file, const flexy_plugin *all) {
     if (!all->extractor && !all->alignment && !all->law && !all->scheme && !all->integrator)
         return complain("%s exports no method", file);
     return ADMIT(PLUGIN_EXTRACTOR, extractor) && ADMIT(PLUGIN_ALIGNMENT, alignment) &&
-           ADMIT(PLUGIN_LAW, law) && ADMIT(PLUGIN_SCHEME, scheme) && ADMIT(PLUGIN_INTEGRATOR, integrator);
+           ADMIT(PLUGIN_LAW, law) && ADMIT(PLUGIN_SCHEME, scheme) &&
+           ADMIT(PLUGIN_INTEGRATOR, integrator);
 }
 
 bool plugin_is_file(const char *file) {

@@ -224,4 +224,5 @@ const verification_case conservation_case = {
              "Nothing holds or loads it. Each change is relative to the value at the start.",
     .run = run,
     .test_plugin = test_plugin_tumbling,
+    .test_integrator = test_integrator_tumbling,
 };

@@ -36,6 +36,7 @@ typedef struct {
     const test_body *body;
     const tumble *how;
     probe_value first[INVARIANTS];
+    double at_rest; /* a plug-in's energy need not be 0 there */
     drift found;
 } watcher;
 
@@ -43,12 +44,23 @@ static double length(const double v[3]) {
     return hypot(v[0], hypot(v[1], v[2]));
 }
 
+static phrase describe(int q, const double *now, const double *first, double time) {
+    static const char *const names[INVARIANTS] = {"momentum along", "angular momentum about",
+                                                  "energy"};
+    int i = 0;
+    for (int k = 1; k < 3; k++)
+        i = fabs(now[k] - first[k]) > fabs(now[i] - first[i]) ? k : i;
+    return phrase_of("at t = %g, the free block's %s%s %.80s", time, names[q],
+                     q == ENERGY ? "" : (const char *[]){" x", " y", " z"}[i],
+                     both_values(now[i], first[i]).text);
+}
+
 static bool watch(flexy_state *state, void *context) {
     watcher *log = context;
     const probe_value now[INVARIANTS] = {
         test_body_probe(log->body, FLEXY_MOMENTUM, WHOLE_BODY),
         test_body_probe(log->body, FLEXY_ANGULAR_MOMENTUM, WHOLE_BODY),
-        {{test_body_energy(log->body, 0)}}};
+        {{test_body_energy(log->body, 0) - log->at_rest}}};
     for (int q = 0; q < INVARIANTS; q++) {
         if (flexy_time(state) == 0) {
             log->first[q] = now[q];
@@ -56,6 +68,8 @@ static bool watch(flexy_state *state, void *context) {
         }
         const double *a = now[q].v, *b = log->first[q].v;
         const double change = length((double[]){a[0] - b[0], a[1] - b[1], a[2] - b[2]}) / length(b);
+        if (!(change <= log->found.largest[q]))
+            log->found.where[q] = describe(q, a, b, flexy_time(state));
         log->found.largest[q] = larger(log->found.largest[q], change);
         series_point(log->how->history[q], flexy_time(state), log->found.largest[q]);
     }
@@ -72,7 +86,9 @@ drift let_tumble(case_run *t, tumble how) {
     flexy_problem problem = tumbling_block(how.method, how.grid);
     problem.material.damping = how.damping;
     test_body body = test_body_new(t, &problem);
-    watcher log = {.body = &body, .how = &how};
+    watcher log = {.body = &body,
+                   .how = &how,
+                   .at_rest = test_body_probe(&body, FLEXY_ENERGY, WHOLE_BODY).v[1]};
     flexy_dynamic_options options = flexy_dynamic_defaults();
     options.integrator = how.integrator ? how.integrator : options.integrator;
     options.end = how.end > 0 ? how.end : 20;

@@ -4,7 +4,7 @@
 #define CASES_TUMBLE_H
 
 #include "cases/harness/bodies.h"
-#include "cases/harness/test_body.h"
+#include "cases/harness/deviation.h"
 
 enum { MOMENTUM, ANGULAR_MOMENTUM, ENERGY, INVARIANTS };
 
@@ -25,6 +25,7 @@ typedef struct {
     int steps;
     bool stopped; /* it blew up, and the rest is as of its last frame */
     double time;  /* of that frame */
+    phrase where[INVARIANTS];
 } drift;
 
 flexy_problem tumbling_block(const variant *method, cells grid);

@@ -1,4 +1,3 @@
-#include "cases/catalogue/extractors/inversion.h"
 #include "cases/catalogue/extractors/rotations.h"
 #include "cases/harness/harness.h"
 #include "reference/rivals.h"
@@ -196,30 +195,6 @@ static void step_by_step(case_run *t, const extraction *curl) {
             fabs(frame_lag(curl, 2, 2.5, turn, STEPS)) * DEGREES);
 }
 
-static void recovery(case_run *t, json_t *table, const flexy_extractor *extractor,
-                     const variant *scheme, effort when) {
-    static const inversion starts[] = {{"flattened", 1, 0},
-                                       {"inverted", 1, -0.9},
-                                       {"shrunk", 1e-6, 1e-6},
-                                       {"mirrored", 1, -1, true},
-                                       {"point", 0, 0, true}};
-    for (const inversion *start = starts; start < starts + COUNT(starts); start++) {
-        for (int dim = 2; dim <= 3; dim++) {
-            case_part(t, start->is_tied ? UNLESS_QUICK : when);
-            const double error = distortion_after(t, start, dim, scheme, extractor);
-            if (!t->skipping)
-                table_row(table, "%s %s %s %d %.1e", extractor->name, scheme->pen.label,
-                          start->name, dim, error);
-            if (!start->is_tied)
-                check_below(
-                    t,
-                    TEXT("recovers.%s.%s.%s.%dd", extractor->name, scheme->name, start->name, dim),
-                    error, 1e-4,
-                    "all points take the same proper rotation, and so unfold together");
-        }
-    }
-}
-
 static void run(case_run *t) {
     json_t *scores = table_new(
         t->result, "families",
@@ -234,20 +209,6 @@ static void run(case_run *t) {
     one_sweep(t, &curl, &(extraction){flexy_extractor_named("polar"), 1});
     step_by_step(t, &curl);
     quaternion_sweep(t);
-    if (result_tally(t->result).count[FAIL] > 0) /* they might never end, and lose what was found */
-        case_abandon(t, "the recoveries were not run, since an extractor is wrong");
-    json_t *shapes = table_new(
-        t->result, "recovery", "The error of shape that is left after a crushed cube is released.",
-        "extractor:Extractor|method:Method|start:Start|dim:Dim.|error:Error");
-    recovery(t, shapes, flexy_extractors()[0], &DEGREE[1], UNLESS_QUICK);
-    for (const flexy_extractor *const *each = flexy_extractors(); *each; each++)
-        if (!(*each)->remembers)
-            recovery(t, shapes, *each, &DEGREE[2],
-                     each == flexy_extractors() ? ALWAYS : UNLESS_QUICK);
-    FINDING(t,
-            "A cube that is flattened, inside out or shrunk recovers its shape. An exact mirror "
-            "image or point is shown but not checked: no one rotation is best there, so round-off "
-            "picks one at each point, and under any extractor the cube may settle in a tangle.");
 }
 
 const verification_case extractors_case = {
@@ -255,8 +216,7 @@ const verification_case extractors_case = {
     .question = "Is the rotation of any deformation found, and at what cost?",
     .setup = "Each F is made as RS, from a known rotation by any angle and a stretch along random "
              "axes: ordinary, scaled by 1e-12 and 1e12, inverted, and of each lower rank. The "
-             "thesis's sweep is then followed through one large turn, and many small ones. Last, a "
-             "damped unit cube is released flattened, inside out, or shrunk.",
+             "thesis's sweep is then followed through one large turn, and many small ones.",
     .run = run,
     .test_plugin = test_plugin_extractor,
     .skips = ANY_PLUGIN & ~PLUGIN_EXTRACTOR,

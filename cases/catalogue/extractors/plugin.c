@@ -2,9 +2,48 @@
 #include "cases/catalogue/extractors/rotations.h"
 #include "cases/harness/harness.h"
 #include "cases/plugin/watchdog.h"
+#include "reference/matrix.h"
+
+#include <string.h>
 
 /* One that remembers is judged by where it gets to. */
 enum { CALLS_TO_SETTLE = 32 };
+
+static deviation located(double size, int dim, const extracted *at, const char *what) {
+    return (deviation){size,
+                       phrase_of("at F = %.190s, %.300s", tensor_words(dim, at->F).text, what)};
+}
+
+static deviation improper(const score *worst, int dim) {
+    static const double identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    matrix R;
+    memcpy(&R, worst->at_defect.R, sizeof R);
+    const matrix square = matrix_product(R, matrix_transposed(R));
+    const deviation skewed = tensor_deviation(3, "R Rᵀ", (const double *)&square, identity);
+    const double volume = matrix_determinant(R);
+    return located(worst->defect, dim, &worst->at_defect,
+                   skewed.size >= fabs(volume - 1)
+                       ? skewed.where.text
+                       : TEXT("det R %.80s", both_values(volume, 1).text));
+}
+
+/* Where several rotations are best, any that fits as well will do. */
+static deviation not_polar(const score *worst, int dim, bool is_unique) {
+    const extracted *at = is_unique ? &worst->at_error : &worst->at_shortfall;
+    if (is_unique)
+        return located(worst->error, dim, at,
+                       tensor_deviation(3, "R", at->R, at->known).where.text);
+    double fit = 0, best = 0;
+    for (int k = 0; k < (dim == 2 ? 6 : 9); k++) {
+        fit += at->R[k] * at->F[k];
+        best += at->known[k] * at->F[k];
+    }
+    return relative_deviation(
+        worse_deviation(
+            improper(worst, dim),
+            located(worst->shortfall, dim, at, TEXT("tr(RᵀF) %.80s", both_values(fit, best).text))),
+        10);
+}
 
 static void judge_family(case_run *t, const extraction *how, const family *of, int dim) {
     const bool is_ordinary = of->scale == 1 && of->range[2][0] > 0;
@@ -15,11 +54,11 @@ static void judge_family(case_run *t, const extraction *how, const family *of, i
     table_row(table_named(t->result, "families"), "%s %s %d %.1e %.1e %.1e", t->plugin->name,
               of->name, dim, worst.defect, worst.shortfall, worst.error);
     const double accuracy = plugin_accuracy(t);
-    promise_below(t, FLEXY_PROPER | robust, TEXT("proper.%s.%dd", of->name, dim), worst.defect,
-                  10 * accuracy, "R is orthogonal, and its determinant is 1, to ten accuracies");
-    const double miss =
-        dim <= of->unique_up_to ? worst.error : larger(worst.shortfall, worst.defect) / 10;
-    promise_below(t, FLEXY_POLAR | robust, TEXT("polar.%s.%dd", of->name, dim), miss, accuracy,
+    promise_below(t, FLEXY_PROPER | robust, TEXT("proper.%s.%dd", of->name, dim),
+                  improper(&worst, dim), 10 * accuracy,
+                  "R is orthogonal, and its determinant is 1, to ten accuracies");
+    promise_below(t, FLEXY_POLAR | robust, TEXT("polar.%s.%dd", of->name, dim),
+                  not_polar(&worst, dim, dim <= of->unique_up_to), accuracy,
                   "it is the R that F was made from, or as good a one where there are several");
 }
 

@@ -9,6 +9,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BATCH = 1000, TIMINGS = 3 };
 
@@ -110,6 +111,15 @@ static double extract(case_run *t, const extraction *how, int dim, size_t count,
     return seconds;
 }
 
+static void keep_worst(const batch *all, int p, double value, double *worst, extracted *at) {
+    if (isnan(*worst) || value < *worst)
+        return;
+    *worst = value;
+    memcpy(at->F, &all->F[p], sizeof at->F);
+    memcpy(at->R, &all->R[p], sizeof at->R);
+    memcpy(at->known, &all->known[p], sizeof at->known);
+}
+
 score extractor_score(case_run *t, const extraction *how, const family *of, int dim) {
     batch *all = case_allocate(t, 1, sizeof *all);
     draw(all, of, dim);
@@ -124,9 +134,10 @@ score extractor_score(case_run *t, const extraction *how, const family *of, int 
         for (int i = 0; i < dim; i++)
             for (int j = 0; j < dim; j++)
                 fit += all->R[p].m[i][j] * all->F[p].m[i][j];
-        worst.defect = larger(worst.defect, defect_of(all->R[p]));
-        worst.shortfall = larger(worst.shortfall, fabs(all->best[p] - fit) / all->size[p]);
-        worst.error = larger(worst.error, distance(all->R[p], all->known[p]));
+        keep_worst(all, p, defect_of(all->R[p]), &worst.defect, &worst.at_defect);
+        keep_worst(all, p, fabs(all->best[p] - fit) / all->size[p], &worst.shortfall,
+                   &worst.at_shortfall);
+        keep_worst(all, p, distance(all->R[p], all->known[p]), &worst.error, &worst.at_error);
     }
     free(all);
     return worst;

@@ -22,12 +22,17 @@ typedef struct {
 /* The list ends with one that has no name. */
 extern const family FAMILIES[], MILD_FAMILY;
 
+typedef struct {
+    double F[9], R[9], known[9];
+} extracted;
+
 /* Each is the worst of the batch. */
 typedef struct {
     double defect;    /* how far R is from a proper rotation */
     double shortfall; /* of tr(R^T F) from the best, over the largest stretch */
     double error;     /* against the known R, in its entries; NaN where that is not unique */
     double seconds;   /* for one F */
+    extracted at_defect, at_shortfall, at_error;
 } score;
 
 /* On the same seeded batch in every call. The frames that it is handed are 0.1 rad off. */

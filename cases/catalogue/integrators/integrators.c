@@ -222,4 +222,5 @@ const verification_case integrators_case = {
         "under unit gravity and swings for unit time. Work counts force evaluations, and 18 for "
         "each tangent with its factorisation.",
     .run = run,
+    .test_integrator = test_integrator_steps,
 };

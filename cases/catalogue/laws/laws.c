@@ -158,49 +158,6 @@ static void run(case_run *t) {
     compare_cost(t);
 }
 
-/* Young's modulus and Poisson's ratio from a central difference, whose step balances the plug-in's
- * noise against a nonlinearity of up to a hundred times the square of the strain. */
-static void small_strain(case_run *t, const variant *own, int dim) {
-    const double strain = cbrt(plugin_accuracy(t));
-    const uniaxial_state longer = pull(t, (refinement_level){own, dim, 2}, 0.3, 1 + strain);
-    const uniaxial_state shorter = pull(t, (refinement_level){own, dim, 2}, 0.3, 1 - strain);
-    const double young = (longer.force - shorter.force) / (2 * strain);
-    const double poisson = (shorter.lateral - longer.lateral) / (2 * strain);
-    promise_below(t, FLEXY_HOOKEAN, TEXT("moduli.%dd", dim),
-                  larger(fabs(young - 1), fabs(poisson - 0.3)), 100 * strain * strain,
-                  "a slight pull shows the material's own E and ν");
-}
-
-static void test_plugin(case_run *t) {
-    const variant own = plugin_variant(t, 1);
-    EACH_PLUGIN_DIM(t, dim) {
-        small_strain(t, &own, dim);
-    }
-    /* The probed stress is ours, and says nothing of a force routine. */
-    const bool shears = t->plugin->kind != PLUGIN_SCHEME;
-    for (int p = 0; p <= shears && plugin_last_dim(t) == 3; p++) {
-        json_t *marks = panel_series(panel_named(t, "curves-plot", p), own.pen, MARKED_LINE);
-        for (int k = 0; k <= 8; k++) {
-            const matrix F = {{{1, k / 8.0, 0}, {0, 1, 0}, {0, 0, 1}}};
-            const double stretch = 0.75 + k / 12.0;
-            if (p == 0)
-                series_point(marks, stretch,
-                             pull(t, (refinement_level){&own, 3, 2}, 0.3, stretch).force);
-            else
-                series_point(marks, F.m[0][1],
-                             stress_under(t, (refinement_level){&own, 3, 1}, F).v[1]);
-        }
-    }
-    const int dim = plugin_first_dim(t);
-    exact_solid solid = solid_for(&own, dim, 0);
-    if (t->plugin->traits.equals)
-        solid.law = exact_law_named(t->plugin->traits.equals);
-    const double length = hang(t, (refinement_level){&own, dim, 32}, 0.5);
-    table_row(table_named(t->result, "hanging"), "%s %.5f %.5f", own.name, length,
-              solid.law ? hanging_stretch(&solid, 0.5) : NAN);
-    plugin_measured(t, "hanging", length, "the bar's length");
-}
-
 const verification_case laws_case = {
     .name = "laws",
     .question = "Does each law give its own exact curves, and what does Green's strain cost?",
@@ -209,5 +166,5 @@ const verification_case laws_case = {
              "thick ring in plane strain shows locking. Last, cantilevers of degree 3 are bent and "
              "swung under hooke and stvk, and the work is counted.",
     .run = run,
-    .test_plugin = test_plugin,
+    .test_plugin = test_plugin_moduli,
 };

@@ -182,12 +182,20 @@ static void run(case_run *t) {
 static void test_plugin(case_run *t) {
     const variant own = plugin_variant(t, 2);
     const char *name = t->plugin->kind == PLUGIN_LAW ? "laws" : "degrees";
-    const refinement_report l2 = refinement_report_named(t, name);
-    const record on = {l2.table, {l2.panel, panel_named(t, TEXT("%s-plot", name), 1)}};
+    json_t *table = table_named(t->result, name);
+    const phrase plot = phrase_of("%s-plot", name);
+    const record on =
+        table ? (record){table, {panel_named(t, plot.text, 0), panel_named(t, plot.text, 1)}}
+              : record_new(t, name, "Relative errors of the plug-ins.");
+    /* A scheme's degree is added to its order. Other kinds run under variational. */
+    const int promised = t->plugin->order;
+    const int order = t->plugin->kind == PLUGIN_SCHEME ? (promised > 0 ? variant_order(&own) : 1)
+                      : promised > 0                   ? promised
+                                                       : variant_order(&own);
     EACH_PLUGIN_DIM(t, dim) {
         plugin_part(t, dim);
         const motion_run up = {&own, dim, (own.options.degree ? 6 : 8) - 2 * dim + (dim == 2)};
-        promise_order(t, TEXT("l2.%dd", dim), &own, error_by_degree(t, on, up).l2);
+        promise_order(t, 0, TEXT("l2.%dd", dim), order, error_by_degree(t, on, up).l2);
     }
 }
 

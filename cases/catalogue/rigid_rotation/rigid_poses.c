@@ -3,6 +3,7 @@
 #include "reference/aligned.h"
 
 #include <math.h>
+#include <string.h>
 
 static const box_shape BOX = {{0, 0, 0}, {2, 1, 1}};
 static const quarter_ring RING = {1, 2, 1};
@@ -34,31 +35,34 @@ test_body body_of(case_run *t, int dim, bool curved, const variant *scheme,
 }
 
 /* How far the posed body's forces are from those of the unturned one, turned. */
-static double force_error(test_body *body, test_body *unturned, pose how) {
+static deviation force_error(test_body *body, test_body *unturned, pose how) {
     test_body_place(unturned, posed, &(pose){how.dim, 0, how.strain});
     test_body_place(body, posed, &how);
-    const double *before = test_body_force(unturned), *after = test_body_force(body);
-    double error = 0;
+    const double *before = test_body_force(unturned);
     for (size_t dof = 0; dof < body->dofs; dof += (size_t)how.dim) {
         double f[3] = {0};
         for (int i = 0; how.strain != 0 && i < how.dim; i++)
             f[i] = before[dof + (size_t)i];
         turn_about(axis_of(how.dim), how.angle, f, f);
-        error = larger(error, largest_difference((size_t)how.dim, after + dof, f));
+        memcpy(unturned->spare + dof, f, (size_t)how.dim * sizeof *f);
     }
-    return error;
+    return nodal_deviation(body, "the force", test_body_force(body), unturned->spare);
 }
 
-double worst_force(case_run *t, int dim, const variant *scheme, const variant *alignment,
-                   double strain, double at_angle[ANGLES]) {
-    double worst = 0;
+deviation worst_force(case_run *t, int dim, const variant *scheme, const variant *alignment,
+                      double strain, double at_angle[ANGLES]) {
+    deviation worst = {0};
     for (int curved = 0; curved < 2; curved++) {
         test_body body = body_of(t, dim, curved, scheme, alignment);
         test_body unturned = body_of(t, dim, curved, scheme, alignment);
         for (int step = 0; step < ANGLES; step++) {
-            const double error = force_error(&body, &unturned, pose_at(dim, step, strain));
-            at_angle[step] = larger(at_angle[step], error);
-            worst = larger(worst, error);
+            const deviation error = force_error(&body, &unturned, pose_at(dim, step, strain));
+            at_angle[step] = larger(at_angle[step], error.size);
+            worst = worse_deviation(
+                worst,
+                deviation_when(error, TEXT("with the %s %s turned by %d°",
+                                           strain != 0 ? "deformed" : "rigid",
+                                           curved ? "ring" : "box", 360 * step / (ANGLES - 1))));
         }
         test_body_free(&body);
         test_body_free(&unturned);
@@ -88,15 +92,18 @@ static test_body from_turned_rest(case_run *t, const variant *method, const pose
     return test_body_new(t, &problem);
 }
 
-double rest_dependence(case_run *t, int dim, const variant *method) {
+deviation rest_dependence(case_run *t, int dim, const variant *method) {
     const pose upright = {dim};
     test_body first = from_turned_rest(t, method, &upright);
     const double *force = test_body_force(&first);
-    double worst = 0;
+    deviation worst = {0};
     for (int step = 1; step < ANGLES; step++) {
         const pose rest = pose_at(dim, step, 0);
         test_body box = from_turned_rest(t, method, &rest);
-        worst = larger(worst, largest_difference(box.dofs, test_body_force(&box), force));
+        worst = worse_deviation(
+            worst, deviation_when(
+                       nodal_deviation(&box, "the force", test_body_force(&box), force),
+                       TEXT("with the box's rest shape turned by %d°", 360 * step / (ANGLES - 1))));
         test_body_free(&box);
     }
     test_body_free(&first);

@@ -3,7 +3,7 @@
 #define CASES_RIGID_POSES_H
 
 #include "cases/harness/bodies.h"
-#include "cases/harness/test_body.h"
+#include "cases/harness/deviation.h"
 
 enum { ANGLES = 25 }; /* every 15 degrees, from 0 to 360 */
 
@@ -24,11 +24,11 @@ test_body body_of(case_run *t, int dim, bool curved, const variant *scheme,
 
 /* How far the posed body's forces are from those of the unturned one, turned: the worst of the box
  * and the ring, at each angle and over all. */
-double worst_force(case_run *t, int dim, const variant *scheme, const variant *alignment,
-                   double strain, double at_angle[ANGLES]);
+deviation worst_force(case_run *t, int dim, const variant *scheme, const variant *alignment,
+                      double strain, double at_angle[ANGLES]);
 
 /* How much the forces on the box in one strained shape change, at worst, when its rest shape is
  * turned. */
-double rest_dependence(case_run *t, int dim, const variant *method);
+deviation rest_dependence(case_run *t, int dim, const variant *method);
 
 #endif

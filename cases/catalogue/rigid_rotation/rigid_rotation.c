@@ -26,8 +26,8 @@ static void aligned_forces(case_run *t) {
                 continue;
             table_row(table, "%s %s", alignment->name, scheme->pen.label);
             for (int dim = 2; dim <= 3; dim++) {
-                const double force = worst_force(t, dim, scheme, alignment, 0, rigid);
-                const double turned = worst_force(t, dim, scheme, alignment, 0.1, deformed);
+                const double force = worst_force(t, dim, scheme, alignment, 0, rigid).size;
+                const double turned = worst_force(t, dim, scheme, alignment, 0.1, deformed).size;
                 table_extend(table, "%.1e %.1e", force, turned);
                 if (alignment == &CLASSICAL)
                     continue;
@@ -215,9 +215,10 @@ static void test_plugin(case_run *t) {
     const double most = 10 * plugin_accuracy(t);
     double rigid[ANGLES] = {0}, deformed[ANGLES] = {0}, worst[2][2] = {{NAN, NAN}, {NAN, NAN}};
     EACH_PLUGIN_DIM(t, dim) {
-        double *found = worst[dim - 2];
-        found[0] = worst_force(t, dim, &own, &own, 0, rigid);
-        found[1] = worst_force(t, dim, &own, &own, 0.1, deformed);
+        const deviation found[] = {worst_force(t, dim, &own, &own, 0, rigid),
+                                   worst_force(t, dim, &own, &own, 0.1, deformed)};
+        for (int k = 0; k < COUNT(found); k++)
+            worst[dim - 2][k] = found[k].size;
         promise_below(t, FLEXY_INVARIANT, TEXT("force.%dd", dim), found[0], most,
                       "a rigid turn strains nothing");
         promise_below(t, FLEXY_INVARIANT, TEXT("turned.%dd", dim), found[1], most,

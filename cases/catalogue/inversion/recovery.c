@@ -1,4 +1,4 @@
-#include "cases/catalogue/extractors/inversion.h"
+#include "cases/catalogue/inversion/recovery.h"
 
 #include "cases/harness/bodies.h"
 #include "cases/harness/test_body.h"
@@ -9,16 +9,21 @@
 /* The slowest vibration decays about as exp(-t/2) or faster. */
 static const double DAMPING = 0.4, SETTLING_TIME = 40;
 
+/* Steps shrink without end where a force jumps to and fro. */
+enum { MOST_FORCES = 40000 };
+
 typedef struct {
-    const inversion *start;
+    const crushing *start;
     int dim;
 } pose;
 
 /* Turned too, so that the identity is no help. */
 static void crushed(const flexy_point *point, const void *context, double x[3]) {
     const pose *how = context;
+    const double *X = point->rest;
     for (int i = 0; i < how->dim; i++)
-        x[i] = point->rest[i] * (i == how->dim - 1 ? how->start->upright : how->start->across);
+        x[i] = X[i] * (i == how->dim - 1 ? how->start->upright : how->start->across) +
+               how->start->scatter * sin(100 * (1 + i + X[0] + sqrt(2 + i) * X[1] + M_E * X[2]));
     turn_about((double[]){how->dim - 2, 2 * (how->dim - 2), 3}, 2, x, x);
 }
 
@@ -53,26 +58,49 @@ static double corner_volume(const test_body *body) {
     return volume;
 }
 
-double distortion_after(case_run *t, const inversion *start, int dim, const variant *scheme,
-                        const flexy_extractor *extractor) {
+typedef struct {
+    const test_body *body;
+    json_t *series;
+} volume_log;
+
+static bool draw_volume(flexy_state *state, void *context) {
+    const volume_log *log = context;
+    series_point(log->series, flexy_time(state), corner_volume(log->body));
+    return true;
+}
+
+static bool may_go_on(const flexy_state *state, const flexy_progress *progress, void *context) {
+    (void)progress, (void)context;
+    return flexy_work_done(state).forces < MOST_FORCES;
+}
+
+recovery let_recover(case_run *t, const crushing *start, int dim, const variant *method,
+                     json_t *series) {
     if (t->skipping)
-        return NAN;
+        return (recovery){NAN, NAN};
     static const box_shape cube = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
-    const int n = scheme->options.degree > 1 ? 1 : 2;
-    flexy_problem problem = box_problem(&cube, (cells){dim, {n, n, n}}, scheme);
-    problem.method.rotation = extractor;
+    const int n = method->options.degree > 1 ? 1 : 2;
+    flexy_problem problem = box_problem(&cube, (cells){dim, {n, n, n}}, method);
     problem.material.damping = DAMPING;
-    const pose how = {start, dim};
-    problem.initial_position = (flexy_field){.function = crushed, .context = &how};
     test_body body = test_body_new(t, &problem);
+    test_body_force(&body); /* a force routine's first call must be an ordinary one */
+    test_body_place(&body, crushed, &(pose){start, dim});
+    flexy_set_monitor(body.state, may_go_on, NULL);
     flexy_dynamic_options options = flexy_dynamic_defaults();
     options.end = SETTLING_TIME;
-    options.frames = 1;
-    double error = test_body_try_move(&body, &options) ? fabs(corner_volume(&body) - 1) : NAN;
+    options.frames = series ? 160 : 1;
+    options.observer = draw_volume;
+    options.context = &(volume_log){&body, series};
+    const bool has_ended = test_body_try_move(&body, &options);
+    recovery found = has_ended ? (recovery){0, corner_volume(&body)} : (recovery){NAN, NAN};
     for (size_t a = 0; a < body.nodes; a++)
         for (size_t b = 0; b < a; b++)
-            error = larger(
-                error, fabs(length(edge(&body, a, b, true)) - length(edge(&body, a, b, false))));
+            found.distortion = larger(found.distortion, fabs(length(edge(&body, a, b, true)) -
+                                                             length(edge(&body, a, b, false))));
     test_body_free(&body);
-    return error;
+    return found;
+}
+
+double shape_error(recovery found) {
+    return larger(found.distortion, fabs(found.volume - 1));
 }
