@@ -208,5 +208,6 @@ const verification_case alignments_case = {
         "ring, for which local alignment has an exact solution.",
     .run = run,
     .test_plugin = test_plugin,
+    .only_measures = true,
     .skips = PLUGIN_LAW | PLUGIN_SCHEME,
 };

@@ -230,4 +230,5 @@ const verification_case buckling_case = {
              "bending already, for another reason, which cantilever shows.",
     .run = run,
     .test_plugin = test_plugin,
+    .only_measures = true,
 };

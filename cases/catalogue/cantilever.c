@@ -246,4 +246,5 @@ const verification_case cantilever_case = {
         "length/depth 100 and ν = 0 takes a large dead tip load in one step.",
     .run = run,
     .test_plugin = test_plugin,
+    .only_measures = true,
 };

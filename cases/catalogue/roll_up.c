@@ -215,4 +215,5 @@ const verification_case roll_up_case = {
              "along the exact solution of Hooke's law in the aligned frame, in 12 load steps.",
     .run = run,
     .test_plugin = test_plugin,
+    .only_measures = true,
 };

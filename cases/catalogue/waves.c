@@ -224,20 +224,24 @@ static void test_plugin(case_run *t) {
         EACH_PLUGIN_DIM(t, dim) {
             plugin_part(t, dim);
             const int first = (dim == 2 ? 8 : 4) / (own.options.degree ? 2 : 1);
-            const refinement_result found =
-                run_refinement(t,
-                               plugin_refinement_report(t, TEXT("%s-speed", letter(&kind)),
-                                                        "The error of an oblique wave's speed.",
-                                                        "Cells a wavelength, n", "Relative error"),
-                               (refinement){&own, dim, first, 4, speed_error, &kind});
-            promise_below(
-                t, FLEXY_HOOKEAN, TEXT("speed.%s.%dd", letter(&kind), dim),
-                (deviation){
-                    fabs(found.finest),
-                    phrase_of("the speed of an oblique %s wave %.80s", shear ? "shear" : "pressure",
-                              both_values((1 + found.finest) * true_speed(&kind), true_speed(&kind))
-                                  .text)},
-                0.01, "at 32 nodes a wavelength, a scheme of order 2 errs by a fraction of 1%");
+            const refinement_result found = run_refinement(
+                t,
+                plugin_refinement_report(t, TEXT("%s-speed", letter(&kind)),
+                                         "The error of an oblique wave's speed.",
+                                         "Cells a wavelength, n", "Relative error"),
+                (refinement){&own, dim, first, 4, speed_error, &kind, .has_limit = true});
+            /* The grid's dispersion is no fault of the material: linear tetrahedra have 1.4% left.
+             */
+            const bool converges = found.trend.behaviour == MONOTONE && found.trend.order > 0.8;
+            const double error = converges ? found.trend.extrapolated : found.finest,
+                         speed = true_speed(&kind);
+            const deviation gap = {
+                fabs(error),
+                phrase_of("as the grid is refined, the speed of an oblique %s wave %.80s",
+                          shear ? "shear" : "pressure",
+                          both_values((1 + error) * speed, speed).text)};
+            promise_below(t, FLEXY_HOOKEAN, TEXT("speed.%s.%dd", letter(&kind), dim), gap, 0.01,
+                          "from 32 nodes a wavelength, the limit is known to a fraction of 1%");
         }
     }
 }

@@ -58,7 +58,8 @@ static bool choose_all(verification *run) {
         return case_list_add_catalogue(&run->chosen);
     bool good = true;
     for (const verification_case *const *each = catalogue_cases(); *each; each++)
-        good &= !has_plugins(run, *each) || case_list_add(&run->chosen, (*each)->name);
+        good &= (*each)->only_measures || !has_plugins(run, *each) ||
+                case_list_add(&run->chosen, (*each)->name);
     for (size_t i = 0; i < run->chosen.count; i++)
         run->chosen.entries[i].only_plugins = true;
     return good;

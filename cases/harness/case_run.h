@@ -25,6 +25,7 @@ typedef struct {
     plugin_test *test_plugin;     /* may be NULL */
     unsigned skips;               /* the kinds of plug-in that it has nothing to say about */
     plugin_test *test_integrator; /* the same for an integrator, which that one is never given */
+    bool only_measures; /* it judges no promise, so a plug-in meets it only if it is named */
 } verification_case;
 
 typedef enum { ALWAYS, UNLESS_QUICK } effort;

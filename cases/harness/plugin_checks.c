@@ -11,16 +11,14 @@ const char *const OUTCOMES[2][2] = {{"missed, not promised", "holds, not promise
                                     {"BROKEN", "kept"}};
 
 variant plugin_variant(const case_run *t, int degree) {
-    static const colour colours[] = {SKY, GREY, PURPLE, ORANGE};
-    static const int marks[] = {3, 10, 11, 8};
-    const plugin_method *one = t->plugin;
-    const int number = (int)(one - plugin_at(0));
+        const plugin_method *one = t->plugin;
+    const size_t number = (size_t)(one - plugin_at(0));
     flexy_problem problem = flexy_problem_defaults();
     plugin_apply(one, &problem);
     problem.method.degree = problem.method.scheme->has_degree ? degree : 0;
     const bool names_law = one->kind == PLUGIN_SCHEME && one->traits.equals;
     return (variant){one->name,
-                     {one->name, colours[number % 4], marks[(number + number / 4) % 4]},
+                     own_pen(one->name, number),
                      .options = problem.method,
                      .law = names_law ? flexy_law_named(one->traits.equals) : problem.material.law};
 }
@@ -118,12 +116,12 @@ void promise_below(case_run *t, unsigned promises, const char *name, deviation f
         return;
     const bool promised = (t->plugin->traits.promises & promises) == promises;
     const char *where = found.size <= most || t->skipping ? "" : found.where.text;
-    const phrase whole = phrase_of("%s%s%s", where, *where ? ", since " : "", *where ? reason : "");
     if (!t->skipping)
         enter(t, (entry){promise_words(promises).text, name, found.size, NAN, most,
-                         OUTCOMES[promised][found.size <= most], whole.text});
+                         OUTCOMES[promised][found.size <= most], where});
     if (promised)
-        check_below(t, check_name(t, name).text, found.size, most, *where ? whole.text : reason);
+        check_below(t, check_name(t, name).text, found.size, most,
+                    *where ? TEXT("%.150s; but %.350s", reason, where) : reason);
 }
 
 void promise_order(case_run *t, unsigned promises, const char *name, int order,

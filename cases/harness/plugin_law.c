@@ -36,7 +36,7 @@ static matrix sample(int dim, int k, double last) {
         for (int i = 0; i < 3; i++)
             x[i] *= stretch[i];
         turn_about(axes, -0.4 - 0.9 * k, x, x);
-        turn_about(about, 0.3 + k, x, x);
+        turn_about(about, 0.3 + 1.7 * k, x, x);
     }
     return matrix_transposed(columns);
 }
@@ -98,7 +98,8 @@ static gaps gaps_at(const material *of, matrix F, double step) {
         found.tangent =
             worse_deviation(found.tangent, tensor_deviation(dim, what.text, dP, slope.P));
     }
-    const phrase when = phrase_of("at F = %.190s", tensor_words(dim, (const double *)&F).text);
+    const phrase when =
+        phrase_of("against differences at F = %.160s", tensor_words(dim, (const double *)&F).text);
     return (gaps){
         deviation_when(
             relative_deviation(tensor_deviation(dim, "the stress", at.P, gradient), stiffness),
@@ -145,11 +146,11 @@ void check_law_continuity(case_run *t, int dim) {
     if (!(tensor_deviation(dim, "", above.P, clear.P).size < most) ||
         !isfinite(largest_difference(9, below.P, NULL)))
         return;
-    promise_below(t, FLEXY_EXACT_TANGENT, TEXT("tangent.flat.%dd", dim),
-                  deviation_when(tensor_deviation(dim, "the stress just past it", below.P, above.P),
-                                 TEXT("where det F changes sign, at F = %.150s",
-                                      tensor_words(dim, (const double *)&flat).text)),
-                  most,
-                  "a stress that has a derivative does not jump as the body inverts; |det F| in "
-                  "place of det F makes it");
+    promise_below(
+        t, FLEXY_EXACT_TANGENT, TEXT("tangent.flat.%dd", dim),
+        deviation_when(
+            tensor_deviation(dim, "the stress just past it", below.P, above.P),
+            TEXT("the stress jumps as det F changes sign, as it would under |det F|: at F = %.120s",
+                 tensor_words(dim, (const double *)&flat).text)),
+        most, "a stress that has a derivative does not jump");
 }

@@ -44,8 +44,8 @@ typedef struct {
     int met, missed;
     bool is_promised;
     phrase cases;         /* in which it was missed */
-    const char *first_in; /* the first of them, */
-    const json_t *first;  /* and the row */
+    const char *first_in; /* the last of them, which is the most direct, */
+    const json_t *first;  /* and its first such row */
     const char *through;  /* the broken promise that may explain it, or NULL */
 } property;
 
@@ -92,13 +92,12 @@ static void count_row(property *found, const char *case_name, const json_t *row)
         found->is_promised |= is_promised;
         found->met += holds;
         found->missed += !holds;
-        if (!holds && !strstr(found->cases.text, case_name))
-            found->cases =
-                phrase_of("%.400s%s%.100s", found->cases.text, found->first ? ", " : "", case_name);
-        if (!holds && !found->first) {
-            found->first = row;
-            found->first_in = case_name;
-        }
+        if (holds || found->first_in == case_name)
+            continue;
+        found->cases =
+            phrase_of("%.400s%s%.100s", found->cases.text, found->first ? ", " : "", case_name);
+        found->first = row;
+        found->first_in = case_name;
     }
 }
 
@@ -197,7 +196,9 @@ static void print_headline(FILE *out, const plugin_method *one, const verdict_on
     int kept = 0;
     phrase broken = {""};
     for (const property *each = found->each; each < found->each + found->count; each++) {
-        untested &= ~(strchr(each->name, ',') ? FLEXY_ROBUST : promise_named(each->name));
+        untested &= ~(strchr(each->name, ',')                ? FLEXY_ROBUST
+                      : is_named(each->name, "damped order") ? FLEXY_DAMPED_ORDER
+                                                             : promise_named(each->name));
         has_order |= is_named(each->name, "order");
         kept += each->is_promised && each->missed == 0;
         if (is_broken(each) && !each->through)
@@ -209,7 +210,7 @@ static void print_headline(FILE *out, const plugin_method *one, const verdict_on
     else if (found->errors > 0)
         fprintf(out, "has no full verdict.\n");
     else
-        fprintf(out, "keeps %d of the %d promises that were tested.\n", kept, kept);
+        fprintf(out, "breaks no promise; %d %s tested.\n", kept, kept == 1 ? "was" : "were");
     if (found->errors > 0)
         fprintf(out, "%d of its cases ended in an error.\n", found->errors);
     if (untested || !has_order)
@@ -226,9 +227,10 @@ static double number_in(const json_t *row, size_t column) {
 static void print_failure(FILE *out, const property *one) {
     const json_t *row = one->first;
     const bool has_least = !isnan(number_in(row, LOW_COLUMN));
-    fprintf(out, "%s: %s/%s is %.3g, and should be at %s %.2g:\n  ", one->name, one->first_in,
-            text_in(row, MEASURE_COLUMN), number_in(row, VALUE_COLUMN),
-            has_least ? "least" : "most", number_in(row, has_least ? LOW_COLUMN : HIGH_COLUMN));
+    fprintf(out, "%s%s: in %s, %s is %.3g, and should be at %s %.2g.\n  Where: ", one->name,
+            one->is_promised ? "" : " (not promised)", one->first_in, text_in(row, MEASURE_COLUMN),
+            number_in(row, VALUE_COLUMN), has_least ? "least" : "most",
+            number_in(row, has_least ? LOW_COLUMN : HIGH_COLUMN));
     put_plain(out, text_in(row, WHERE_COLUMN));
     fputs(".\n", out);
 }

@@ -30,7 +30,7 @@ HEADER = struct.Struct("=3Q")
 # Each kind of method has the first of its functions. A function is handed the arguments that it names.
 AT_POINTS = ["F", "H", "R", "lam", "mu", "dim", "state"]
 AT_NODES = ["u", "mesh", "lam", "mu", "dim", "state"]
-FUNCTIONS = {
+FUNCTIONS: dict[str, dict[str, list[str]]] = {
     "extractor": {"extract": ["F", "R", "dim", "state"], "start": []},
     "law": {"stress": AT_POINTS, "energy": AT_POINTS, "variation": AT_POINTS + ["dF", "dR"], "start": []},
     "scheme": {"force": AT_NODES, "energy": AT_NODES, "variation": AT_NODES + ["du"],
@@ -191,15 +191,26 @@ class Plugin:
             value = self.call(function, {**given, **points})
         except np.linalg.LinAlgError:
             if len(F) > 1:
-                halves = (slice(len(F) // 2), slice(len(F) // 2, None))
-                return np.concatenate([self.at_points(function, given, {key: each[half] for key, each in points.items()})
-                                       for half in halves])
+                halves = [{key: np.array_split(each, 2)[half] for key, each in points.items()} for half in (0, 1)]
+                return np.concatenate([self.at_points(function, given, half) for half in halves])
             if np.sum(F * F) < 9 and np.linalg.det(F[0]) > 0.25:
                 raise
             return np.full((1,) if function == "energy" else (1, 3, 3), np.nan)
         if function == "energy":
             return shaped(value, (len(F),))
         return tensors(value, len(F), given["dim"], function == "extract")
+
+    def at_nodes(self, function: str, given: dict[str, Any], fields: dict[str, np.ndarray]) -> np.ndarray:
+        """The same, where only the first call is known to be an ordinary one."""
+        shape = () if function == "energy" else fields["u"].shape
+        try:
+            value = self.call(function, {**given, **fields})
+        except np.linalg.LinAlgError:
+            if "has answered" not in given:
+                raise
+            value = np.full(shape, np.nan)
+        given["has answered"] = True
+        return shaped(value, shape)
 
     def compute(self, function: str, given: dict[str, Any], data: np.ndarray) -> np.ndarray:
         if self.kind == "extractor":
@@ -212,11 +223,11 @@ class Plugin:
             return self.at_points(function, {**given, **moduli}, points)
         if self.kind == "scheme":
             shape = given["mesh"].rest.shape
-            value = self.call(function, {**given, **dict(zip(("u", "du"), data.reshape(-1, *shape)))})
-            return shaped(value, () if function == "energy" else shape)
+            return self.at_nodes(function, given, dict(zip(("u", "du"), data.reshape(-1, *shape))))
         u, v, mass, constrained = data[4:].reshape(4, -1)
         motion = Motion(int(data[0]), int(data[1]), mass, constrained != 0)
-        value = self.call(function, {**given, "motion": motion, "t": float(data[2]), "h": float(data[3]), "u": u, "v": v})
+        t, h = data[2:4].tolist()
+        value = self.call(function, {**given, "motion": motion, "t": t, "h": h, "u": u, "v": v})
         return np.empty(0) if value is False else shaped(value, (2, len(u)), "should return u and v, but returned")
 
     def answer(self, kind: Kind, instance: int, payload: bytearray) -> bytes:
@@ -236,7 +247,7 @@ def explain(error: BaseException) -> str:
     if isinstance(error, Misuse):
         return f"{error}\n"
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if frame.filename != "<flexy>" and "<frozen" not in frame.filename]
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(("<flexy>", "<frozen"))]
     lines = [frame.lineno for frame in report.stack if frame.filename == sys.argv[1]]
     place = f" at line {lines[-1]} of {os.path.basename(sys.argv[1])}" if lines else ""
     hint = f"; this is {sys.executable}, and FLEXY_PYTHON names another" if isinstance(error, ImportError) else ""

@@ -250,6 +250,8 @@ static const char *fault_of(const plugin_method *one) {
         return "must leave stepper NULL";
     if (scheme && (scheme->kernels || scheme->reach < 0 || scheme->reach > FLEXY_MAX_REACH))
         return "must leave kernels NULL, and have a reach from 0 to 4";
+    if (scheme && (traits->needs_no_lattice ? scheme->reach > 0 : traits->needs_simplices))
+        return "can have a reach only on a lattice, and needs_simplices only with needs_no_lattice";
     if (!is_unused(traits->reserved, sizeof traits->reserved) ||
         traits->promises >= 2 * FLEXY_DAMPED_ORDER)
         return "uses something that only a later release of Flexy has";

@@ -107,7 +107,8 @@ bool python_load(const char *file, json_t *description) {
                            .start = python_start,
                            .stop = python_stop,
                            .needs_no_lattice = flag_at(description, "needs_no_lattice"),
-                           .arrays = &PYTHON_ARRAYS};
+.needs_simplices = flag_at(description, "needs_simplices"),
+ .arrays = &PYTHON_ARRAYS};
     return read_promises(file, json_object_get(description, "promises"), &traits.promises) &&
            admit(file, description, traits);
 }

@@ -42,8 +42,20 @@ static json_t *list_of(size_t count, const double *values) {
     return list;
 }
 
+static json_t *describe_block(const flexy_element_block *block, size_t dim) {
+    static const char *const shapes[] = {[FLEXY_TRIANGLE] = "triangle", "quadrilateral", "tetrahedron", "hexahedron"};
+    json_t *nodes = json_array();
+    for (size_t k = 0; k < block->count * block->nodes_each; k++)
+        json_array_append_new(nodes, json_integer((json_int_t)block->nodes[k]));
+    return json_pack("{ss si so so so so}", "shape", shapes[block->shape], "degree", block->degree, "nodes", nodes,
+                     "reference", list_of(block->nodes_each * dim, block->reference),
+                     "lam", list_of(block->count, block->lambda), "mu", list_of(block->count, block->mu));
+}
+
 static json_t *describe_mesh(const flexy_mesh *mesh) {
     json_t *blocks = json_array();
+    for (size_t b = 0; b < mesh->block_count; b++)
+        json_array_append_new(blocks, describe_block(&mesh->blocks[b], (size_t)mesh->dim));
     return json_pack("{si sf sf s{si si s[iii] so so}}", "dim", mesh->dim, "lam", mesh->lambda, "mu", mesh->mu,
                      "mesh", "dim", mesh->dim, "degree", mesh->degree, "shape", mesh->shape[0], mesh->shape[1],
                      mesh->shape[2], "rest", list_of(mesh->nodes * (size_t)mesh->dim, mesh->rest), "blocks", blocks);

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "math/array.h"
 #include "model/plugin_law.h"
+#include "model/plugin_mesh.h"
 #include "scheme/routine.h"
 
 typedef struct fx_plugins {
@@ -114,6 +115,8 @@ static flexy_status start_routine(flexy_model *model, flexy_error *error) {
     fx_plugins *all = model->plugins;
     const flexy_scheme *own = model->discrete.method.scheme;
     fx_routine_adopt(&all->routine, &model->discrete);
+    if (own->traits.needs_no_lattice)
+        FX_TRY(fx_list_elements(model, &all->routine.mesh, error));
     all->started_scheme = (fx_started){own->name, "method.scheme", &own->traits};
     FX_TRY(start(model, &all->started_scheme, &all->routine.mesh, error));
     all->routine.mesh.state = all->started_scheme.state;

@@ -11,6 +11,10 @@ static const fx_routine *routine_of(const fx_discretisation *discrete) {
     return (const fx_routine *)discrete->method.scheme;
 }
 
+static const struct flexy_scheme_kernels *viscous_kernels(const fx_discretisation *discrete) {
+    return (routine_of(discrete)->kernels.splits_cells ? fx_simplex : fx_variational).kernels;
+}
+
 static fx_kinematics without_elasticity(const fx_kinematics *now) {
     fx_kinematics viscous = *now;
     viscous.young_factor = 0;
@@ -19,7 +23,7 @@ static fx_kinematics without_elasticity(const fx_kinematics *now) {
 
 static void gradient(const fx_discretisation *discrete, const double *field, tensor *gradients) {
     if (discrete->damping > 0)
-        fx_variational.kernels->gradient(discrete, field, gradients);
+        viscous_kernels(discrete)->gradient(discrete, field, gradients);
 }
 
 static bool is_finite(const fx_discretisation *discrete, const double *u) {
@@ -49,7 +53,7 @@ static void force(const fx_discretisation *discrete, const fx_kinematics *now, c
     array_scale(discrete->mesh.dofs, f, finite ? now->young_factor : NAN);
     if (now->v) {
         const fx_kinematics viscous = without_elasticity(now);
-        fx_variational.kernels->force(discrete, &viscous, dR, f);
+        viscous_kernels(discrete)->force(discrete, &viscous, dR, f);
     }
 }
 
@@ -88,123 +92,94 @@ static const double *change_along(const fx_discretisation *discrete, const doubl
     return change;
 }
 
-/* Nodes whose indices are equal modulo `period` share a colour. No row of the matrix is wider than
- * that, so one change of force gives a column for each of them. */
-static int colour_period(const fx_discretisation *discrete) {
-    return 2 * (discrete->method.degree + routine_of(discrete)->scheme.reach) + 1;
-}
-
-static fx_index colour_counts(const fx_discretisation *discrete) {
-    fx_index colours = discrete->mesh.lattice->shape;
-    for (int a = 0; a < 3; a++)
-        colours.i[a] =
-            colours.i[a] < colour_period(discrete) ? colours.i[a] : colour_period(discrete);
-    return colours;
-}
-
-static const double *change_for_colour(const fx_discretisation *discrete, const double *u,
-                                       fx_index colour, int k, double *space) {
-    const int period = colour_period(discrete);
-    const fx_mesh *mesh = &discrete->mesh;
-    memset(space, 0, mesh->dofs * sizeof *space);
-    FX_EACH_INDEX(at, FX_ORIGIN, mesh->lattice->shape) {
-        bool is_coloured = true;
-        for (int a = 0; a < 3; a++)
-            is_coloured &= at.i[a] % period == colour.i[a];
-        space[fx_index_flat(at, mesh->lattice->shape) * (size_t)mesh->dim + (size_t)k] =
-            is_coloured;
-    }
-    return change_along(discrete, u, space);
-}
-
-static void add_colour(const fx_discretisation *discrete, const double *change, double scale,
-                       fx_index colour, int k, const fx_matrix *K) {
-    const fx_mesh *mesh = &discrete->mesh;
-    const int period = colour_period(discrete);
-    FX_EACH_INDEX(at, FX_ORIGIN, mesh->lattice->shape) {
-        fx_index source = at;
-        bool is_near = true;
-        for (int a = 0; a < mesh->dim; a++) {
-            const int p = mesh->lattice->degree, within = at.i[a] % p,
-                      reach = routine_of(discrete)->scheme.reach;
-            const int low = (int)fmax(0, at.i[a] - (within ? within : p) - reach);
-            source.i[a] = low + (colour.i[a] - low % period + period) % period;
-            is_near &= source.i[a] <= at.i[a] - within + p + reach &&
-                       source.i[a] < mesh->lattice->shape.i[a];
-        }
-        const size_t node = fx_lattice_node(mesh, at);
-        const vector column = vector_scale(scale, vector_at(change, mesh->dim, node));
-        if (is_near)
-            fx_matrix_add_tensor(K, node, fx_lattice_node(mesh, source),
-                                 tensor_outer(column, vector_unit(k)));
-    }
-}
-
-/* Those changes take hundreds of calls, and a solver assembles again for each shift. So the scratch
- * space starts with them: a mark that they are there, the displacement that they belong to, and one
- * for each colour and component. */
+/* The changes of force take hundreds of calls, and a solver assembles again for each shift. So the
+ * scratch space starts with them: a mark that they are there, the displacement that they belong to,
+ * and one for each colour and component. */
 static size_t cache_size(const fx_discretisation *discrete) {
     const fx_mesh *mesh = &discrete->mesh;
-    return 1 + mesh->dofs * (1 + (size_t)mesh->dim * fx_index_count(colour_counts(discrete)));
+    return 1 + mesh->dofs * (1 + (size_t)mesh->dim * (size_t)routine_of(discrete)->colouring.count);
+}
+
+static const double *find_changes(const fx_discretisation *discrete, const double *u, double *cache) {
+    const fx_colouring *colouring = &routine_of(discrete)->colouring;
+    const size_t dim = (size_t)discrete->mesh.dim, dofs = discrete->mesh.dofs;
+    double *space = cache + cache_size(discrete), *changes = cache + 1 + dofs;
+    bool is_cached = cache[0] == 1;
+    for (size_t dof = 0; dof < dofs; dof++)
+        is_cached &= cache[1 + dof] == u[dof];
+    for (size_t column = 0; !is_cached && column < dim * (size_t)colouring->count; column++) {
+        for (size_t dof = 0; dof < dofs; dof++)
+            space[dof] = (size_t)colouring->colour[dof / dim] * dim + dof % dim == column;
+        memcpy(changes + column * dofs, change_along(discrete, u, space), dofs * sizeof *u);
+    }
+    cache[0] = 1;
+    memcpy(cache + 1, u, dofs * sizeof *u);
+    return changes;
+}
+
+static void add_changes(const fx_discretisation *discrete, const double *changes, double scale, const fx_matrix *K) {
+    const fx_mesh *mesh = &discrete->mesh;
+    const fx_colouring *colouring = &routine_of(discrete)->colouring;
+    for (size_t node = 0; node < mesh->nodes; node++) {
+        for (size_t i = colouring->coupled.start[node]; i < colouring->coupled.start[node + 1]; i++) {
+            const size_t source = (size_t)colouring->coupled.item[i];
+            const double *change = changes + (size_t)(colouring->colour[source] * mesh->dim) * mesh->dofs;
+            tensor block = ZERO_TENSOR;
+            for (int k = 0; k < mesh->dim; k++, change += mesh->dofs)
+                block = tensor_axpy(block, scale, tensor_outer(vector_at(change, mesh->dim, node), vector_unit(k)));
+            if (tensor_dot(block, block) != 0) /* simplices couple only some of a cell's nodes */
+                fx_matrix_add_tensor(K, node, source, block);
+        }
+    }
 }
 
 static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
                     double *cache, const fx_matrix *K) {
-    const size_t dofs = discrete->mesh.dofs, bytes = dofs * sizeof(double);
     const double scale = -by.displacement * now->young_factor;
-    const fx_index colours = colour_counts(discrete);
-    double *space = cache + cache_size(discrete), *change = cache + 1 + dofs;
-    if (scale != 0 && is_finite(discrete, now->u)) {
-        bool is_cached = cache[0] == 1;
-        for (size_t dof = 0; dof < dofs; dof++)
-            is_cached &= cache[1 + dof] == now->u[dof];
-        for (int k = 0; k < discrete->mesh.dim; k++) {
-            FX_EACH_INDEX(colour, FX_ORIGIN, colours) {
-                if (!is_cached)
-                    memcpy(change, change_for_colour(discrete, now->u, colour, k, space), bytes);
-                add_colour(discrete, change, scale, colour, k, K);
-                change += dofs;
-            }
-        }
-        cache[0] = 1;
-        memcpy(cache + 1, now->u, bytes);
-    }
+    if (scale != 0 && is_finite(discrete, now->u))
+        add_changes(discrete, find_changes(discrete, now->u, cache), scale, K);
     if (now->v) {
         const fx_kinematics viscous = without_elasticity(now);
-        fx_variational.kernels->tangent(discrete, &viscous, by, space, K);
+        viscous_kernels(discrete)->tangent(discrete, &viscous, by, cache + cache_size(discrete), K);
     }
 }
 
 static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error) {
+    fx_routine *own = (fx_routine *)routine_of(discrete);
+    own->colouring = fx_colour_nodes(pool, &discrete->mesh, own->scheme.reach);
+    if (pool->failed)
+        return FX_NO_MEMORY(error, "the tangent");
     if (discrete->damping > 0)
-        FX_TRY(fx_variational.kernels->prepare(discrete, pool, error));
+        FX_TRY(viscous_kernels(discrete)->prepare(discrete, pool, error));
     if (discrete->scratch_size < 3 * discrete->mesh.dofs)
         discrete->scratch_size = 3 * discrete->mesh.dofs;
     discrete->scratch_size += cache_size(discrete);
     return FLEXY_OK;
 }
 
-const struct flexy_scheme_kernels fx_routine_kernels = {
-    .has_energy = true, /* unless the model knows better */
-    .prepare = prepare,
-    .gradient = gradient,
-    .force = force,
-    .tangent = tangent,
-    .energy = energy,
-};
+/* It has an energy unless the model knows better. */
+#define ROUTINE_KERNELS .has_energy = true, .prepare = prepare, .gradient = gradient, .force = force, .tangent = tangent, .energy = energy
+
+const struct flexy_scheme_kernels *fx_kernels_of(const flexy_scheme *scheme) {
+    static const struct flexy_scheme_kernels on_lattice = {ROUTINE_KERNELS},
+        on_any_mesh = {ROUTINE_KERNELS, .needs_no_lattice = true},
+        on_simplices = {ROUTINE_KERNELS, .needs_no_lattice = true, .splits_cells = true};
+    return scheme->kernels ? scheme->kernels : !scheme->traits.needs_no_lattice ? &on_lattice
+           : scheme->traits.needs_simplices ? &on_simplices : &on_any_mesh;
+}
 
 void fx_routine_adopt(fx_routine *routine, fx_discretisation *discrete) {
     const fx_mesh *mesh = &discrete->mesh;
-    *routine = (fx_routine){
-        *discrete->method.scheme,
-        fx_routine_kernels,
-        {.dim = mesh->dim,
-         .degree = discrete->method.degree,
-         .shape = {mesh->lattice->shape.i[0], mesh->lattice->shape.i[1], mesh->lattice->shape.i[2]},
-         .nodes = mesh->nodes,
-         .rest = mesh->rest,
-         .lambda = discrete->moduli.lambda,
-         .mu = discrete->moduli.mu}};
+    *routine = (fx_routine){*discrete->method.scheme,
+                            *fx_kernels_of(discrete->method.scheme),
+                            {.dim = mesh->dim,
+                             .degree = discrete->method.degree,
+                             .nodes = mesh->nodes,
+                             .rest = mesh->rest,
+                             .lambda = discrete->moduli.lambda,
+                             .mu = discrete->moduli.mu}};
+    for (int a = 0; a < 3 && !routine->kernels.needs_no_lattice; a++)
+        routine->mesh.shape[a] = mesh->lattice->shape.i[a];
     routine->kernels.reach = routine->scheme.reach;
     routine->scheme.kernels = &routine->kernels;
     discrete->method.scheme = &routine->scheme;
@@ -220,6 +195,8 @@ flexy_status fx_routine_resolve(flexy_problem *problem, flexy_error *error) {
                           "%s needs a force, a reach from 0 to %d, and a built-in law if it names "
                           "one",
                           own->name, FLEXY_MAX_REACH);
+    if (own->traits.needs_no_lattice ? own->reach > 0 : own->traits.needs_simplices)
+        return FX_INVALID(error, "method.scheme", "%s can have a reach only on a lattice, and simplices only with needs_no_lattice", own->name);
     if (own->reach > 0 && (periodic[0] || periodic[1] || periodic[2]))
         return FX_INVALID(error, "body.periodic",
                           "%s reaches past its cells, and cannot see across a periodic seam",

@@ -2,6 +2,7 @@
 #ifndef FX_ROUTINE_H
 #define FX_ROUTINE_H
 
+#include "scheme/colouring.h"
 #include "scheme/scheme.h"
 
 #include <stdatomic.h>
@@ -10,14 +11,12 @@ typedef struct {
     flexy_scheme scheme; /* first, so that the discretisation's pointer to it leads here */
     struct flexy_scheme_kernels kernels;
     flexy_mesh mesh;
+    fx_colouring colouring;
     atomic_flag has_answered;
 } fx_routine;
 
-extern const struct flexy_scheme_kernels fx_routine_kernels;
-
-static inline const struct flexy_scheme_kernels *fx_kernels_of(const flexy_scheme *scheme) {
-    return scheme->kernels ? scheme->kernels : &fx_routine_kernels;
-}
+/* Of any scheme, built in or not. */
+const struct flexy_scheme_kernels *fx_kernels_of(const flexy_scheme *scheme);
 
 /* Refuses what a routine cannot take, and chooses the law by which its stress is probed. */
 flexy_status fx_routine_resolve(flexy_problem *problem, flexy_error *error);

@@ -36,7 +36,7 @@ static const char *outcome_of(recovery found, double settled) {
     return isnan(found.volume)             ? "no solution"
            : shape_error(found) <= settled ? "recovers"
            : found.distortion <= settled   ? "mirror image"
-                                           : "tangled";
+                                           : "deformed";
 }
 
 static json_t *outcomes(case_run *t) {

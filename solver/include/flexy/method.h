@@ -8,6 +8,8 @@
 #ifndef FLEXY_METHOD_H
 #define FLEXY_METHOD_H
 
+#include "flexy/mesh.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -56,7 +58,9 @@ typedef struct {
      * returns NULL, or why it cannot go on. Only a force routine is given a mesh. */
     const char *(*start)(const double *parameters, const flexy_mesh *mesh, void **state);
     void (*stop)(void *state);
-    bool needs_no_lattice; /* a blend that reads only the points' count and masses, on any mesh */
+    /* A blend or a force routine that reads nothing of the grid, and so works on any mesh. */
+    bool needs_no_lattice;
+    bool needs_simplices; /* such a routine takes only triangles and tetrahedra; a box is cut into them */
     const struct flexy_array_calls *arrays; /* Flexy's own, for methods in Python */
     void *reserved[6];
 } flexy_traits;
@@ -122,6 +126,18 @@ typedef struct {
     flexy_traits traits;
 } flexy_law;
 
+/* The elements of one shape, as a force routine sees them. They may be of either orientation. */
+typedef struct {
+    flexy_shape shape;
+    int degree;
+    size_t count, nodes_each;
+    const size_t *nodes; /* of one element after another */
+    /* Where each of an element's nodes lies in the unit square, cube or simplex: dim coordinates. */
+    const double *reference;
+    const double *lambda, *mu; /* each element's */
+    void *reserved[4];
+} flexy_element_block;
+
 /* The grid as a force routine sees it. Nodes are numbered with the first index fastest, and a nodal
  * vector holds dim doubles a node. A cell has degree + 1 nodes each way, at Lobatto's points. */
 struct flexy_mesh {
@@ -132,6 +148,10 @@ struct flexy_mesh {
     double lambda, mu;
     const double *parameters; /* the routine's own: see flexy_traits */
     void *state;
+    /* Only for a routine that needs no lattice. Its `shape` is 0, and the moduli above are those of
+     * the first material. */
+    size_t block_count;
+    const flexy_element_block *blocks;
 };
 
 typedef struct {
