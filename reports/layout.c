@@ -138,9 +138,17 @@ static bool add_place(data_places *places, double x) {
     return true;
 }
 
-static bool has_given_range(const json_t *panel, const char *axis_key) {
+/* A style may give either end, or both. An end that it leaves stays clear of one that it gives. */
+static range with_given_ends(const json_t *panel, const char *axis_key, range r) {
     const json_t *along = json_object_get(panel, axis_key);
-    return json_object_get(along, "low") || json_object_get(along, "high");
+    range given = {number_at(along, "low"), number_at(along, "high")};
+    if (scale_of(panel, axis_key) != LINEAR)
+        given = (range){log10(given.low), log10(given.high)};
+    const range joined = {isfinite(given.low) ? given.low : r.low,
+                          isfinite(given.high) ? given.high : r.high};
+    return span(joined) > 0      ? joined
+           : isfinite(given.low) ? (range){given.low, given.low + span(r)}
+                                 : (range){given.high - span(r), given.high};
 }
 
 data_places places_of_data(const json_t *panel) {
@@ -160,24 +168,12 @@ data_places places_of_data(const json_t *panel) {
     }
     /* The levels of a refinement get ticks even if they are not round, nor shared by all series. */
     const axis_scale scale = scale_of(panel, "x");
+    x = with_given_ends(panel, "x", x);
     const bool are_levels = scale == LOG2 || flag_at(json_object_get(panel, "x"), "at_data");
     const bool suits =
-        !flag_at(panel, "shape") && !has_given_range(panel, "x") && ticks_span(scale, x, &places) &&
+        !flag_at(panel, "shape") && ticks_span(scale, x, &places) &&
         (are_levels || (longest >= places.count && ticks_are_round(scale, x, &places)));
     return suits ? places : (data_places){0};
-}
-
-/* A style may give either end, or both. An end that it leaves stays clear of one that it gives. */
-static range with_given_ends(const json_t *panel, const char *axis_key, range r) {
-    const json_t *along = json_object_get(panel, axis_key);
-    range given = {number_at(along, "low"), number_at(along, "high")};
-    if (scale_of(panel, axis_key) != LINEAR)
-        given = (range){log10(given.low), log10(given.high)};
-    const range joined = {isfinite(given.low) ? given.low : r.low,
-                          isfinite(given.high) ? given.high : r.high};
-    return span(joined) > 0      ? joined
-           : isfinite(given.low) ? (range){given.low, given.low + span(r)}
-                                 : (range){given.high - span(r), given.high};
 }
 
 static void plot_ranges(const json_t *panel, range *x, range *y) {
@@ -189,7 +185,7 @@ static void plot_ranges(const json_t *panel, range *x, range *y) {
     *y = with_given_ends(panel, "y", padded(*y, y_scale == LINEAR ? 0.06 : 0.09));
 }
 
-/* At the space nearest to the middle, or at one that follows a comma nearby. */
+/* At the space nearest to the middle, or at one that follows the first comma. */
 size_t label_fold(const layout *page, const char *text, double room) {
     if (CHARACTER_WIDTH * text_width(text) * page->em <= room)
         return 0;
@@ -197,8 +193,8 @@ size_t label_fold(const layout *page, const char *text, double room) {
     double least = INFINITY;
     size_t fold = 0;
     for (const char *space = strchr(text + 1, ' '); space; space = strchr(space + 1, ' ')) {
-        const double cost =
-            fabs((double)(space - text) / length - 0.5) - (space[-1] == ',' ? 0.2 : 0);
+        const double cost = fabs((double)(space - text) / length - 0.5) -
+                            (space - 1 == strchr(text, ',') ? 0.25 : 0);
         fold = cost < least ? (size_t)(space - text) : fold;
         least = fmin(least, cost);
     }

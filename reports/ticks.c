@@ -168,9 +168,11 @@ static bool is_short(double x) {
 }
 
 bool ticks_span(axis_scale scale, range r, const data_places *places) {
-    return places->count >= 2 &&
-           measure_on(scale, places->at[places->count - 1]) - measure_on(scale, places->at[0]) >=
-               0.75 * (r.high - r.low);
+    if (places->count < 2)
+        return false;
+    const double span = r.high - r.low, first = measure_on(scale, places->at[0]) - r.low,
+                 last = measure_on(scale, places->at[places->count - 1]) - r.low;
+    return first >= -1e-9 * span && last <= (1 + 1e-9) * span && last - first >= 0.75 * span;
 }
 
 bool ticks_are_round(axis_scale scale, range r, const data_places *places) {

@@ -22,7 +22,8 @@ typedef struct {
     double at[MOST_DATA_PLACES];
 } data_places;
 
-/* Whether they span most of the range; and whether they are well apart, with short labels. */
+/* Whether they lie in the range and span most of it; and whether they are well apart, with short
+ * labels. */
 bool ticks_span(axis_scale scale, range r, const data_places *places);
 bool ticks_are_round(axis_scale scale, range r, const data_places *places);
 

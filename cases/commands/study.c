@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_LEVELS = 20, USUAL_LEVELS = 3 };
+enum { MOST_LEVELS = 20, USUAL_LEVELS = 3, MOST_REPEATS = 100 };
 
 typedef struct {
     const invocation *call;
@@ -22,7 +22,7 @@ typedef struct {
     store shelf;
     path usual; /* its folder, without --out */
     shard part;
-    int parallel;
+    int parallel, repeats;
     bool is_strict, prefers_finer;
     json_t *quantities; /* the names of those to draw */
     json_t *pending;    /* an entry for each run of this part that is still to be made */
@@ -46,6 +46,7 @@ static bool read_options(const invocation *call, study *s) {
                                             {"shard", required_argument, NULL, 'd'},
                                             {"strict", no_argument, NULL, 't'},
                                             {"quantity", required_argument, NULL, 'q'},
+                                            {"repeat", required_argument, NULL, 'r'},
                                             {"against-finer", no_argument, NULL, 'f'},
                                             PLUGIN_OPTIONS,
                                             SHARED_OPTIONS};
@@ -59,6 +60,7 @@ static bool read_options(const invocation *call, study *s) {
             s->prefers_finer = true;
         else
             good = option == 'l'   ? read_count("--levels", optarg, 1, MOST_LEVELS, &s->plan.levels)
+                   : option == 'r' ? read_count("--repeat", optarg, 1, MOST_REPEATS, &s->repeats)
                    : option == 'q' ? read_quantities(optarg, s->quantities)
                    : option == 'v' ? sweep_vary(&s->plan, optarg)
                    : option >= PLUGIN_OPTION ? read_plugin_option(option, &s->plugins)
@@ -102,8 +104,9 @@ static void begin_result(const invocation *call, study *s, const scene *first) {
     for (size_t i = 0; i < s->plan.set_count; i++)
         json_array_append_new(set, text_new(s->plan.set[i]));
     json_object_set_new(s->result, "plan",
-                        json_pack("[OOoioOb]", s->plan.keys, s->plan.choices, set, s->plan.levels,
-                                  text_new(first->text), s->quantities, s->prefers_finer));
+                        json_pack("[OOoioObi]", s->plan.keys, s->plan.choices, set, s->plan.levels,
+                                  text_new(first->text), s->quantities, s->prefers_finer,
+                                  s->repeats));
 }
 
 /* Reads the run's scene, and builds each variant's coarsest model. */
@@ -147,12 +150,20 @@ static const char *run_name(void *context, size_t job) {
     return name.text;
 }
 
+static void measure(const study *s, json_t *entry, scene *of) {
+    results_measure(json_object_get(s->result, "survey"), entry, of, NULL);
+    for (int made = 1; made < s->repeats && !json_object_get(entry, "cause"); made++)
+        results_time_again(entry, of, NULL);
+    if (s->parallel > 1 && json_array_size(s->pending) > 1)
+        json_object_set_new(entry, "is_concurrent", json_true());
+}
+
 static json_t *make_run(void *context, size_t job) {
     const study *s = context;
     json_t *entry = json_incref(json_array_get(s->pending, job));
     scene *one = sweep_scene(&s->plan, (size_t)number_at(entry, "index"));
     if (one && s->text && strcmp(one->text, s->text) == 0)
-        results_measure(json_object_get(s->result, "survey"), entry, one, NULL);
+        measure(s, entry, one);
     else
         results_fail(entry, "the scene's file has changed since the study began");
     const char *note = watchdog_take_note();
@@ -256,6 +267,7 @@ static exit_status run_study(const invocation *call) {
                .quantities = json_array(),
                .shelf = {.draws = true},
                .parallel = processor_count(),
+               .repeats = 1,
                .pending = json_array()};
     jobs_expect();
     exit_status status =
@@ -282,6 +294,7 @@ const command study_command = {
         "  --vary KEY=A,B    a run for each value; several keys give every combination\n"
         "  --quantity A,B    what to draw: columns such as tip.y, or a history's tip.y.max, .min,\n"
         "                    .mean, .amplitude or .frequency; tip.y@T, or tip.y.mean@FROM..T\n"
+        "  --repeat N        solve each run N times, and keep the least time\n"
         "  --against-finer   take errors against a finer solution, and not `exact` or "
         "`expect`\n" SET_HELP PLUGIN_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP
         "  --out DIR         where to write (default: flexy-out/study/SCENE)\n",

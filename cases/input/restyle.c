@@ -20,7 +20,9 @@ static bool read_length(const datum *v, const char *usual, double least, double 
         return true;
     char *end;
     const double number = strtod(v->text, &end);
-    const char *unit = end[strspn(end, " ")] ? end + strspn(end, " ") : usual;
+    const char *unit =
+        end + strspn(end, " \u00A0\u202F\u2009"); /* a journal's page has such spaces */
+    unit = *unit ? unit : usual;
     double given = NAN, wanted = NAN;
     for (size_t u = 0; u < sizeof units / sizeof *units; u++) {
         given = strcmp(units[u].name, unit) == 0 ? units[u].per_inch : given;

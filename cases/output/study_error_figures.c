@@ -166,10 +166,17 @@ static void draw_other_courses(const study_view *study, const error_list *errors
 static void draw_costs(error_plot plot, const error_list *errors) {
     const study_view *study = plot.study;
     const json_t *first = json_array_get(study->runs, 0);
+    bool were_concurrent = false;
     plot.is_one_size = true;
-    for (size_t r = 1; r < json_array_size(study->runs); r++)
-        plot.is_one_size &=
-            number_at(json_array_get(study->runs, r), "unknowns") == number_at(first, "unknowns");
+    for (size_t r = 0; r < json_array_size(study->runs); r++) {
+        const json_t *entry = json_array_get(study->runs, r);
+        plot.is_one_size &= number_at(entry, "unknowns") == number_at(first, "unknowns");
+        were_concurrent |= flag_at(entry, "is_concurrent");
+    }
+    if (were_concurrent)
+        result_finding(study->result,
+                       "Runs were made several at a time, which disturbs their times. "
+                       "For times to print, give -j 1 --repeat 5.");
     plot.along = ALONG_WORK;
     draw(plot, errors, "error-work",
          "The error against the evaluations of the internal force, which leave out the work of "

@@ -38,6 +38,10 @@ typedef struct {
 
 /* Makes the run, and fills in its entry. `other` is NULL for Flexy itself. */
 void results_measure(const json_t *results, json_t *entry, scene *of, const other_solver *other);
+
+/* Solves a run that has succeeded once more, and keeps the lesser time. */
+void results_time_again(json_t *entry, const scene *of, const other_solver *other);
+
 void results_fail(json_t *entry, const char *cause);
 
 /* Keeps the runs in order. */

@@ -303,3 +303,13 @@ void results_measure(const json_t *results, json_t *entry, scene *of, const othe
     measurements_free(&seen.taken);
     simulation_free(&run);
 }
+
+void results_time_again(json_t *entry, const scene *of, const other_solver *other) {
+    const double start = seconds_now();
+    simulation run;
+    if (simulation_start(&run, of) == FLEXY_OK &&
+        solve(&run, other, &(witness){0}, false) == FLEXY_OK)
+        json_object_set_new(entry, "seconds",
+                            number_new(fmin(number_at(entry, "seconds"), seconds_now() - start)));
+    simulation_free(&run);
+}

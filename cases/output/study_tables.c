@@ -28,7 +28,7 @@ static void begin_row(json_t *table, const study_view *study, const json_t *entr
             continue;
         const char *setting = text_in(json_object_get(entry, "settings"), k);
         table_extend(table, "%s", setting);
-        if (*setting == '{')
+        if (is_flat_block(setting))
             column_reword(table_column_at(table, c), setting,
                           setting_words(text_at(table_column_at(table, c), "name"), setting).text);
         c++;
@@ -56,26 +56,39 @@ static double assumed_uncertainty(const study_view *study, const char *quantity)
     return high - low > 1e-9 * size ? fmin(1e-3 * size, (high - low) / 10) : 1e-3 * size;
 }
 
-/* Each run's values are rounded to the band of its curve, but keep four digits. */
+/* A value that is as far from the finest as from zero is not held to the finest's band. */
+static void note_band(json_t *entry, const char *quantity, const curve_trend *trend) {
+    const double finest = value_of(trend->finest, quantity);
+    const bool is_near = fabs(value_of(entry, quantity) - finest) < fabs(finest);
+    if (!json_object_get(entry, "bands"))
+        json_object_set_new(entry, "bands", json_object());
+    json_object_set_new(json_object_get(entry, "bands"), quantity,
+                        number_new(is_near ? trend->judged.uncertainty : INFINITY));
+}
+
 static void note_uncertainties(const study_view *study) {
     const char *name;
-    json_t *column, *entry;
-    size_t r;
+    json_t *column;
     json_object_foreach(study->columns, name, column) {
         json_object_set_new(column, "uncertainty", number_new(assumed_uncertainty(study, name)));
         EACH_CURVE(one, &study->curves) {
             curve_trend trend;
             find_trend(study, one, name, &trend);
-            json_array_foreach(trend.is_judged ? one->runs : NULL, r, entry) {
-                if (!json_object_get(entry, "bands"))
-                    json_object_set_new(entry, "bands", json_object());
-                const double size = fabs(value_of(trend.finest, name));
-                json_object_set_new(
-                    json_object_get(entry, "bands"), name,
-                    number_new(fmax(fmin(trend.judged.uncertainty, 0.01 * size), 1e-7 * size)));
-            }
+            for (size_t r = 0; trend.is_judged && r < json_array_size(one->runs); r++)
+                note_band(json_array_get(one->runs, r), name, &trend);
         }
     }
+}
+
+/* The band of its curve, but such as leaves four to nine digits; round-off gets two. */
+static double rounding_of(const study_view *study, const json_t *entry, const char *quantity) {
+    const double band = number_at(json_object_get(entry, "bands"), quantity),
+                 size = fabs(value_of(entry, quantity));
+    if (size <= noise_in(entry, quantity))
+        return size;
+    return fmax(
+        fmin(isnan(band) ? number_at(about(study, quantity), "uncertainty") : band, 0.01 * size),
+        1e-7 * size);
 }
 
 static void add_value_columns(json_t *table, const study_view *study, bool are_late) {
@@ -98,10 +111,9 @@ static void add_values(json_t *table, const study_view *study, const json_t *ent
         const json_t *rows = json_object_get(table, "rows");
         json_t *head = table_column_at(
             table, json_array_size(json_array_get(rows, json_array_size(rows) - 1)));
-        const double band = number_at(json_object_get(entry, "bands"), name);
         table_extend(table, "%.2e", value_of(entry, name));
         if (!flag_at(column, "is_error"))
-            column_add_uncertainty(head, band > 0 ? band : number_at(column, "uncertainty"));
+            column_add_uncertainty(head, rounding_of(study, entry, name));
     }
 }
 
@@ -126,7 +138,7 @@ static bool fold_into_caption(const json_t *table, size_t c, phrase *shared) {
         return false;
     if (text ? strcmp(text, "ok") == 0 : !(number_value(cell) > 0))
         return true;
-    if (json_array_size(rows) == 1)
+    if (json_array_size(rows) == 1 || (text && !flag_at(column, "key")))
         return false;
     const char *label = text_at(column, "label");
     const bool is_ours = !text && strcmp(label, "h") != 0; /* a parameter keeps its case */

@@ -117,9 +117,12 @@ static phrase single_setting_words(const char *key, const char *setting) {
                      role >= SETS_DEGREE && role <= SETS_STEP ? " " : " = ", setting);
 }
 
-/* A flat block, such as "{scheme: nodal, degree: 2}", reads as its members do. */
+bool is_flat_block(const char *setting) {
+    return *setting == '{' && !strpbrk(setting + 1, "{[('\"") && strchr(setting, ':');
+}
+
 phrase setting_words(const char *key, const char *setting) {
-    if (*setting != '{' || strpbrk(setting + 1, "{[('\"") || !strchr(setting, ':'))
+    if (!is_flat_block(setting))
         return single_setting_words(key, setting);
     phrase made = {""};
     for (const char *at = setting + 1; strchr(at, ':'); at += strcspn(at, ",}")) {

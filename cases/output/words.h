@@ -16,6 +16,9 @@ phrase quantity_words(const scene *of, const expectation *taken);
 /* For a column's head: "Time step". A parameter stays as it is. */
 phrase key_words(const char *key);
 
+/* Such as "{scheme: nodal, degree: 2}", which reads as its members do. */
+bool is_flat_block(const char *setting);
+
 /* For a legend: "degree 2", "nodal" or "rho = 2.3". */
 phrase setting_words(const char *key, const char *setting);
 

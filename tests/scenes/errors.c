@@ -32,7 +32,7 @@ static const double HALVED[] = {1.0 / 3, 1.0 / 6, 1.0 / 12};
 static const int DOUBLED[] = {3, 6, 12};
 
 TEST(the_error_is_against_the_expected_value_by_size_unknowns_work_and_time) {
-    flexy_on(ROD, "study", "--levels 3");
+    flexy_on(ROD, "study", "--levels 3 --repeat 2");
     assert_rod_curve("o/error-h.csv", "", HALVED, DOUBLED, 1e-9);
     assert_rod_curve("o/error-unknowns.csv", "", (double[]){16, 42, 130}, DOUBLED, 1e-9);
     double seconds[3];
