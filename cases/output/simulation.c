@@ -1,6 +1,7 @@
 #include "cases/output/simulation.h"
 
 #include "cases/input/options.h"
+#include "cases/output/exact_run.h"
 #include "cases/output/locking.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
@@ -9,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static flexy_status read_probes(simulation *run) {
+flexy_status simulation_read_probes(simulation *run) {
     const scene *s = run->scene;
     for (const probe *p = s->probes; p < s->probes + s->probe_count; p++) {
         double found[9];
@@ -22,6 +23,8 @@ static flexy_status read_probes(simulation *run) {
         for (size_t c = p->first_column; c < p->first_column + p->columns; c++)
             run->values[c] = found[s->columns[c].component];
     }
+    if (run->exact)
+        exact_run_errors(run->exact, run->state, run->values + s->exact->first_column);
     return FLEXY_OK;
 }
 
@@ -69,11 +72,15 @@ static flexy_status check_analysis(simulation *run) {
 
 flexy_status simulation_start(simulation *run, const scene *chosen) {
     *run = (simulation){.scene = chosen};
+    const double start = seconds_now();
     flexy_status status = flexy_model_new(&chosen->problem, &run->model, &run->error);
+    if (status == FLEXY_OK && chosen->exact && chosen->type != MODES)
+        status = exact_run_new(chosen, run->model, &run->exact, &run->error);
     if (status == FLEXY_OK)
         status = flexy_state_new(run->model, &run->state, &run->error);
     if (status != FLEXY_OK)
         return status;
+    run->seconds = seconds_now() - start - exact_run_seconds(run->exact);
     run->nodes = flexy_node_count(run->model, NULL);
     run->dofs = run->nodes * (size_t)chosen->problem.body.dim;
     const size_t modes = chosen->type == MODES ? (size_t)chosen->mode_count : 0;
@@ -82,12 +89,13 @@ flexy_status simulation_start(simulation *run, const scene *chosen) {
     if (!run->values || !run->shapes)
         return no_memory(run);
     status = check_analysis(run);
-    return status == FLEXY_OK ? read_probes(run) : status;
+    return status == FLEXY_OK ? simulation_read_probes(run) : status;
 }
 
 void simulation_free(simulation *run) {
     flexy_state_free(run->state);
     flexy_model_free(run->model);
+    exact_run_free(run->exact);
     free(run->values);
     free(run->shapes);
     *run = (simulation){0};
@@ -95,7 +103,7 @@ void simulation_free(simulation *run) {
 
 /* Reads the probes, and keeps a note of the first value that is not finite. */
 static flexy_status report(simulation *run) {
-    const flexy_status status = read_probes(run);
+    const flexy_status status = simulation_read_probes(run);
     run->time = flexy_time(run->state);
     for (size_t c = 0; c < run->scene->column_count && !*run->not_finite.message; c++)
         if (status == FLEXY_OK && !isfinite(run->values[c]))
@@ -105,10 +113,26 @@ static flexy_status report(simulation *run) {
     return status;
 }
 
+/* Adds the clock and the counts as they stand, or takes them away: -1 begins a stretch of solving,
+ * and 1 ends it. */
+static void charge(simulation *run, int sign) {
+    const flexy_work done = flexy_work_done(run->state);
+    const uint64_t times = (uint64_t)sign;
+    run->seconds += sign * (seconds_now() - exact_run_seconds(run->exact));
+    run->work.forces += times * done.forces;
+    run->work.tangents += times * done.tangents;
+    run->work.factorisations += times * done.factorisations;
+    run->work.iterations += times * done.iterations;
+    run->work.steps += times * done.steps;
+    run->work.rejected_steps += times * done.rejected_steps;
+}
+
 static bool observe(flexy_state *state, void *context) {
     (void)state;
     simulation *run = context;
+    charge(run, 1);
     const bool goes_on = report(run) == FLEXY_OK && run->watcher(run, run->context);
+    charge(run, -1);
     run->row++;
     return goes_on;
 }
@@ -181,15 +205,21 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     statics.context = dynamics.context = run;
     if (watcher && s->type != MODES)
         statics.observer = dynamics.observer = observe;
+    if (run->exact)
+        exact_run_begin(run->exact, run->state);
+    charge(run, -1);
     flexy_status status = s->type == STATIC ? flexy_solve_static(run->state, &statics, &run->error)
                           : s->type == DYNAMIC
                               ? flexy_solve_dynamic(run->state, &dynamics, &run->error)
                               : vibrate(run, &statics);
-    if (status == FLEXY_OK && !watcher)
-        status = report(run);
     const bool has_failed = status == FLEXY_NOT_CONVERGED || status == FLEXY_NOT_FINITE;
     if (has_failed && watcher && s->type == STATIC && flexy_time(run->state) > run->time)
         observe(run->state, run); /* the last equilibrium, between two reported steps */
+    charge(run, 1);
+    if (run->exact && status != FLEXY_STOPPED)
+        exact_run_conclude(run->exact, run->state, status, &run->error);
+    if (status == FLEXY_OK && !watcher)
+        status = report(run);
     if (status == FLEXY_OK && *run->not_finite.message) {
         run->error = run->not_finite;
         status = FLEXY_NOT_FINITE;

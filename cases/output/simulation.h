@@ -19,6 +19,11 @@ struct simulation {
     double *values; /* the probes' columns, then any frequencies */
     double *shapes; /* a nodal vector a mode */
     flexy_error error, not_finite;
+    struct exact_run *exact; /* NULL without an exact field */
+    /* Of building the model and solving: without probes, the watcher, manufactured loads or the
+     * test for locking. */
+    double seconds;
+    flexy_work work;
     simulation_watcher *watcher;
     void *context;
     /* Set these after starting it. */
@@ -36,6 +41,9 @@ void simulation_free(simulation *run);
  * The watcher may be NULL, and the probes are then read at the end alone. Under `modes` the state
  * is the one about which the body vibrates: its equilibrium, if there are loads. */
 flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context);
+
+/* Fills the columns of run->values from the state as it is. */
+flexy_status simulation_read_probes(simulation *run);
 
 /* Explains run->error. */
 void simulation_complain(const simulation *run, flexy_status status);
