@@ -4,8 +4,8 @@
 
 all test: $(BUILD)/flexy-bench
 
-$(BUILD)/flexy-bench: $(call objects,$(BENCH) $(call sources,cases/plugin cases/input) \
-		cases/output/simulation.c cases/output/locking.c $(REPORTS) $(REFERENCE)) \
+$(BUILD)/flexy-bench: $(call objects,$(BENCH) $(call sources,cases/plugin cases/input cases/output) \
+		$(REPORTS) $(REFERENCE)) \
 		$(BUILD)/generated/scenes.o $(BUILD)/libflexy.a
 	$(LINK)
 

@@ -1,21 +1,31 @@
 /* A user's scene, from building its model to its last probe. Its `expect` block is the check. */
 #include "bench/workloads/workload.h"
+#include "cases/output/measurements.h"
 #include "cases/output/simulation.h"
 
 #include <math.h>
 
-/* The error is in units of each expectation's margin. Any probe that is not finite spoils it. */
+typedef struct {
+    measurements taken;
+    double *error;
+} observer;
+
+/* Any probe that is not finite spoils the error. */
 static bool watch(simulation *run, void *context) {
-    const scene *s = run->scene;
-    double *error = context;
-    for (size_t c = 0; c < s->column_count; c++)
-        *error = worst_of(*error, 0 * run->values[c]);
-    for (const expectation *e = s->expectations; e < s->expectations + s->expectation_count; e++) {
-        const double gap = fabs(run->values[e->column] - e->value);
-        if ((s->type == MODES || e->row == run->row) && gap != 0)
-            *error = worst_of(*error, gap / e->margin);
-    }
+    const observer *seen = context;
+    for (size_t c = 0; c < run->scene->column_count; c++)
+        *seen->error = worst_of(*seen->error, 0 * run->values[c]);
+    measurements_record(&seen->taken, run->row, run->values);
     return true;
+}
+
+/* In units of each expectation's margin. */
+static void judge(const observer *seen, const scene *s) {
+    for (size_t e = 0; e < s->expectation_count; e++) {
+        const double gap = fabs(measurement_of(&seen->taken, e).value - s->expectations[e].value);
+        if (gap != 0)
+            *seen->error = worst_of(*seen->error, gap / s->expectations[e].margin);
+    }
 }
 
 static flexy_status prepare(fixture *f) {
@@ -25,9 +35,13 @@ static flexy_status prepare(fixture *f) {
 static flexy_status simulate(fixture *f) {
     simulation run;
     *f->output = 0;
+    const scene *s = f->what->scene;
+    observer seen = {measurements_new(s, s->expectations, s->expectation_count), f->output};
     flexy_status status = simulation_start(&run, f->what->scene);
     if (status == FLEXY_OK)
-        status = simulation_run(&run, watch, f->output);
+        status = simulation_run(&run, watch, &seen);
+    judge(&seen, s);
+    measurements_free(&seen.taken);
     if (status == FLEXY_OK)
         f->work = flexy_work_done(run.state);
     f->items = (double)run.nodes;

@@ -3,6 +3,7 @@
 #include "align/align.h"
 #include "base/fail.h"
 #include "math/array.h"
+#include "model/plugin.h"
 
 /* Where a point has no gradient, the nearest in its element that has one stands in. */
 static tensor gradient_at(const flexy_state *state, const fx_nodal_point *point) {
@@ -72,12 +73,15 @@ static const tensor *blended_rotations(const flexy_state *state, fx_pool *pool) 
     }
     points.mass = mass;
     align(state, &points, H, blend, R);
+    flexy_expect_points(state->model, points.count, (const double *)H, (const double *)R);
     return R;
 }
 
 fx_tensor_field fx_tensor_field_of(const flexy_state *state, flexy_quantity quantity,
                                    fx_pool *pool) {
-    const bool blends = state->model->discrete.method.alignment->blend && quantity != FLEXY_STRAIN;
+    const bool blends =
+        (state->model->discrete.method.alignment->blend || fx_plugins_take_arrays(state->model)) &&
+        quantity != FLEXY_STRAIN;
     return (fx_tensor_field){state, quantity, fx_young_factor(state),
                              blends ? blended_rotations(state, pool) : NULL};
 }

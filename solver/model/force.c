@@ -27,6 +27,8 @@ static void align(flexy_state *state) {
         memcpy(now->R, state->frames, discrete->points.count * sizeof(tensor));
     fx_align(discrete->mesh.dim, &discrete->method, state->extract, &discrete->points, now->H,
              now->blend, now->R);
+    flexy_expect_points(state->model, discrete->points.count, (const double *)now->H,
+                        (const double *)now->R);
     state->scratch.has_kinematics = true;
 }
 
