@@ -38,6 +38,7 @@ static bool is_in_name(char c) {
 }
 
 /* Whether any text within it holds one of a set of names as a word. */
+// NOLINTNEXTLINE(misc-no-recursion): a document has at most MOST_DEPTH levels
 static bool mentions(const datum *v, const json_t *names) {
     for (const char *word = v->text; *word;) {
         size_t length = 0;
@@ -72,7 +73,9 @@ static setting_role role_of_item(const datum *block, const datum *item) {
 static setting_role role_of_names(const scene *of, const json_t *names) {
     setting_role role = SETS_NOTHING;
     EACH_MEMBER(block, of->root) {
-        EACH_MEMBER(item, strcmp(block->key, "parameters") == 0 ? NULL : block) {
+        if (strcmp(block->key, "parameters") == 0)
+            continue;
+        EACH_MEMBER(item, block) {
             if (role_of_item(block, item) > role && mentions(item, names))
                 role = role_of_item(block, item);
         }
@@ -95,6 +98,7 @@ static bool is_newer(const datum *v, origin since) {
     return v->from > since;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static bool holds_newer(const datum *v, origin since) {
     EACH_MEMBER(item, v) {
         if (holds_newer(item, since))
@@ -114,7 +118,8 @@ static bool outdates(const scene *of, const datum *value, const char *probe_name
                      const datum *block) {
     const origin since = value->from;
     if (strcmp(block->key, "probes") == 0)
-        return probe_name && holds_newer(member(block, probe_name), since);
+        return probe_name && member(block, probe_name) &&
+               holds_newer(member(block, probe_name), since);
     if (is_newer(block, since))
         return role_of_key(block->key) == SETS_PROBLEM;
     const bool are_parameters = strcmp(block->key, "parameters") == 0;

@@ -6,7 +6,6 @@
 #include "cases/output/study_results.h"
 #include "cases/output/words.h"
 #include "flexy/internal.h"
-#include "reports/progress.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -210,9 +209,9 @@ static void note_size(json_t *entry, const simulation *run) {
 }
 
 /* An outside solver that gives no counts has done no known work. */
-static void note_work(json_t *entry, const simulation *run, double start) {
-    const flexy_work done = flexy_work_done(run->state), *work = &done;
-    json_object_set_new(entry, "seconds", number_new(seconds_now() - start));
+static void note_work(json_t *entry, const simulation *run) {
+    const flexy_work *work = &run->work;
+    json_object_set_new(entry, "seconds", number_new(run->seconds));
     if (work->forces + work->iterations + work->factorisations > 0)
         json_object_update_new(entry, json_pack("{sf sf sf}", "forces", (double)work->forces,
                                                 "iterations", (double)work->iterations,
@@ -279,7 +278,6 @@ void results_measure(const json_t *results, json_t *entry, scene *of, const othe
                                                  (size_t)results_levels(results));
     witness seen = {measurements_new(of, list.each, list.count),
                     history_for(results, entry, of, with)};
-    const double start = seconds_now();
     simulation run;
     flexy_status status = simulation_start(&run, of);
     if (status == FLEXY_OK) {
@@ -289,7 +287,7 @@ void results_measure(const json_t *results, json_t *entry, scene *of, const othe
         status = solve(&run, other, &seen, list.count > list.first_extra);
         run.label = NULL;
         json_object_set_new(entry, "warnings", audit_warnings(run.state));
-        note_work(entry, &run, start);
+        note_work(entry, &run);
     }
     if (seen.history)
         json_object_set_new(entry, "film", seen.history);
@@ -305,11 +303,10 @@ void results_measure(const json_t *results, json_t *entry, scene *of, const othe
 }
 
 void results_time_again(json_t *entry, const scene *of, const other_solver *other) {
-    const double start = seconds_now();
     simulation run;
     if (simulation_start(&run, of) == FLEXY_OK &&
         solve(&run, other, &(witness){0}, false) == FLEXY_OK)
         json_object_set_new(entry, "seconds",
-                            number_new(fmin(number_at(entry, "seconds"), seconds_now() - start)));
+                            number_new(fmin(number_at(entry, "seconds"), run.seconds)));
     simulation_free(&run);
 }

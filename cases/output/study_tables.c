@@ -119,7 +119,7 @@ static void add_values(json_t *table, const study_view *study, const json_t *ent
 
 static void add_run(json_t *table, const study_view *study, const json_t *entry) {
     begin_row(table, study, entry, SIZE_MAX);
-    table_extend(table, "%.4g %.0f %.3f %s", number_at(entry, "h"), number_at(entry, "unknowns"),
+    table_extend(table, "%.4g %.0f %.4f %s", number_at(entry, "h"), number_at(entry, "unknowns"),
                  number_at(entry, "seconds"), json_object_get(entry, "cause") ? "failed" : "ok");
     add_values(table, study, entry, false);
     table_extend(table, "%d %.0f %.0f %.0f %.3g",

@@ -33,8 +33,10 @@ phrase probe_words(const probe *p) {
 }
 
 static phrase column_words(const scene *of, size_t column) {
-    static const char *const norms[][2] = {
-        {"error.l2", "L² error"}, {"error.h1", "H¹ error"}, {"error.max", "largest error"}, {0}};
+    static const char *const norms[][2] = {{"error.l2", "L² error"},
+                                           {"error.h1", "H¹ seminorm error"},
+                                           {"error.max", "largest error"},
+                                           {0}};
     if (column >= of->column_count)
         return phrase_of("frequency of mode %zu", column - of->column_count + 1);
     const char *name = of->columns[column].name, *part = strrchr(name, '.') + 1;

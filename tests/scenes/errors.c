@@ -201,3 +201,24 @@ TEST(people_see_words_and_no_column_that_says_nothing) {
     ASSERT_CONTAINS(read_text("o/order.tex"), "$1.00$ & $-0.23603$ & $-0.23622$ & ");
     ASSERT_CONTAINS(read_text("o/order.tex"), "\nDisplacement y at d & monotone");
 }
+
+/* Linear elements are exact at this rod's nodes, so the errors are those of interpolation: for
+ * u = x^2, h^2 / sqrt(6) in L2 and h / 2 in the gradient, each relative. */
+TEST(the_norms_are_against_the_exact_field) {
+    flexy_on("body: {map: [u, 0.3*v], cells: [3, 1]}\nmaterial: {young: 7, poisson: 0}\n"
+             "method: {degree: 1, alignment: classical}\nsupports: [{at: {u: 0}}]\n"
+             "loads: [{body_force: [-0.14, 0]}, {at: {u: 1}, traction: [0.14, 0]}]\n"
+             "exact: {displacement: [0.01*x^2, 0]}\n",
+             "study", "--levels 3");
+    const curve_points l2 = figure_curve("o/error-h.csv", 1, ""),
+                       h1 = figure_curve("o/error-h.csv", 2, "");
+    ck_assert(l2.count == 3 && h1.count == 3);
+    for (int level = 0; level < 3; level++) {
+        ASSERT_NEAR(l2.y[level], HALVED[level] * HALVED[level] / sqrt(6), 1e-9);
+        ASSERT_NEAR(h1.y[level], HALVED[level] / 2, 1e-9);
+    }
+    ASSERT_CONTAINS(read_text("o/error-h.gp"), "Against the exact field");
+    ck_assert_str_eq(csv_text("o/order.csv", "quantity", 1), "error.h1");
+    ASSERT_NEAR(csv_number("o/order.csv", "order", 1), 1, 1e-6);
+    ASSERT_NEAR(csv_number("o/errors.csv", "error.l2.order", 2), 2, 1e-6);
+}
