@@ -14,7 +14,7 @@
 
 typedef struct {
     const invocation *call;
-    bool quick, is_strict;
+    bool quick, is_strict, only_plugins;
     int refine, parallel;
     shard part;
     store shelf;
@@ -31,13 +31,15 @@ static bool read_options(verification *run) {
                                             {"refine", required_argument, NULL, 'r'},
                                             {"shard", required_argument, NULL, 'd'},
                                             {"strict", no_argument, NULL, 't'},
+                                            {"only-plugins", no_argument, NULL, 'p'},
                                             PLUGIN_OPTIONS,
                                             SHARED_OPTIONS};
     bool good = true;
     for (int option; good && (option = next_option(run->call, "j:", options)) != NO_MORE_OPTIONS;) {
         run->quick |= option == 'q';
         run->is_strict |= option == 't';
-        good = option == 't'   ? true
+        run->only_plugins |= option == 'p';
+        good = option == 't' || option == 'p' ? true
                : option == 'r' ? read_count("--refine", optarg, 0, MOST_REFINEMENTS, &run->refine)
                : option == 'j' ? read_count("-j", optarg, 1, MOST_JOBS, &run->parallel)
                : option >= PLUGIN_OPTION ? read_plugin_option(option, &run->plugins)
@@ -60,8 +62,6 @@ static bool choose_all(verification *run) {
     for (const verification_case *const *each = catalogue_cases(); *each; each++)
         good &= (*each)->only_measures || !has_plugins(run, *each) ||
                 case_list_add(&run->chosen, (*each)->name);
-    for (size_t i = 0; i < run->chosen.count; i++)
-        run->chosen.entries[i].only_plugins = true;
     return good;
 }
 
@@ -103,13 +103,26 @@ static exit_status all_were_checked(const verification *run) {
     return status;
 }
 
+/* They run only beside a plug-in in a case that has been named. */
+static bool leave_built_in_methods_out(verification *run) {
+    const bool has_files = run->plugins.file_count > 0;
+    for (size_t i = 0; i < run->chosen.count; i++) {
+        case_list_entry *entry = &run->chosen.entries[i];
+        entry->only_plugins =
+            entry->written && (run->only_plugins || (has_files && optind == run->call->argc));
+        if (entry->only_plugins && !has_plugins(run, entry->written))
+            return complain("--only-plugins: %s has no plug-in to try", entry->name);
+    }
+    return true;
+}
+
 static bool choose_cases(verification *run) {
     if (optind == run->call->argc && !choose_all(run))
         return false;
     for (int i = optind; i < run->call->argc; i++)
         if (!case_list_add(&run->chosen, run->call->argv[i]))
             return false;
-    if (!all_are_tested(run))
+    if (!all_are_tested(run) || !leave_built_in_methods_out(run))
         return false;
     json_t *names = json_array();
     for (size_t i = 0; i < run->chosen.count; i++) {
@@ -269,10 +282,10 @@ const command verify_command = {
     .name = "verify",
     .synopsis = "[CASE|SCENE...] [--quick] [--refine K] [--plugin FILE] [OPTIONS]",
     .summary = "Run cases, or the whole catalogue, and write tables, figures and a page",
-    .options =
-        "  --quick           make only the cheap checks, and draw no figures\n"
-        "  --refine K        add K finer levels to every refinement study\n" PLUGIN_HELP STRICT_HELP
-            JOBS_HELP NO_FIGURES_HELP
-        "  --out DIR         where to write (default: flexy-out/verify)\n",
+    .options = "  --quick           make only the cheap checks, and draw no figures\n"
+               "  --refine K        add K finer levels to every refinement study\n" PLUGIN_HELP
+               "  --only-plugins    leave the built-in methods out of the cases that are "
+               "named\n" STRICT_HELP JOBS_HELP NO_FIGURES_HELP
+               "  --out DIR         where to write (default: flexy-out/verify)\n",
     .run = verify,
 };

@@ -47,8 +47,10 @@ void test_integrator_tumbling(case_run *t) {
         tumble how = {&DEGREE[1], {dim, {3, 1, 1}}, &t->plugin->as.integrator, 1e-6, .step = 0.125};
         const drift brief =
             tumble_recorded(t, table_named(t->result, "integrators"), t->plugin->name, how);
+        how.end = 2; /* before even explicit Euler blows up */
+        const drift first = let_tumble(t, how);
         promise_below(t, FLEXY_KEEPS_MOMENTUM, TEXT("momentum.%dd", dim),
-                      change_of(&brief, MOMENTUM), most,
+                      change_of(&first, MOMENTUM), most,
                       "the forces sum to zero, and only round-off and Newton's error add up");
         promise_below(t, FLEXY_KEEPS_ANGULAR_MOMENTUM, TEXT("angular-momentum.%dd", dim),
                       change_of(&brief, ANGULAR_MOMENTUM), most,

@@ -59,6 +59,7 @@ typedef struct {
     oscillator spring;
     int frame, frames;
     double mean[2], peak[2];
+    phrase failure; /* empty unless the integrator could not go on */
 } energy_log;
 
 static bool watch_energy(flexy_state *state, void *context) {
@@ -78,8 +79,13 @@ static energy_log vibrate(case_run *t, double radians, int steps) {
     options.frames = steps;
     options.observer = watch_energy;
     options.context = &log;
-    if (!test_body_try_move(&log.spring.body, &options))
+    flexy_error error;
+    const flexy_status status = flexy_solve_dynamic(log.spring.body.state, &options, &error);
+    if (status != FLEXY_OK)
         log.mean[1] = log.peak[1] = INFINITY;
+    if (status != FLEXY_OK && status != FLEXY_STOPPED)
+        log.failure = phrase_of("at ωh = %.3g, an oscillator cannot be followed: %.300s", radians,
+                                error.message);
     test_body_free(&log.spring.body);
     return log;
 }
@@ -90,8 +96,10 @@ static void energy(case_run *t) {
     const energy_log log = vibrate(t, radians, steps);
     const deviation drift = {
         fabs(log.mean[1] / log.mean[0] - 1),
-        phrase_of("at ωh = %g, an oscillator's mean energy over the second %d steps %.80s", radians,
-                  steps / 2, both_values(log.mean[1], log.mean[0]).text)};
+        *log.failure.text
+            ? log.failure
+            : phrase_of("at ωh = %g, an oscillator's mean energy over the second %d steps %.80s",
+                        radians, steps / 2, both_values(log.mean[1], log.mean[0]).text)};
     promise_below(t, FLEXY_KEEPS_ENERGY, "energy.linear", drift, 1e4 * plugin_accuracy(t),
                   "it may waver, but not drift from that over the first");
     plugin_measured(t, "energy.period",
@@ -103,10 +111,13 @@ static void energy(case_run *t) {
 static deviation growth_at(case_run *t, double radians) {
     const int steps = 200;
     const energy_log log = vibrate(t, radians, steps);
-    return (deviation){log.peak[1] / log.peak[0],
-                       phrase_of("at ωh = %.3g, an oscillator's energy reaches %.3g in the second "
-                                 "%d steps, and %.3g in the first",
-                                 radians, log.peak[1], steps / 2, log.peak[0])};
+    return (deviation){
+        log.peak[1] / log.peak[0],
+        *log.failure.text
+            ? log.failure
+            : phrase_of("at ωh = %.3g, an oscillator's energy reaches %.3g in the second "
+                        "%d steps, and %.3g in the first",
+                        radians, log.peak[1], steps / 2, log.peak[0])};
 }
 
 static void stability(case_run *t) {
