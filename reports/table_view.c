@@ -61,6 +61,8 @@ static json_t *shown_cell(const json_t *column, const json_t *cell, size_t row) 
 table_view view_of_table(const json_t *table) {
     table_view view = {.heads = json_array(), .cells = json_array()};
     json_t *shown = shown_columns(table);
+    const json_t *hidden = json_object_get(table, "hidden_rows");
+    const bool leaves_any = json_object_size(hidden) < json_array_size(json_object_get(table, "rows"));
     size_t r, c;
     const json_t *row, *place;
     json_array_foreach(shown, c, place) {
@@ -69,7 +71,7 @@ table_view view_of_table(const json_t *table) {
         json_array_append_new(view.heads, column ? json_incref(column) : json_object());
     }
     json_array_foreach(json_object_get(table, "rows"), r, row) {
-        if (flag_at(json_object_get(table, "hidden_rows"), TEXT("%zu", r)))
+        if (leaves_any && flag_at(hidden, TEXT("%zu", r)))
             continue;
         json_t *cells = json_array();
         json_array_foreach(shown, c, place) {
