@@ -23,6 +23,10 @@ typedef struct {
 /* Chooses the quantities, and notes their errors in the study's runs. */
 error_list study_find_errors(const study_view *study);
 
+/* For the above: one fills in a measure against a finer solution, and one notes a run's error. */
+void against_finer(const study_view *study, error_measure *measure);
+void note_difference(json_t *entry, const error_measure *measure, double from);
+
 /* NaN for the reference itself, and for a difference that is only round-off. */
 static inline double error_of(const json_t *entry, const error_measure *measure) {
     return number_at(json_object_get(entry, "errors"), measure->quantity);

@@ -110,6 +110,15 @@ TEST(methods_share_the_finer_solution_of_the_recommended_one) {
     ASSERT_CONTAINS(read_text("o/error-h.gp"), "against local, ");
 }
 
+/* At this small strain the alignments agree, and only `classical` has the degree to be accurate. */
+TEST(a_sharper_method_that_agrees_with_the_recommended_one_is_the_reference) {
+    flexy_on(
+        ROD, "study",
+        "--levels 3 --against-finer --vary 'method={degree: 1},{degree: 3, alignment: classical}'");
+    ASSERT_CONTAINS(read_text("o/error-h.gp"), "degree 3, classical, ");
+    assert_rod_curve("o/error-h.csv", "degree 1", HALVED, DOUBLED, 1e-9);
+}
+
 TEST(a_degree_that_a_scheme_lacks_makes_no_second_curve) {
     flexy_on(ROD, "study",
              "--levels 2 --vary method.scheme=variational,simplex --vary method.degree=1,2");
