@@ -180,6 +180,12 @@ static double driven_error(case_run *t, refinement_level at) {
     return error;
 }
 
+static void judge_order(case_run *t, unsigned promises, const char *name, int order,
+                        refinement_result found) {
+    series_slope(found.series, order, false);
+    promise_order(t, promises, name, order, found);
+}
+
 static void orders(case_run *t) {
     const variant own = plugin_variant(t, 1);
     const int dim = plugin_first_dim(t), order = t->plugin->order > 0 ? t->plugin->order : 1;
@@ -189,7 +195,7 @@ static void orders(case_run *t) {
         t, "oscillator",
         "A plug-in's error on a harmonic oscillator of amplitude 1, after 5 radians.", "Steps, n",
         "Error");
-    promise_order(
+    judge_order(
         t, 0, "order.linear", order,
         run_refinement(t, linear,
                        (refinement){&own, dim, first, 4, vibration_error, .round_off = noise}));
@@ -206,10 +212,10 @@ static void orders(case_run *t) {
         flexy_dynamic_options options = stepping(t, DRIVEN_TIME, 1000);
         options.integrator = flexy_integrator_named("rk45");
         test_body_move(&exact, &options);
-        promise_order(t, damped ? FLEXY_DAMPED_ORDER : 0, TEXT("order.%s", name), order,
-                      run_refinement(t, errors,
-                                     (refinement){&own, dim, first, 4, driven_error, &exact,
-                                                  .round_off = 10 * noise}));
+        judge_order(t, damped ? FLEXY_DAMPED_ORDER : 0, TEXT("order.%s", name), order,
+                    run_refinement(t, errors,
+                                   (refinement){&own, dim, first, 4, driven_error, &exact,
+                                                .round_off = 10 * noise}));
         test_body_free(&exact);
     }
 }

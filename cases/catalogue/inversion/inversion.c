@@ -64,9 +64,7 @@ static json_t *volumes(case_run *t) {
 static recovery release(case_run *t, const variant *method, int start, int dim, double settled) {
     const bool is_drawn =
         dim == 2 && start == INVERTED && !t->skipping && (method->law || t->plugin);
-    const recovery found =
-        let_recover(t, &START[start], dim, method,
-                    is_drawn ? panel_series(volumes(t), method->pen, LINE) : NULL);
+    const recovery found = let_recover(t, &START[start], dim, method, is_drawn ? volumes(t) : NULL);
     if (!t->skipping)
         table_row(outcomes(t), "%s %s %d %s %.1e", method->pen.label, START[start].name, dim,
                   outcome_of(found, settled), shape_error(found));

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* The slowest vibration decays about as exp(-t/2) or faster. */
-static const double DAMPING = 0.4, SETTLING_TIME = 40;
+static const double DAMPING = 0.4, SETTLING_TIME = 40, DRAWN_TIME = 4;
 
 /* Steps shrink without end where a force jumps to and fro. */
 enum { MOST_FORCES = 40000 };
@@ -58,15 +58,21 @@ static double corner_volume(const test_body *body) {
     return volume;
 }
 
-typedef struct {
-    const test_body *body;
-    json_t *series;
-} volume_log;
-
-static bool draw_volume(flexy_state *state, void *context) {
-    const volume_log *log = context;
-    series_point(log->series, flexy_time(state), corner_volume(log->body));
-    return true;
+/* Draws the first part of the motion, in which it unfolds. */
+static void draw_volume(test_body *body, json_t *panel, pen with) {
+    enum { FRAMES = 100 };
+    double volume[FRAMES + 1] = {corner_volume(body)};
+    flexy_dynamic_options options = flexy_dynamic_defaults();
+    options.frames = 1;
+    for (int frame = 1; frame <= FRAMES; frame++) {
+        options.end = DRAWN_TIME * frame / FRAMES;
+        if (!test_body_try_move(body, &options))
+            return;
+        volume[frame] = corner_volume(body);
+    }
+    json_t *series = panel_series(panel, with, LINE);
+    for (int frame = 0; frame <= FRAMES; frame++)
+        series_point(series, DRAWN_TIME * frame / FRAMES, volume[frame]);
 }
 
 static bool may_go_on(const flexy_state *state, const flexy_progress *progress, void *context) {
@@ -75,7 +81,7 @@ static bool may_go_on(const flexy_state *state, const flexy_progress *progress, 
 }
 
 recovery let_recover(case_run *t, const crushing *start, int dim, const variant *method,
-                     json_t *series) {
+                     json_t *panel) {
     if (t->skipping)
         return (recovery){NAN, NAN};
     static const box_shape cube = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
@@ -86,11 +92,11 @@ recovery let_recover(case_run *t, const crushing *start, int dim, const variant 
     test_body_force(&body); /* a force routine's first call must be an ordinary one */
     test_body_place(&body, crushed, &(pose){start, dim});
     flexy_set_monitor(body.state, may_go_on, NULL);
+    if (panel)
+        draw_volume(&body, panel, method->pen);
     flexy_dynamic_options options = flexy_dynamic_defaults();
     options.end = SETTLING_TIME;
-    options.frames = series ? 160 : 1;
-    options.observer = draw_volume;
-    options.context = &(volume_log){&body, series};
+    options.frames = 1;
     const bool has_ended = test_body_try_move(&body, &options);
     recovery found = has_ended ? (recovery){0, corner_volume(&body)} : (recovery){NAN, NAN};
     for (size_t a = 0; a < body.nodes; a++)

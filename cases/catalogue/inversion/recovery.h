@@ -17,9 +17,9 @@ typedef struct {
     double volume;     /* spanned by one corner's edges: 1 at rest, and -1 for a mirror image */
 } recovery;
 
-/* Draws that volume against time, unless the series is NULL. */
+/* Draws that volume against time, unless the panel is NULL. */
 recovery let_recover(case_run *t, const crushing *start, int dim, const variant *method,
-                     json_t *series);
+                     json_t *panel);
 
 /* How far it is from its own shape. */
 double shape_error(recovery found);
