@@ -1,6 +1,7 @@
 #include "cases/commands/command.h"
 
 #include "cases/harness/case_run.h"
+#include "cases/input/mesh/mesh_file.h"
 #include "cases/input/provenance.h"
 #include "reports/owner.h"
 #include "reports/summary.h"
@@ -29,6 +30,8 @@ path shard_folder(const char *usual, shard part) {
 
 void note_scene(const invocation *call, const scene *read) {
     provenance_note_input(call->run, read->root->at.source, read->text);
+    if (read->mesh)
+        provenance_note_mesh(call->run, read->mesh->name, read->mesh->checksum);
 }
 
 /* A run's probes and frames outlast a study or an order in its folder, and must stay known. */

@@ -11,9 +11,11 @@ enum {
 };
 
 bool read_body(scene *s, int level);
+bool read_mesh(scene *s, const datum *file, double scale, int refinements, int level);
 bool read_method(scene *s);
 bool read_analysis(scene *s, int level);
 bool read_material(scene *s); /* after the analysis, over whose time the modulus may change */
+
 bool read_law(scene *s, const datum *name);
 bool read_supports(scene *s);
 bool read_loads(scene *s);
@@ -24,6 +26,9 @@ bool read_view(scene *s);
 bool read_expectations(scene *s);
 
 bool read_place(scene *s, const datum *at, flexy_place *place, const flexy_selection **selection);
+
+/* A copy that may be changed, put in its place; a new one for NULL. */
+flexy_selection *own_selection(scene *s, const flexy_selection **selection);
 
 /* Marks each of the three words that a list, or a single word, names. */
 bool read_axes(const scene *s, const datum *list, const char *const *words, bool named[3]);

@@ -39,10 +39,18 @@ json_t *provenance_new(int argc, char *const *argv) {
                      processor_name("/proc/cpuinfo"), "path", flexy_backend(), "command", words);
 }
 
-void provenance_note_input(json_t *run, const char *name, const char *text) {
-    if (!json_object_get(run, "inputs"))
-        json_object_set_new(run, "inputs", json_object());
+static void note(json_t *run, const char *list, const char *name, json_t *value) {
+    if (!json_object_get(run, list))
+        json_object_set_new(run, list, json_object());
     json_t *key = text_new(name);
-    json_object_set_new(json_object_get(run, "inputs"), json_string_value(key), text_new(text));
+    json_object_set_new(json_object_get(run, list), json_string_value(key), value);
     json_decref(key);
+}
+
+void provenance_note_input(json_t *run, const char *name, const char *text) {
+    note(run, "inputs", name, text_new(text));
+}
+
+void provenance_note_mesh(json_t *run, const char *name, const char *checksum) {
+    note(run, "meshes", name, json_pack("{ss}", "sha256", checksum));
 }

@@ -1,5 +1,6 @@
 #include "cases/input/blocks.h"
 #include "cases/input/machine.h"
+#include "cases/input/mesh/mesh_file.h"
 #include "cases/input/suggest.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
@@ -43,6 +44,12 @@ static bool fits_in_memory(const scene *s) {
     const int *cells = s->problem.body.cells;
     const bool solves = s->type != DYNAMIC || flexy_is_implicit(s->dynamics.integrator);
     const double needed = flexy_memory_needed(&s->problem, solves), at_hand = memory_at_hand();
+    if (needed > at_hand && s->mesh)
+        return fault(member(member(s->root, "body"), "mesh")->at,
+                     "at degree %d, and refined %d times, this mesh would not fit in memory: it "
+                     "needs %.3g GB or more, and there are %.3g",
+                     s->problem.method.degree, s->mesh->arrays.refinements, needed / 1e9,
+                     at_hand / 1e9);
     return !(needed > at_hand) ||
            fault(member(member(s->root, "body"), "cells")->at,
                  "a grid of %.3g cells would not fit in memory: it needs %.3g GB or more, and "
@@ -94,6 +101,7 @@ static scene *scene_new(const char *file, const char *text, const scene_changes 
     scene *s = document_take(&owner, 1, sizeof *s);
     *s = (scene){.name = folder_name(&owner, file),
                  .description = "",
+                 .is_built_in = text != NULL,
                  .problem = flexy_problem_defaults(),
                  .statics = flexy_static_defaults(),
                  .dynamics = flexy_dynamic_defaults(),
@@ -133,6 +141,8 @@ void scene_free(scene *opened) {
     if (!opened)
         return;
     algebra_free(opened->algebra);
+    if (opened->mesh)
+        mesh_file_free(opened->mesh);
     document owner = opened->store; /* which holds the scene itself */
     document_free(&owner);
 }
@@ -147,6 +157,12 @@ static const datum *part_of(const datum *whole, const char *key) {
 }
 
 bool scene_blame(const scene *opened, const flexy_error *error) {
+    static const char ELEMENT[] = "body.mesh.";
+    if (opened->mesh && strncmp(error->subject, ELEMENT, strlen(ELEMENT)) == 0)
+        return fault((position){mesh_file_place(opened->mesh,
+                                                strtoul(error->subject + strlen(ELEMENT), NULL, 10))
+                                    .text},
+                     "%s", error->message);
     flexy_error copy = *error;
     const datum *at = opened->root;
     char *rest = NULL;

@@ -39,7 +39,9 @@ typedef struct {
     struct mesh_file *mesh;    /* NULL for a mapped box */
     struct exact_field *exact; /* NULL without that block */
     struct scene_view *view;   /* the same */
-                               /* Where it all came from. */
+
+    /* Where it all came from. */
+    bool is_built_in;
     const char *text;
     document store;
     datum *root;
@@ -50,7 +52,7 @@ typedef struct {
 typedef struct {
     const char *const *set, *const *varied;
     size_t set_count, varied_count;
-    int level;        /* so many times, twice the cells and half any fixed step */
+    int level;        /* so many times, half the cells' size and half any fixed step */
     bool is_unjudged; /* then a setting may outdate the expectations */
 } scene_changes;
 
@@ -74,5 +76,8 @@ typedef struct {
 } built_in_scene;
 
 extern const built_in_scene BUILT_IN_SCENES[];
+
+/* The .geo files that they name, each with its suffix. */
+extern const built_in_scene BUILT_IN_GEOMETRIES[];
 
 #endif

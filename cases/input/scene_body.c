@@ -1,4 +1,4 @@
-/* The blocks body, material and initial. */
+/* The blocks body and initial. */
 #include "cases/input/blocks.h"
 
 #include <limits.h>
@@ -12,6 +12,10 @@ bool read_axes(const scene *s, const datum *list, const char *const *words, bool
         const int axis = read_word(item, words);
         if (axis < 0)
             return false;
+        if (axis >= 3)
+            return fault(item->at,
+                         "%s goes by itself: give the other directions a support of their own",
+                         words[axis]);
         if (axis >= s->problem.body.dim)
             return fault(item->at, "a 2D body has no direction %s", words[axis]);
         named[axis] = true;
@@ -35,115 +39,76 @@ static bool read_cells(scene *s, const datum *list, int level) {
     return true;
 }
 
-bool read_body(scene *s, int level) {
+typedef struct {
+    flexy_field map;
+    double scale;
+} scaled_map;
+
+static void scaled_position(const flexy_point *point, const void *context, double x[3]) {
+    const scaled_map *own = context;
+    own->map.function(point, own->map.context, x);
+    for (int i = 0; i < 3; i++)
+        x[i] *= own->scale;
+}
+
+static bool read_box(scene *s, const datum *block, double scale, int halvings) {
     flexy_body *body = &s->problem.body;
-    const datum *block = required(s->root, "a scene", "body");
-    if (!block || !require_keys(block, "body", KEYS("map", "cells", "plane", "periodic")))
-        return false;
-    const datum *map = required(block, "body", "map"), *plane = member(block, "plane");
-    const datum *cells = map ? required(block, "body", "cells") : NULL;
+    if (!member(block, "map") && !member(block, "cells"))
+        return fault(block->key_at, "body needs 'map' and 'cells', or 'mesh'");
+    const datum *map = required(block, "body", "map"),
+                *cells = map ? required(block, "body", "cells") : NULL;
     if (!cells || !require_length(map, 2, 3))
         return false;
     body->dim = s->algebra->dim = (int)map->count;
-    if (!read_vector(s->algebra, map, SEES_BOX, &body->map) || !read_cells(s, cells, level))
+    scaled_map *scaled = document_take(&s->store, 1, sizeof *scaled);
+    if (!read_vector(s->algebra, map, SEES_BOX, &scaled->map) || !read_cells(s, cells, halvings))
         return false;
-    if (!body->map.function)
+    if (!scaled->map.function)
         return fault(map->at, "the map must depend on the box coordinates u and v");
+    scaled->scale = scale;
+    body->map =
+        scale == 1 ? scaled->map : (flexy_field){.function = scaled_position, .context = scaled};
+    return true;
+}
+
+/* The command line may put a mesh in the place of a scene's box. */
+static bool read_shape(scene *s, const datum *block, int level) {
+    enum { MOST_REFINEMENTS = 14 };
+    const datum *mesh = member(block, "mesh"), *refine = member(block, "refine"),
+                *factor = member(block, "scale");
+    const datum *box = member(block, "map") ? member(block, "map") : member(block, "cells");
+    double scale = 1;
+    int refinements = 0;
+    if (!read_constant(s->algebra, factor, &scale) || !read_whole(s->algebra, refine, &refinements))
+        return false;
+    if (!(scale > 0))
+        return fault(factor->at, "the scale must be positive, not %g", scale);
+    if (refinements < 0 || refinements > MOST_REFINEMENTS)
+        return fault(refine->at, "there may be 0 to %d refinements, not %d", MOST_REFINEMENTS,
+                     refinements);
+    if (mesh && box && box->from >= mesh->from)
+        return fault(box->key_at,
+                     "give either 'mesh', or 'map' and 'cells'; `refine` makes a mesh finer");
+    return mesh ? read_mesh(s, mesh, scale, refinements, level)
+                : read_box(s, block, scale, refinements + level);
+}
+
+bool read_body(scene *s, int level) {
+    flexy_body *body = &s->problem.body;
+    const datum *block = required(s->root, "a scene", "body");
+    if (!block ||
+        !require_keys(block, "body",
+                      KEYS("map", "cells", "mesh", "refine", "scale", "plane", "periodic")) ||
+        !read_shape(s, block, level))
+        return false;
+    const datum *plane = member(block, "plane"), *periodic = member(block, "periodic");
     if (plane && body->dim == 3)
-        return fault(plane->key_at, "'plane' is for 2D bodies, and this map has three formulas");
+        return fault(plane->key_at, "'plane' is for 2D bodies, and this %s",
+                     s->mesh ? "mesh is 3D" : "map has three formulas");
     const int kind = plane ? read_word(plane, KEYS("strain", "stress")) : 0;
     body->plane_stress = kind == 1;
-    const datum *periodic = member(block, "periodic");
     return kind >= 0 &&
            (is_blank(periodic) || read_axes(s, periodic, KEYS("u", "v", "w"), body->periodic));
-}
-
-typedef struct {
-    flexy_field young;
-    double greatest;
-} changing_modulus;
-
-static void share_of_greatest(const flexy_point *point, const void *context, double factor[3]) {
-    const changing_modulus *modulus = context;
-    modulus->young.function(point, modulus->young.context, factor);
-    factor[0] /= modulus->greatest;
-}
-
-/* The material takes the greatest value, from which time steps and the floor's stiffness follow. */
-static bool read_young(scene *s, const datum *v) {
-    enum { SAMPLES = 4096 };
-    flexy_material *material = &s->problem.material;
-    changing_modulus *modulus = document_take(&s->store, 1, sizeof *modulus);
-    if (!read_scalar(s->algebra, v, SEES_TIME, &modulus->young))
-        return false;
-    material->young = modulus->young.constant[0];
-    if (!modulus->young.timed)
-        return true;
-    for (int sample = 0; sample <= SAMPLES; sample++) {
-        const flexy_point instant = {.time = (s->type == DYNAMIC ? s->dynamics.end : 1) * sample /
-                                             SAMPLES};
-        double young[3];
-        modulus->young.function(&instant, modulus->young.context, young);
-        if (!(young[0] > 0 && isfinite(young[0])))
-            return fault(v->at, "Young's modulus must be positive and finite, but is %g at t = %g",
-                         young[0], instant.time);
-        modulus->greatest = fmax(modulus->greatest, young[0]);
-    }
-    material->young = modulus->greatest;
-    material->young_factor =
-        (flexy_field){.function = share_of_greatest, .context = modulus, .timed = true};
-    return true;
-}
-
-static bool read_stiffness(scene *s, const datum *rows) {
-    const size_t size = s->problem.body.dim == 2 ? 3 : 6;
-    double *entry = document_take(&s->store, size * size, sizeof *entry);
-    s->problem.material.stiffness = entry;
-    if (!require_length(rows, size, size))
-        return false;
-    EACH_MEMBER(row, rows) {
-        if (!require_length(row, size, size))
-            return false;
-        EACH_MEMBER(item, row) {
-            if (!read_constant(s->algebra, item, entry++))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool read_elasticity(scene *s, const datum *block) {
-    const datum *stiffness = member(block, "stiffness");
-    const datum *rival = member(block, "young") ? member(block, "young") : member(block, "poisson");
-    if (stiffness && rival && rival->from >= stiffness->from)
-        return fault(rival->key_at, "give either 'stiffness', or 'young' and 'poisson'");
-    if (stiffness)
-        return read_stiffness(s, stiffness);
-    const datum *young = required(block, "material", "young");
-    const datum *poisson = young ? required(block, "material", "poisson") : NULL;
-    return poisson && read_young(s, young) &&
-           read_constant(s->algebra, poisson, &s->problem.material.poisson);
-}
-
-bool read_material(scene *s) {
-    flexy_material *material = &s->problem.material;
-    const datum *block = required(s->root, "a scene", "material");
-    if (!block ||
-        !require_keys(
-            block, "material",
-            KEYS("young", "poisson", "stiffness", "density", "damping", "law", "parameters")) ||
-        !read_elasticity(s, block) ||
-        !read_constant(s->algebra, member(block, "damping"), &material->damping))
-        return false;
-    flexy_field density = {.constant = {1}};
-    if (member(block, "density") &&
-        !read_scalar(s->algebra, member(block, "density"), SEES_BOX | SEES_REST, &density))
-        return false;
-    if (density.function)
-        material->density_factor = density;
-    else
-        material->density = density.constant[0];
-    return read_law(s, member(block, "law"));
 }
 
 static void constant_position(const flexy_point *point, const void *context, double x[3]) {

@@ -3,30 +3,6 @@
 
 #include <string.h>
 
-bool read_place(scene *s, const datum *at, flexy_place *place, const flexy_selection **selection) {
-    *selection = NULL;
-    static const char *const axes[] = {"u", "v", "w", NULL};
-    if (!at)
-        return true;
-    if (!require_keys(at, "'at'", axes))
-        return false;
-    if (is_blank(at))
-        return fault(at->key_at, "'at' needs box coordinates, such as {u: 0}");
-    for (int a = 0; a < 3; a++) {
-        const datum *coordinate = member(at, axes[a]);
-        place->pinned[a] = coordinate != NULL;
-        if (!read_constant(s->algebra, coordinate, &place->at[a]))
-            return false;
-        if (coordinate && a >= s->problem.body.dim)
-            return fault(coordinate->key_at, "a 2D body has no coordinate w");
-        if (coordinate && !(place->at[a] >= 0 && place->at[a] <= 1))
-            return fault(coordinate->at,
-                         "%s = %g is outside the body: box coordinates run from 0 to 1", axes[a],
-                         place->at[a]);
-    }
-    return true;
-}
-
 static bool require_list(const datum *list) {
     if (!is_blank(list) && list->kind != LIST)
         return fault(list->at, "%s is a list: start each item with '- '", list->key);
@@ -34,14 +10,20 @@ static bool require_list(const datum *list) {
            fault(list->at, "there are more %s than the limit of %d", list->key, MOST_ITEMS);
 }
 
+static bool is_normal(const datum *fix) {
+    const datum *word = fix && fix->kind == LIST && fix->count == 1 ? fix->first : fix;
+    return word && strcmp(word->text, "normal") == 0;
+}
+
 static bool read_support(scene *s, const datum *block, flexy_support *support) {
     if (!require_keys(block, "a support", KEYS("at", "fix", "move", "until")))
         return false;
     const datum *at = required(block, "a support", "at"), *fix = member(block, "fix"),
                 *until = member(block, "until");
-    bool fixed[3] = {!fix, !fix, !fix};
+    const bool is_roller = is_normal(fix), holds_all = !fix || is_roller;
+    bool fixed[3] = {holds_all, holds_all, holds_all};
     if (!at || !read_place(s, at, &support->place, &support->selection) ||
-        (fix && !read_axes(s, fix, KEYS("x", "y", "z"), fixed)) ||
+        (!holds_all && !read_axes(s, fix, KEYS("x", "y", "z", "normal"), fixed)) ||
         !read_vector(s->algebra, member(block, "move"), SEES_ALL, &support->move) ||
         !read_constant(s->algebra, until, &support->until))
         return false;
@@ -50,6 +32,8 @@ static bool read_support(scene *s, const datum *block, flexy_support *support) {
     /* Released at the very start, it holds nothing; to the library, 0 would mean never. */
     for (int i = 0; i < 3; i++)
         support->slides[i] = !fixed[i] || (until && support->until == 0);
+    if (is_roller && !support->slides[0])
+        own_selection(s, &support->selection)->is_roller = true;
     return true;
 }
 
@@ -118,20 +102,30 @@ static bool read_follow(const datum *follow, flexy_load *load) {
 static const int USUAL_RESOLUTION[] = {1, 10000, 250, 40},
                  MOST_RESOLUTION[] = {1, 10000000, 5000, 300};
 
+/* A region or a formula may have any dimension, and then counts as having the most. */
+static int directions_of(const flexy_load *load, int dim) {
+    if (load->kind != FLEXY_FORCE)
+        return load->kind == FLEXY_GRAVITY || load->kind == FLEXY_BODY_FORCE ? dim : dim - 1;
+    const flexy_selection *selection = load->selection;
+    for (int a = 0; a < 3; a++) {
+        dim -= load->place.pinned[a];
+        for (int k = 0; selection && k < 2; k++) {
+            const flexy_range range = k ? selection->box[a] : selection->rest[a];
+            dim -= range.is_set && range.low == range.high;
+        }
+    }
+    return dim > 0 ? dim : 0;
+}
+
 static bool read_resolution(scene *s, const datum *v, flexy_load *load) {
-    const bool *pinned = load->place.pinned;
-    const int pins = load->kind == FLEXY_WIND ? 1 : pinned[0] + pinned[1] + pinned[2];
-    const int directions = s->problem.body.dim - pins;
+    const int directions = directions_of(load, s->problem.body.dim);
     int resolution = USUAL_RESOLUTION[directions];
     if (!read_whole(s->algebra, v, &resolution))
         return false;
     if (resolution < 1 || resolution > MOST_RESOLUTION[directions])
         return fault(v->at, "the resolution of this load must be from 1 to %d, not %d",
                      MOST_RESOLUTION[directions], resolution);
-    flexy_selection *sampling = document_take(&s->store, 1, sizeof *sampling);
-    *sampling = (flexy_selection){sizeof *sampling,
-                                  .resolution = varies_in_space(&load->value) ? resolution : 0};
-    load->selection = sampling;
+    own_selection(s, &load->selection)->resolution = varies_in_space(&load->value) ? resolution : 0;
     return true;
 }
 

@@ -16,8 +16,8 @@ static const double MOST_ERROR = 0.01;
 enum { MOST_UNKNOWNS = 60000 };
 
 typedef struct {
-    int degree, shape[3];
-    double length[3], thickness; /* along the box axes through the middle, and the least of those */
+    int degree, highest_degree, shape[3];
+    double thickness; /* of a box, its least length through the middle */
     bool is_thin, is_incompressible;
 } proportions;
 
@@ -25,33 +25,57 @@ static size_t stride_of(const proportions *body, int axis) {
     return axis == 0 ? 1 : (size_t)body->shape[0] * (axis == 1 ? 1 : (size_t)body->shape[1]);
 }
 
+static double distance(const flexy_model *model, size_t a, size_t b) {
+    const flexy_point from = flexy_node_point(model, a), to = flexy_node_point(model, b);
+    return hypot(hypot(to.rest[0] - from.rest[0], to.rest[1] - from.rest[1]),
+                 to.rest[2] - from.rest[2]);
+}
+
+static void measure_box(const simulation *run, proportions *body, double *longest, double *cell) {
+    const flexy_body *box = &run->scene->problem.body;
+    size_t middle = 0;
+    for (int a = 0; a < box->dim; a++)
+        middle += (size_t)(body->shape[a] / 2) * stride_of(body, a);
+    for (int a = 0; a < box->dim; a++) {
+        const size_t stride = stride_of(body, a);
+        size_t node = middle - (size_t)(body->shape[a] / 2) * stride;
+        double length = 0;
+        for (int i = 1; i < body->shape[a]; i++, node += stride)
+            length += distance(run->model, node, node + stride);
+        *longest = fmax(*longest, length);
+        *cell = fmax(*cell, length / box->cells[a]);
+        body->thickness = fmin(body->thickness, length);
+    }
+}
+
+/* Twice the volume over the area is a plate's thickness, and half a rod's. */
+static void measure_mesh(const simulation *run, proportions *body, double *longest, double *cell) {
+    const size_t elements = flexy_element_count(run->model);
+    body->thickness = 2 * flexy_rest_volume(run->model) / flexy_boundary_area(run->model);
+    for (size_t node = 0; node < run->nodes; node++)
+        *longest = fmax(*longest, distance(run->model, 0, node));
+    for (size_t element = 0; element < elements; element++) {
+        size_t nodes[FLEXY_MAX_NODES];
+        flexy_shape shape;
+        const size_t count = flexy_element_nodes(run->model, element, &shape, nodes);
+        *cell = fmax(*cell, distance(run->model, nodes[0], nodes[count - 1]));
+        body->highest_degree =
+            flexy_is_simplex(shape) ? FLEXY_MAX_SIMPLEX_DEGREE : body->highest_degree;
+    }
+}
+
 static proportions measure(const simulation *run) {
     const flexy_problem *problem = flexy_model_problem(run->model);
-    const int dim = problem->body.dim;
-    proportions body = {problem->method.degree, .thickness = INFINITY};
+    proportions body = {problem->method.degree, FLEXY_MAX_DEGREE, .thickness = INFINITY};
     flexy_node_count(run->model, body.shape);
-    size_t middle = 0;
-    for (int a = 0; a < dim; a++)
-        middle += (size_t)(body.shape[a] / 2) * stride_of(&body, a);
     double longest = 0, cell = 0;
-    for (int a = 0; a < dim; a++) {
-        const size_t stride = stride_of(&body, a);
-        size_t node = middle - (size_t)(body.shape[a] / 2) * stride;
-        for (int i = 1; i < body.shape[a]; i++, node += stride) {
-            const flexy_point from = flexy_node_point(run->model, node),
-                              to = flexy_node_point(run->model, node + stride);
-            body.length[a] += hypot(hypot(to.rest[0] - from.rest[0], to.rest[1] - from.rest[1]),
-                                    to.rest[2] - from.rest[2]);
-        }
-        longest = fmax(longest, body.length[a]);
-        cell = fmax(cell, body.length[a] / problem->body.cells[a]);
-        body.thickness = fmin(body.thickness, body.length[a]);
-    }
+    (problem->body.mesh ? measure_mesh : measure_box)(run, &body, &longest, &cell);
     /* Linear cells lock in bending even when they are square. */
     body.is_thin = body.degree == 1 ? longest > 4 * body.thickness
                                     : longest > 15 * body.thickness && cell > 0.5 * body.thickness;
-    body.is_incompressible = !problem->material.stiffness && !problem->body.plane_stress &&
-                             problem->material.poisson > 0.45;
+    for (size_t m = 0; m < problem->material_count; m++)
+        body.is_incompressible |= !problem->materials[m].stiffness && !problem->body.plane_stress &&
+                                  problem->materials[m].poisson > 0.45;
     return body;
 }
 
@@ -93,7 +117,7 @@ static double roughness_of_modes(const simulation *run, const proportions *body)
         flexy_state_set(state, u, NULL);
         const double rough = flexy_stress_roughness(state);
         worst = isnan(rough) ? ROUGH : fmax(worst, rough);
-        if (body->is_thin && body->degree > 1)
+        if (body->is_thin && body->degree > 1 && body->shape[0] > 0)
             worst = fmax(worst, sqrt(dispersion(run, body, shape)));
     }
     flexy_state_free(state);
@@ -233,7 +257,7 @@ void check_locking(simulation *run) {
     const bool fears_pressure = body.is_incompressible && probes_stress(s);
     if (!(rough >= (fears_pressure ? 0.1 : 1) * ROUGH))
         return;
-    const int degree = body.degree < FLEXY_MAX_DEGREE ? body.degree + 1 : body.degree - 1;
+    const int degree = body.degree < body.highest_degree ? body.degree + 1 : body.degree - 1;
     const double unknowns =
         (double)run->dofs * pow((double)degree / body.degree, s->problem.body.dim);
     const degree_effect found =

@@ -55,8 +55,9 @@ fx_weakest fx_find_weakest(flexy_state *state) {
             for (int k = 0; k < dim; k++)
                 vector_store(acoustic.m[k], 3, 0, tensor_apply(change[k][b], tensor_row(axes, b)));
             acoustic = tensor_sym(acoustic);
-            const double left =
-                diagonalise(dim, &acoustic) / (now->young_factor * discrete->moduli.mu);
+            const size_t m = fx_point_material(discrete, p);
+            const double left = diagonalise(dim, &acoustic) /
+                                (now->young_factors[m] * discrete->materials[m].moduli.mu);
             /* A point that has all but vanished has collapsed, however stiff it is. */
             const double stiffness = tensor_det(F) < 0.01 ? fmin(left, 0) : left;
             if (stiffness < weakest.stiffness)

@@ -1,87 +1,14 @@
 #include "analysis/equilibrium.h"
 
 #include "analysis/failure_location.h"
-#include "analysis/rigid.h"
+#include "analysis/free_body.h"
 #include "base/fail.h"
 #include "math/array.h"
 
-enum { MOST_SWINGS = 400, MOST_SWEEPS = 100 };
+enum { MOST_SWEEPS = 100 };
 
 /* Newton's method mends this much round-off in the tangent by itself. */
 static const double MOST_ROUND_OFF = 3e-3;
-
-flexy_status fx_require_anchored(fx_newton *newton, flexy_error *error) {
-    const flexy_state *state = newton->state;
-    const fx_mesh *mesh = fx_state_mesh(state);
-    double *f = state->scratch.load_force;
-    const double total = fx_applied_loads(state, f);
-    for (int i = 0; i < mesh->dim; i++) {
-        bool constrained = false;
-        double net = 0;
-        for (size_t dof = (size_t)i; dof < mesh->dofs; dof += (size_t)mesh->dim) {
-            constrained |= newton->constrained[dof];
-            net += f[dof];
-        }
-        constrained |= i == mesh->dim - 1 && state->model->loads.has_contact && net < 0;
-        if (!constrained && fabs(net) > 1e-10 * total)
-            return FX_FAIL(error, FLEXY_NOT_CONVERGED,
-                           "the body is free to drift at t = %g: the loads sum to %.3g along %c, "
-                           "and no support holds %c",
-                           state->instant.time, net, "xyz"[i], "xyz"[i]);
-    }
-    return FLEXY_OK;
-}
-
-/* The rigid motions that neither a support nor contact with a floor prevents. */
-static fx_rigid_modes find_free_modes(const fx_newton *newton) {
-    const flexy_state *state = newton->state;
-    bool *constrained = state->scratch.constrained;
-    memcpy(constrained, newton->constrained, fx_state_mesh(state)->dofs * sizeof *constrained);
-    fx_loads_contacts(&state->model->loads, fx_state_configuration(state), constrained);
-    return fx_find_rigid_modes(state, constrained);
-}
-
-/* A body that only a floor can hold up is first lowered on to it. */
-static void lower_to_floor(const fx_newton *newton) {
-    flexy_state *state = newton->state;
-    const fx_mesh *mesh = fx_state_mesh(state);
-    const size_t dim = (size_t)mesh->dim;
-    const double depth = fx_loads_contacts(&state->model->loads, fx_state_configuration(state),
-                                           state->scratch.constrained);
-    for (size_t dof = dim - 1; dof < mesh->dofs; dof += dim)
-        if (newton->constrained[dof] || depth > 0)
-            return;
-    for (size_t dof = dim - 1; dof < mesh->dofs; dof += dim)
-        state->u[dof] += depth - 1e-12 * mesh->size; /* so that round-off leaves no gap */
-}
-
-static bool turns(const fx_mesh *mesh, fx_twist mode) {
-    return vector_norm(mode.turn) * mesh->size >= 1e-6 * vector_norm(mode.shift);
-}
-
-/* A body that can swing is first turned, rigidly, downhill until its loads balance. Newton alone
- * could as well settle upside down. */
-static void swing_into_balance(flexy_state *state, const bool *constrained) {
-    const fx_mesh *mesh = fx_state_mesh(state);
-    double *f = state->scratch.load_force;
-    const double total = fx_applied_loads(state, f);
-    for (int swing = 0; total > 0 && swing < MOST_SWINGS; swing++) {
-        const fx_rigid_modes rigid = fx_find_rigid_modes(state, constrained);
-        double amount[6] = {0}, torque = 0;
-        for (int j = 0; j < rigid.count; j++) {
-            /* No load has an arm longer than the body, so this step cannot overshoot. */
-            const double turn = vector_norm(rigid.mode[j].turn);
-            const double power = fx_rigid_power(state, &rigid, j, f);
-            if (!turns(mesh, rigid.mode[j]))
-                continue;
-            amount[j] = power / (turn * turn * total * mesh->size * rigid.count);
-            torque = fmax(torque, fabs(power) / turn);
-        }
-        if (torque <= 1e-9 * total * mesh->size)
-            return;
-        fx_rigid_move(state, &rigid, amount);
-    }
-}
 
 /* Statics has no history, so a remembering extractor sweeps until its frames stand still. */
 static void settle_frames(flexy_state *state) {
@@ -99,24 +26,6 @@ static void settle_frames(flexy_state *state) {
     }
 }
 
-/* Brings a body that the supports leave free near to where it will lie. */
-static void place_unconstrained_body(fx_newton *newton, fx_attempt *attempt) {
-    flexy_state *state = newton->state;
-    const fx_loads *loads = &state->model->loads;
-    const fx_rigid_modes rigid = fx_find_rigid_modes(state, newton->constrained);
-    attempt->is_unconstrained = rigid.count > 0;
-    attempt->is_damped = attempt->is_unconstrained && loads->has_contact;
-    for (int j = 0; j < rigid.count; j++)
-        attempt->is_damped |= turns(fx_state_mesh(state), rigid.mode[j]);
-    if (attempt->is_unconstrained && loads->has_contact) {
-        lower_to_floor(newton);
-    } else if (attempt->is_unconstrained && !loads->follows &&
-               state->model->discrete.method.alignment->turns) {
-        swing_into_balance(state, newton->constrained);
-        flexy_state_set(state, NULL, NULL);
-    }
-}
-
 /* The equations of equilibrium, as Newton's method goes through them. */
 typedef struct {
     fx_newton *newton;
@@ -124,10 +33,9 @@ typedef struct {
     fx_attempt *attempt;
     double load, least_extent;
     double shift, mean_eigenvalue;
-    bool restarts; /* the mixed form, from the displacement's own gradients */
-    double slack;  /* how far off that form may leave the body */
-    fx_rigid_modes rigid;
-    double amount[6]; /* of each in the update */
+    bool restarts;  /* the mixed form, from the displacement's own gradients */
+    double slack;   /* how far off that form may leave the body */
+    int free_modes; /* of all the pieces */
 } balancing;
 
 static flexy_status evaluate(void *context, double *residual, flexy_error *error) {
@@ -147,7 +55,7 @@ static flexy_status evaluate(void *context, double *residual, flexy_error *error
             fx_mixed_start(run->mixed, state);
         fx_net_force(state, residual);
     }
-    run->rigid = find_free_modes(run->newton);
+    run->free_modes = fx_find_free_modes(run->newton);
     return FLEXY_OK;
 }
 
@@ -176,7 +84,7 @@ static bool factor(void *context) {
     fx_newton_linearise(newton, (fx_coefficients){.displacement = 1});
     if (run->attempt->iterations == 0)
         prescribe_lag(newton);
-    const double shift = run->rigid.count ? fmax(run->shift, least_shift(run)) : 0;
+    const double shift = run->free_modes ? fmax(run->shift, least_shift(run)) : 0;
     /* Later tangents may be singular for a good reason. */
     const bool is_first = !newton->has_been_measured;
     newton->has_been_measured = true;
@@ -195,19 +103,12 @@ static fx_update solve(void *context, double *x) {
     if (lag)
         array_axpy(mesh->dofs, x, 1, solver->lifted);
 
-    /* Along a mode that nothing pushes, the update is only magnified round-off. */
-    bool pushed[6] = {false};
-    for (int j = 0; j < run->rigid.count; j++)
-        pushed[j] = run->load > 0 && fabs(fx_rigid_power(state, &run->rigid, j, x)) >
-                                         1e-11 * run->load / sqrt(mesh->total_mass);
+    fx_find_pushed_modes(run->newton, x, run->load);
     fx_solver_solve(solver, x);
-    fx_rigid_split(state, &run->rigid, x, run->amount);
-    for (int j = 0; j < 6; j++)
-        run->amount[j] = pushed[j] ? run->amount[j] : 0;
+    const double rigid_move = fx_split_free_modes(run->newton, x);
     if (lag)
         array_axpy(mesh->dofs, x, -1, lag);
 
-    const double rigid_move = array_largest(6, run->amount) / sqrt(mesh->total_mass);
     const double move = array_largest(mesh->dofs, x) + rigid_move;
     double *next = memcpy(run->newton->work, state->u, mesh->dofs * sizeof *next);
     array_axpy(mesh->dofs, next, 1, x);
@@ -223,8 +124,9 @@ static void move(void *context, const double *update) {
     flexy_state *state = run->newton->state;
     const size_t dofs = fx_state_mesh(state)->dofs;
     array_axpy(dofs, state->u, 1, update);
-    if (run->rigid.count > 0)
-        fx_rigid_move(state, &run->rigid, run->amount);
+    for (size_t k = 0; k < fx_state_mesh(state)->piece_count; k++)
+        if (run->newton->rigid[k].count > 0)
+            fx_rigid_move(state, &run->newton->rigid[k]);
     fx_supports_displace(&state->model->supports, state->instant, state->u);
     if (run->attempt->iterations == 1)
         memcpy(run->attempt->predicted, state->u, dofs * sizeof(double));
@@ -269,7 +171,7 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt
                             flexy_error *error) {
     flexy_state *state = newton->state;
     const fx_mesh *mesh = fx_state_mesh(state);
-    place_unconstrained_body(newton, attempt);
+    attempt->is_unconstrained = fx_place_free_pieces(newton, &attempt->is_damped);
     const bool is_held = !attempt->is_unconstrained, mixes = is_held && mixed->own;
     newton->solver.wants_definite = mixes && attempt->keeps_stable;
     const double load = fx_applied_loads(state, state->scratch.load_force);

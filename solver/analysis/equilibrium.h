@@ -29,7 +29,4 @@ typedef struct {
 flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt *attempt,
                             flexy_error *error);
 
-/* Fails if the loads push the body along a line on which nothing holds it. */
-flexy_status fx_require_anchored(fx_newton *newton, flexy_error *error);
-
 #endif

@@ -6,6 +6,7 @@
  * still unknown, and those that are known are locked. */
 #include "analysis/rigid.h"
 #include "analysis/stability.h"
+#include "audit/balance.h"
 #include "base/fail.h"
 #include "base/threads.h"
 #include "math/array.h"
@@ -48,6 +49,7 @@ static int moving_masses(const flexy_state *state) {
     const flexy_model *model = state->model;
     const fx_mesh *mesh = &model->discrete.mesh;
     fx_supports_mask(&model->supports, state->instant.epoch, state->scratch.constrained);
+    fx_mark_rollers(&model->supports, state->instant.epoch, state->scratch.constrained);
     int count = 0;
     for (size_t dof = 0; dof < mesh->dofs; dof++) {
         const size_t node = dof / (size_t)mesh->dim;
@@ -303,6 +305,7 @@ static flexy_status search(subspace *space, flexy_error *error) {
 static void audit(const subspace *space) {
     flexy_state *state = space->newton.state;
     const size_t dofs = (size_t)space->rows;
+    fx_warn_of_stair(state);
     for (int j = 0; j < space->wanted; j++)
         fx_warn_unstable(state, "the state about which the body vibrates", state->instant.time,
                          (fx_stability){fx_growth_of(space->found[j], space->neutral),
@@ -345,7 +348,7 @@ static flexy_status find_modes(subspace *space, flexy_state *state, flexy_error 
     state->scratch.now.v = NULL; /* modes are undamped */
     fx_newton_linearise(&space->newton, (fx_coefficients){.displacement = 1});
     space->is_symmetric = fx_factors_show_stability(&space->newton);
-    space->rigid = fx_find_rigid_modes(state, space->newton.constrained).count;
+    space->rigid = fx_count_rigid_modes(state, space->newton.constrained);
     return search(space, error);
 }
 

@@ -1,6 +1,5 @@
 #include "analysis/newton.h"
 
-#include "analysis/rigid.h"
 #include "base/fail.h"
 #include "base/threads.h"
 #include "math/array.h"
@@ -17,15 +16,20 @@ flexy_status fx_newton_prepare(fx_newton *newton, flexy_state *state, flexy_erro
     fx_newton_free(newton);
     FX_TRY(fx_reserve_tangent(state, error));
     newton->constrained = FX_TAKE(&newton->pool, mesh->dofs, bool);
+    bool *along_axes = FX_TAKE(&newton->pool, mesh->dofs, bool);
+    newton->rigid = FX_TAKE(&newton->pool, mesh->piece_count, fx_rigid_modes);
     newton->residual = FX_TAKE(&newton->pool, mesh->dofs, double);
     newton->lag = FX_TAKE(&newton->pool, mesh->dofs, double);
     newton->work = FX_TAKE(&newton->pool, 2 * mesh->dofs, double);
     if (newton->pool.failed)
         return FX_NO_MEMORY(error, "the equations");
     fx_supports_mask(supports, epoch, newton->constrained);
+    fx_mark_rollers(supports, epoch,
+                    memcpy(along_axes, newton->constrained, mesh->dofs * sizeof *along_axes));
+    newton->solver.axes = supports->rollers.axes;
     FX_TRY(fx_solver_prepare(&newton->solver, mesh,
-                             state->model->discrete.method.scheme->kernels->reach,
-                             newton->constrained, state->backend->cholesky, error));
+                             state->model->discrete.method.scheme->kernels->reach, along_axes,
+                             state->backend->cholesky, error));
     newton->state = state;
     newton->numbered_at = epoch;
     newton->next_release = fx_supports_next_release(supports, epoch);
@@ -64,20 +68,26 @@ void fx_random_vector(const fx_mesh *mesh, int seed, double *x) {
                         x);
 }
 
+static void remove_rigid_motion(const fx_newton *newton, double *x) {
+    FX_EACH_PIECE(piece, fx_state_mesh(newton->state)) {
+        fx_rigid_modes rigid = fx_find_rigid_modes(newton->state, piece, newton->constrained);
+        fx_rigid_split(newton->state, &rigid, x);
+    }
+}
+
 /* A random load moves mainly the softest modes. Their stiffness is what is left when the matrix's
  * entries cancel, and each entry has its round-off. */
 static double measure_round_off(fx_newton *newton) {
     FX_HOLD_BLAS;
     const flexy_state *state = newton->state;
     const fx_mesh *mesh = fx_state_mesh(state);
-    const fx_rigid_modes rigid = fx_find_rigid_modes(state, newton->constrained);
-    double amount[6], *load = newton->work, *x = load + mesh->dofs;
+    double *load = newton->work, *x = load + mesh->dofs;
     fx_random_vector(mesh, 0, load);
-    fx_rigid_split(state, &rigid, load, amount);
+    remove_rigid_motion(newton, load);
     for (size_t dof = 0; dof < mesh->dofs; dof++)
         x[dof] = load[dof] *= mesh->mass[dof / (size_t)mesh->dim];
     fx_solver_precondition(&newton->solver, x);
-    fx_rigid_split(state, &rigid, x, amount);
+    remove_rigid_motion(newton, x);
     const double stiffness = fabs(array_dot(mesh->dofs, x, load));
     return stiffness > 0 ? DBL_EPSILON * fx_solver_diagonal_form(&newton->solver, x) / stiffness
                          : 0;
@@ -88,7 +98,7 @@ bool fx_newton_factor_with_care(fx_newton *newton, double shift, double most_rou
     const fx_mesh *mesh = &model->discrete.mesh;
     const bool is_regular = fx_newton_factor(newton, shift);
     const double worst_case = DBL_EPSILON * pow(mesh->size / mesh->spacing, 4) *
-                              fx_stiffest_modulus(model) / model->discrete.moduli.mu;
+                              fx_stiffest_modulus(model) / fx_softest_modulus(model);
     if (newton->solver.is_refined || worst_case < most_round_off)
         return is_regular;
     newton->round_off = is_regular ? measure_round_off(newton) : 1;

@@ -2,6 +2,7 @@
 #ifndef FX_NEWTON_H
 #define FX_NEWTON_H
 
+#include "analysis/rigid.h"
 #include "linear/solver.h"
 #include "model/tangent.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     fx_pool pool;
     bool *constrained;
     double numbered_at, next_release; /* between which those stand */
+    fx_rigid_modes *rigid;            /* room for those of each piece */
     fx_tangent tangent;
     fx_solver solver;
     double *residual; /* the loop's nodal vector */

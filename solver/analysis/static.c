@@ -1,6 +1,7 @@
 /* Statics: load steps that adapt, around Newton's method. */
 #include "analysis/diagnosis.h"
 #include "analysis/equilibrium.h"
+#include "analysis/free_body.h"
 #include "analysis/stability.h"
 #include "audit/balance.h"
 #include "base/fail.h"
@@ -77,7 +78,14 @@ static step_size measure_step(const loading *run) {
         size.missed = fmax(size.missed, fabs(made - run->predicted[dof]));
         size.farthest = fabs(made) > size.made ? dof : size.farthest;
         size.made = fmax(size.made, fabs(made));
-        size.moves_supports |= run->newton.constrained[dof] && made != 0;
+    }
+    for (size_t node = 0; node < mesh->nodes; node++) {
+        const vector made = vector_sub(vector_at(run->state->u, mesh->dim, node),
+                                       vector_at(run->converged, mesh->dim, node));
+        size.moves_supports |=
+            vector_norm(fx_held_part(&run->state->model->supports, run->state->instant.epoch,
+                                     run->newton.constrained, node, made)) >
+            1e-9 * vector_norm(made);
     }
     return size;
 }
@@ -130,8 +138,8 @@ static flexy_status explain(loading *run, flexy_status status, const char *sympt
         snprintf(cause, sizeof cause,
                  "the law %.40s collapses at %s, where a stretch of %.2g has left it no stiffness; "
                  "lower the load, or use another law",
-                 discrete->law->name, fx_name_scheme_point(discrete, weakest.point).text,
-                 weakest.stretch);
+                 discrete->materials[fx_point_material(discrete, weakest.point)].law->name,
+                 fx_name_scheme_point(discrete, weakest.point).text, weakest.stretch);
     else if (time > 0 && isfinite(run->rate) &&
              run->rate * time > 3 * array_largest(dofs, state->u) &&
              run->rate * time < 1e4 * array_largest(dofs, state->u))

@@ -37,6 +37,11 @@ static void add_to(resultant *total, vector f) {
     total->size += vector_norm(f);
 }
 
+static vector held_part(const flexy_state *state, size_t node, vector a) {
+    return fx_held_part(&state->model->supports, state->instant.epoch, state->scratch.constrained,
+                        node, a);
+}
+
 static void take_forces(flexy_state *state) {
     const flexy_model *model = state->model;
     const fx_mesh *mesh = fx_state_mesh(state);
@@ -56,13 +61,11 @@ static void take_forces(flexy_state *state) {
     bool is_moved = false;
     for (size_t node = 0; node < mesh->nodes; node++) {
         const vector f = vector_at(net, dim, node);
-        vector unbalanced = vector_at(loads, dim, node);
         /* What a node's net force does not owe to a support or to its inertia is left over. */
-        for (int i = 0; i < dim; i++) {
-            const size_t dof = node * (size_t)dim + (size_t)i;
-            unbalanced.v[i] -= scratch->constrained[dof] || !state->instant.is_static ? f.v[i] : 0;
-            is_moved |= scratch->constrained[dof] && state->u[dof] != 0;
-        }
+        const vector unbalanced = vector_sub(
+            vector_at(loads, dim, node), state->instant.is_static ? held_part(state, node, f) : f);
+        const vector u = vector_at(state->u, dim, node), moved = held_part(state, node, u);
+        is_moved |= vector_dot(moved, moved) > 1e-24 * vector_dot(u, u);
         const vector arm = vector_axpy(vector_sub(vector_at(mesh->rest, dim, node), origin), turns,
                                        vector_sub(vector_at(state->u, dim, node), shift));
         moment = vector_add(moment, vector_cross(arm, unbalanced));
@@ -73,14 +76,11 @@ static void take_forces(flexy_state *state) {
     for (size_t node = 0; node < mesh->nodes; node++) {
         if (fx_master(&model->discrete.mesh, node) != node)
             continue;
-        vector constrained = {{0}}, ma = {{0}};
-        for (int i = 0; i < dim; i++) {
-            const size_t dof = node * (size_t)dim + (size_t)i;
-            ma.v[i] = scratch->constrained[dof]  ? model->inertia[node] * acceleration[dof]
-                      : state->instant.is_static ? 0
-                                                 : net[dof];
-            constrained.v[i] = scratch->constrained[dof] ? ma.v[i] - net[dof] : 0;
-        }
+        const vector f = vector_at(net, dim, node), taken = held_part(state, node, f);
+        const vector driven = vector_scale(
+            model->inertia[node], held_part(state, node, vector_at(acceleration, dim, node)));
+        const vector constrained = vector_sub(driven, taken),
+                     ma = state->instant.is_static ? driven : vector_add(constrained, f);
         add_to(&reaction, constrained);
         add_to(&inertia, ma);
     }
@@ -110,31 +110,34 @@ static void check_sheet(flexy_state *state) {
     enum { MOST_POINTS = 37 };
     const flexy_model *model = state->model;
     const fx_discretisation *discrete = &model->discrete;
-    if (!model->problem.body.plane_stress || !fx_built_in_law(discrete->law) ||
-        discrete->formula != FX_OTHER_LAW)
+    if (!model->problem.body.plane_stress)
         return;
     const fx_kinematics *now = &state->scratch.now;
     double whole = 0, missed = 0;
     fx_worst worst = {0};
     size_t where = 0;
     for (size_t p = 0; p < discrete->points.count; p += 1 + discrete->points.count / MOST_POINTS) {
+        const fx_material *own = &discrete->materials[fx_point_material(discrete, p)];
+        if (!fx_built_in_law(own->law) || own->formula != FX_OTHER_LAW)
+            continue;
         tensor P;
-        discrete->law->stress(&discrete->moduli, (const double *)&now->H[p],
-                              (const double *)&now->R[p], (double *)&P);
+        own->law->stress(&own->moduli, (const double *)&now->H[p], (const double *)&now->R[p],
+                         (double *)&P);
         P.m[2][2] = 0;
-        const tensor gap = tensor_sub(P, fx_sheet_of(model, now->H[p], now->R[p]).P);
+        const tensor gap = tensor_sub(P, fx_sheet_of(model, own, now->H[p], now->R[p]).P);
         whole += discrete->point_volume[p] * tensor_dot(P, P);
         missed += discrete->point_volume[p] * tensor_dot(gap, gap);
         where = tensor_dot(gap, gap) > worst.size ? p : where;
         fx_note_worst(&worst, tensor_dot(gap, gap), 0);
     }
-    const double least = pow(1e-4 * discrete->moduli.mu, 2); /* under which it is round-off */
+    const double least = pow(1e-4 * fx_softest_modulus(model), 2); /* under which it is round-off */
     if (missed > FX_WARNING_LEVEL * FX_WARNING_LEVEL * whole && worst.size > least)
         flexy_warn(state, "plane-stress", state->instant.time,
                    "in plane stress the law %s is a 2D one, whose stress at t = %.6g is %.3g%% off "
                    "that of a thin sheet of the 3D material, most of all at %s; model the sheet in "
                    "3D, with one cell across it",
-                   discrete->law->name, state->instant.time, 100 * sqrt(missed / whole),
+                   discrete->materials[fx_point_material(discrete, where)].law->name,
+                   state->instant.time, 100 * sqrt(missed / whole),
                    fx_name_scheme_point(discrete, where).text);
 }
 
@@ -163,7 +166,21 @@ void fx_balance_take(flexy_state *state, fx_strain strain) {
     fx_note_worst(&audit->strain_noise, fx_strain_noise(state), time);
 }
 
+void fx_warn_of_stair(flexy_state *state) {
+    const fx_stair stair = state->model->stair;
+    const fx_mesh *mesh = fx_state_mesh(state);
+    const fx_part cut = fx_element_part(mesh, stair.element);
+    if (stair.share > FX_WARNING_LEVEL)
+        flexy_warn(state, "material", 0,
+                   "the edge of material.%zu cuts through cells, such as that at %s, and each cell "
+                   "takes one material, so from t = 0 about %.2g%% of its volume is misplaced; put "
+                   "the edge on the cells' sides, or refine the mesh",
+                   stair.material, fx_name_point(mesh, fx_centre_point(mesh, &cut)).text,
+                   100 * stair.share);
+}
+
 void fx_balance_judge(flexy_state *state) {
+    fx_warn_of_stair(state);
     fx_record *audit = &state->audit;
     flexy_balance *balance = &audit->balance;
     const bool is_driven = audit->force_scale > 0; /* or else it has only relaxed from a guess */

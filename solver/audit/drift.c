@@ -14,9 +14,9 @@ static double largest_resultant(const flexy_state *state, const bool *constraine
     for (size_t s = 0; s < supports->count; s++) {
         vector sum = {{0}};
         for (size_t k = 0; k < supports->place[s].node_count; k++) {
-            const size_t first = fx_place_node(&supports->place[s], k) * (size_t)mesh->dim;
-            for (int i = 0; i < mesh->dim; i++)
-                sum.v[i] += constrained[first + (size_t)i] ? f[first + (size_t)i] : 0;
+            const size_t node = fx_place_node(&supports->place[s], k);
+            sum = vector_add(sum, fx_held_part(supports, state->instant.epoch, constrained, node,
+                                               vector_at(f, mesh->dim, node)));
         }
         largest = fmax(largest, vector_norm(sum));
     }
@@ -25,7 +25,10 @@ static double largest_resultant(const flexy_state *state, const bool *constraine
 
 /* The rate at which damping takes away an error of that squared frequency. */
 static double decay_rate(const flexy_state *state, double square) {
-    const double relaxation = state->model->discrete.damping / fx_stiffest_modulus(state->model);
+    double relaxation = INFINITY;
+    FX_EACH_MATERIAL(own, state->model) {
+        relaxation = fmin(relaxation, own->damping / fx_wave_modulus(own));
+    }
     return relaxation > 0 ? fmin(relaxation * square / 2, 1 / relaxation) : 0;
 }
 

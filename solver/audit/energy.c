@@ -81,7 +81,7 @@ static flexy_status look(fx_energy_audit *audit, double work, flexy_error *error
                                     (elastic - or_zero(audit->first_elastic));
     const double total = kinetic + balance->stored;
     double gain = total + balance->dissipated - audit->initial - work;
-    if (!model->problem.material.young_factor.function && !isnan(strain.energy)) {
+    if (!model->has_timed_modulus && !isnan(strain.energy)) {
         audit->most_dissipated = fmax(audit->most_dissipated, balance->dissipated);
         const double returned = audit->most_dissipated - balance->dissipated;
         gain = returned > fabs(gain) ? returned : gain;

@@ -46,14 +46,17 @@ static double jumps(const fx_mesh *mesh, const fx_part sides[2], const tensor *s
 static double roughness_of(const fx_mesh *mesh, const fx_adjacency *elements, size_t number,
                            const tensor *stress) {
     double sum = 0;
-    for (int face = 0; face < 2 * mesh->dim; face++) {
-        fx_part facet = fx_element_part(mesh, number), sides[2];
-        sum += face % 2 ? 0 : highest_terms(mesh, facet, face / 2, stress);
-        facet.at[face / 2] = face % 2;
+    const fx_part whole = fx_element_part(mesh, number);
+    for (int a = 0; a < mesh->dim && !flexy_is_simplex(whole.block->shape); a++)
+        sum += highest_terms(mesh, whole, a, stress);
+    for (int face = 0; face < fx_face_count(whole.block); face++) {
+        fx_part facet = fx_facet_of(whole, face), sides[2];
         size_t corners[8];
         const int count = fx_part_corners(&facet, corners);
         if (fx_find_parts(mesh, elements, count, corners, 2, sides) == 2 &&
-            sides[0].block->first + sides[0].element == number)
+            fx_element_number(&sides[0]) == number &&
+            fx_material_number(mesh, number) ==
+                fx_material_number(mesh, fx_element_number(&sides[1])))
             sum += jumps(mesh, sides, stress);
     }
     return sum;
@@ -65,8 +68,8 @@ double flexy_stress_roughness(const flexy_state *state) {
         return NAN;
     fx_pool pool = {0};
     const fx_tensor_field field = fx_tensor_field_of(state, FLEXY_STRESS, &pool);
-    const fx_adjacency elements = fx_node_elements(&pool, mesh, 0);
-    tensor *stress = FX_TAKE(&pool, mesh->elements * mesh->blocks->nodes, tensor);
+    const fx_adjacency elements = fx_elements_around(&pool, mesh);
+    tensor *stress = FX_TAKE(&pool, fx_nodal_point_count(mesh), tensor);
     double rough = 0, whole = 0;
     for (fx_nodal_point point = {0}; !pool.failed && fx_next_point(mesh, &point);) {
         const tensor own = stress[fx_point_number(mesh, &point)] = fx_tensor_at(&field, &point);

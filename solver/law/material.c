@@ -1,7 +1,6 @@
 #include "law/material.h"
 
 #include "base/fail.h"
-#include "law/law.h"
 #include "math/array.h"
 
 #include <lapacke.h>
@@ -9,10 +8,13 @@
 /* Room for the rounding in a matrix that was computed, relative to its diagonal. */
 static const double MOST_ASYMMETRY = 1e-10, LEAST_PIVOT = 1e-14;
 
-const flexy_law *fx_material_law(const flexy_problem *problem, bool pointwise) {
-    if (!problem->material.stiffness)
-        return problem->material.law;
-    return pointwise ? &fx_anisotropic_local : &fx_anisotropic;
+fx_material fx_material_of(const flexy_material *given, bool pointwise) {
+    const flexy_law *law = !given->stiffness ? given->law
+                           : pointwise       ? &fx_anisotropic_local
+                                             : &fx_anisotropic;
+    const fx_law *ours = fx_built_in_law(law);
+    return (fx_material){law, .damping = given->damping, ours ? ours->formula : FX_OTHER_LAW,
+                         given};
 }
 
 static flexy_status check_stiffness(int n, const double *C, flexy_error *error) {
@@ -53,13 +55,14 @@ static flexy_moduli mean_moduli(int d, const double *C) {
     return (flexy_moduli){d, (iijj / d - 2 * mu) / d, mu, C};
 }
 
-flexy_status fx_material_moduli(const flexy_problem *problem, fx_pool *pool, flexy_moduli *moduli,
-                                flexy_error *error) {
-    const flexy_material *material = &problem->material;
-    const int dim = problem->body.dim, n = dim == 2 ? 3 : 6;
+flexy_status fx_find_moduli(fx_material *own, const flexy_body *body, fx_pool *pool,
+                            flexy_error *error) {
+    const flexy_material *material = own->given;
+    flexy_moduli *moduli = &own->moduli;
+    const int dim = body->dim, n = dim == 2 ? 3 : 6;
     if (!material->stiffness) {
         const double nu = material->poisson, mu = material->young / (2 * (1 + nu));
-        const double lambda = 2 * mu * nu / (problem->body.plane_stress ? 1 - nu : 1 - 2 * nu);
+        const double lambda = 2 * mu * nu / (body->plane_stress ? 1 - nu : 1 - 2 * nu);
         *moduli = (flexy_moduli){dim, lambda, mu};
         return FLEXY_OK;
     }

@@ -5,12 +5,26 @@
 #include "base/pool.h"
 #include "flexy/problem.h"
 #include "flexy/status.h"
+#include "law/law.h"
 
-/* `pointwise` says that each R is the rotation of its own point's F. */
-const flexy_law *fx_material_law(const flexy_problem *problem, bool pointwise);
+typedef struct {
+    const flexy_law *law;
+    flexy_moduli moduli;
+    double damping;
+    fx_law_formula formula; /* of that law */
+    const flexy_material *given;
+} fx_material;
+
+/* Without its moduli. `pointwise` says that each R is the rotation of its own point's F. */
+fx_material fx_material_of(const flexy_material *given, bool pointwise);
 
 /* Refuses a stiffness matrix that is not symmetric and positive definite. */
-flexy_status fx_material_moduli(const flexy_problem *problem, fx_pool *pool, flexy_moduli *moduli,
-                                flexy_error *error);
+flexy_status fx_find_moduli(fx_material *own, const flexy_body *body, fx_pool *pool,
+                            flexy_error *error);
+
+/* Its stiffness along a pressure wave. */
+static inline double fx_wave_modulus(const fx_material *material) {
+    return material->moduli.lambda + 2 * material->moduli.mu;
+}
 
 #endif

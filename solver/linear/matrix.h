@@ -27,6 +27,8 @@ typedef struct {
     ptrdiff_t stride;
     const long *start, *column;
     double *lifted; /* unless NULL, a nodal vector that gains the dropped columns times x */
+    /* Unless NULL: for each node, NULL or the axes along which its equations lie. */
+    const tensor *const *axes;
 } fx_matrix;
 
 typedef struct {
@@ -36,8 +38,10 @@ typedef struct {
 
 FX_INLINE fx_matrix_node fx_matrix_node_at(int dim, const fx_matrix *A, size_t dof) {
     const int *own = A->equation ? A->equation + dof : NULL;
-    return (fx_matrix_node){
-        dof, own && own[1] == own[0] + 1 && own[dim - 1] == own[0] + dim - 1 ? own[0] : -1};
+    return (fx_matrix_node){dof, own && !(A->axes && A->axes[dof / (size_t)dim]) &&
+                                         own[1] == own[0] + 1 && own[dim - 1] == own[0] + dim - 1
+                                     ? own[0]
+                                     : -1};
 }
 
 /* It must lie in the pattern. */

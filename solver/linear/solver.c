@@ -65,6 +65,7 @@ static bool assemble(fx_solver *solver, bool is_cholesky) {
     if (!matrix.value)
         return false;
     const fx_operator *A = solver->A;
+    matrix.axes = solver->axes;
     matrix.x = solver->prescribed;
     matrix.lifted = matrix.x ? memset(solver->lifted, 0, A->mesh->dofs * sizeof(double)) : NULL;
     A->assemble(A, &matrix);
@@ -101,10 +102,20 @@ flexy_status fx_solver_check_memory(const fx_solver *solver, flexy_error *error)
                    solver->equations.count);
 }
 
+static void turn(const fx_solver *solver, bool is_back, double *x) {
+    const fx_mesh *mesh = solver->equations.mesh;
+    for (size_t node = 0; solver->axes && node < mesh->nodes; node++)
+        if (solver->axes[node])
+            vector_store(x, mesh->dim, node,
+                         (is_back ? tensor_tapply : tensor_apply)(*solver->axes[node],
+                                                                  vector_at(x, mesh->dim, node)));
+}
+
 void fx_solver_precondition(fx_solver *solver, double *x) {
     const int *number = solver->equations.number;
     const size_t dofs = solver->equations.mesh->dofs;
     double *side = solver->right_side;
+    turn(solver, false, x);
     memset(side, 0, (size_t)solver->equations.count * sizeof *side);
     for (size_t dof = 0; dof < dofs; dof++)
         if (number[dof] >= 0)
@@ -115,6 +126,7 @@ void fx_solver_precondition(fx_solver *solver, double *x) {
         fx_band_solve(&solver->band, side);
     for (size_t dof = 0; dof < dofs; dof++)
         x[dof] = number[dof] >= 0 ? side[number[dof]] : 0;
+    turn(solver, true, x);
 }
 
 static void preconditioned_product(void *context, const double *x, double *y) {
@@ -139,10 +151,14 @@ double fx_solver_diagonal_form(const fx_solver *solver, const double *x) {
     const fx_mesh *mesh = solver->equations.mesh;
     const size_t dim = (size_t)mesh->dim;
     double sum = 0;
-    for (size_t node = 0; node < mesh->nodes; node++)
-        for (size_t dof = node * dim; fx_master(mesh, node) == node && dof < (node + 1) * dim;
-             dof++)
-            if (solver->equations.number[dof] >= 0)
-                sum += solver->diagonal[solver->equations.number[dof]] * x[dof] * x[dof];
+    for (size_t node = 0; node < mesh->nodes; node++) {
+        const vector own = vector_at(x, mesh->dim, node),
+                     along = solver->axes && solver->axes[node]
+                                 ? tensor_apply(*solver->axes[node], own)
+                                 : own;
+        const int *number = solver->equations.number + node * dim;
+        for (size_t i = 0; fx_master(mesh, node) == node && i < dim; i++)
+            sum += number[i] >= 0 ? solver->diagonal[number[i]] * along.v[i] * along.v[i] : 0;
+    }
     return sum;
 }

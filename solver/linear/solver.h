@@ -20,6 +20,8 @@ typedef struct {
      * product in the second. */
     const double *prescribed;
     double *lifted;
+    const tensor *const
+        *axes;           /* set it as in fx_matrix, where the constraints lie along such axes */
     bool is_refined;     /* set it to make the factors only precondition the precise product */
     bool wants_definite; /* set it to leave unfactored a symmetric matrix that is not */
     bool indefinite;     /* proved by the last factorisation to have a negative eigenvalue */

@@ -1,6 +1,6 @@
-/* Loads that do not depend on how the body moves. They are lumped by the nodal rule, which is what
- * the mass uses and what the nodal schemes' traction term amounts to; or, where they vary in space,
- * integrated as integrals.h says. */
+/* Loads that do not depend on how the body moves. On a mapped box they are lumped by the nodal
+ * rule, which is what the mass uses and what the nodal schemes' traction term amounts to. On other
+ * meshes, and where they vary in space, they are integrated as integrals.h says. */
 #include "load/integrals.h"
 #include "math/array.h"
 #include "mesh/nodal_rule.h"
@@ -13,12 +13,14 @@ typedef struct {
 } site;
 
 static void add_integrals(const fx_place *place, const fx_integrals *integrals, double *f) {
-    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
+    int locals[FX_MAX_ELEMENT_NODES];
     for (size_t k = 0, s = 0; k < place->count; k++) {
         const fx_part part = fx_place_part(place, k);
-        const size_t count = fx_part_points(place->mesh, &part, points);
+        const size_t count = fx_part_locals(&part, locals);
         for (size_t n = 0; n < count; n++)
-            vector_deposit(f, place->mesh->dim, points[n].node, fx_integrals_at(integrals, s++));
+            vector_deposit(f, place->mesh->dim,
+                           fx_block_node(part.block, part.element, (size_t)locals[n]),
+                           fx_integrals_at(integrals, s++));
     }
 }
 
@@ -32,7 +34,7 @@ static void force(const fx_term *term, fx_configuration body, double *f) {
     }
     const site *sites = term->data;
     const double *share = load->kind == FLEXY_GRAVITY ? mesh->mass : mesh->volume;
-    const size_t count = sites ? term->place.count * fx_points_each(&term->place) : mesh->nodes;
+    const size_t count = sites ? term->place.point_count : mesh->nodes;
     for (size_t s = 0; s < count; s++) {
         const site at = sites ? sites[s] : (site){s, share[s]};
         const vector value = fx_term_value(term, body.instant, at.node);
@@ -48,15 +50,14 @@ void fx_make_dead_load(fx_term *term, fx_pool *pool) {
     const fx_place *place = &term->place;
     const flexy_load_kind kind = term->load->kind;
     term->type = &DEAD_LOAD;
-    if (kind == FLEXY_GRAVITY || kind == FLEXY_BODY_FORCE)
+    if (kind == FLEXY_GRAVITY || kind == FLEXY_BODY_FORCE || term->is_integrated)
         return;
-    const size_t each = fx_points_each(place);
-    site *sites = FX_TAKE(pool, place->count * each, site), *at = sites;
+    site *sites = FX_TAKE(pool, place->point_count, site), *at = sites;
     double total = 0;
     fx_nodal_point points[FX_MAX_ELEMENT_NODES];
     for (size_t k = 0; sites && k < place->count; k++) {
         const fx_part part = fx_place_part(place, k);
-        fx_part_points(place->mesh, &part, points);
+        const size_t each = fx_part_points(place->mesh, &part, points);
         for (const fx_nodal_point *point = points; point < points + each; point++, at++) {
             const tensor G = fx_point_jacobian(place->mesh, point);
             *at = (site){point->node, point->weight * fx_part_measure(&part, G)};

@@ -13,14 +13,17 @@ typedef struct {
 
 typedef void spring_visitor(const spring *one, void *context);
 
-/* Visits the springs that touch. Returns the greatest depth of all. */
+/* Visits the springs that touch, of a piece unless that is NULL. Returns the greatest depth of all.
+ */
 static inline double visit_springs(const fx_term *floor, fx_configuration body,
-                                   spring_visitor *visit, void *context) {
+                                   const fx_piece *piece, spring_visitor *visit, void *context) {
     const fx_mesh *mesh = floor->place.mesh;
     const double penalty = *(const double *)floor->data;
     double deepest = -INFINITY;
     for (size_t k = 0; k < floor->place.node_count; k++) {
         const size_t node = fx_place_node(&floor->place, k);
+        if (piece && (node < piece->first || node >= piece->end))
+            continue;
         const double height = fx_term_value(floor, body.instant, node).v[0];
         const double depth = fx_depth_under(mesh, body.u, node, height);
         deepest = depth > deepest ? depth : deepest;
@@ -37,7 +40,7 @@ static void push(const spring *one, void *f) {
 }
 
 static void force(const fx_term *floor, fx_configuration body, double *f) {
-    visit_springs(floor, body, push, f);
+    visit_springs(floor, body, NULL, push, f);
 }
 
 typedef struct {
@@ -52,7 +55,7 @@ static void stiffen(const spring *one, void *context) {
 
 static void tangent(const fx_term *floor, fx_configuration body, fx_coefficients by,
                     const fx_matrix *K) {
-    visit_springs(floor, body, stiffen, &(stiffening){K, by.displacement});
+    visit_springs(floor, body, NULL, stiffen, &(stiffening){K, by.displacement});
 }
 
 static void store(const spring *one, void *sum) {
@@ -61,7 +64,7 @@ static void store(const spring *one, void *sum) {
 
 static double energy(const fx_term *floor, fx_configuration body) {
     double sum = 0;
-    visit_springs(floor, body, store, &sum);
+    visit_springs(floor, body, NULL, store, &sum);
     return sum;
 }
 
@@ -69,8 +72,9 @@ static void mark(const spring *one, void *touching) {
     ((bool *)touching)[one->upright] = true;
 }
 
-static double contacts(const fx_term *floor, fx_configuration body, bool *touching) {
-    return visit_springs(floor, body, mark, touching);
+static double contacts(const fx_term *floor, fx_configuration body, const fx_piece *piece,
+                       bool *touching) {
+    return visit_springs(floor, body, piece, mark, touching);
 }
 
 static const fx_term_type FLOOR = {

@@ -1,6 +1,7 @@
 #include "load/integrals.h"
 
 #include "math/array.h"
+#include "mesh/mass.h"
 
 /* Of the search for jumps in a load that states no resolution. */
 enum { USUAL_RESOLUTION = 16 };
@@ -10,10 +11,6 @@ typedef struct {
     fx_integrals *integrals;
     double largest;
 } sampling;
-
-static size_t point_count(const fx_term *term) {
-    return term->place.count * fx_points_each(&term->place);
-}
 
 static vector value_at(const sampling *of, const flexy_point *point) {
     const flexy_field *field = &of->term->load->value;
@@ -34,8 +31,8 @@ static vector value_at(const sampling *of, const flexy_point *point) {
     return value;
 }
 
-/* The fourth component is the measure or, for wind, its speed times that. */
-static fx_integral density_of_load(const fx_part *part, const flexy_point *point, tensor G,
+/* The fourth component is the weight of the value or, for wind, its speed. */
+static fx_integral density_of_load(const fx_part *part, const flexy_point *point, vector normal,
                                    void *context) {
     sampling *of = context;
     const fx_term *term = of->term;
@@ -46,50 +43,63 @@ static fx_integral density_of_load(const fx_part *part, const flexy_point *point
         of->largest = size;
         of->integrals->greatest = *point;
     }
-    double measure = fx_part_measure(part, G);
-    if (kind == FLEXY_GRAVITY)
-        measure *=
-            term->material->density * fx_field_at(&term->material->density_factor, point).v[0];
-    const vector f = kind == FLEXY_PRESSURE
-                         ? vector_scale(-value.v[0], fx_facet_area(term->place.mesh, part, G))
-                         : vector_scale(measure, value);
-    return (fx_integral){{f.v[0], f.v[1], f.v[2], kind == FLEXY_WIND ? size * measure : measure}};
+    const double weight =
+        kind == FLEXY_GRAVITY
+            ? fx_density_at(term->material +
+                                fx_material_number(term->place.mesh, fx_element_number(part)),
+                            point)
+            : 1;
+    const vector f =
+        kind == FLEXY_PRESSURE ? vector_scale(-value.v[0], normal) : vector_scale(weight, value);
+    return (fx_integral){{f.v[0], f.v[1], f.v[2], kind == FLEXY_WIND ? size : weight}};
 }
 
 static void integrate(fx_integrals *integrals, const fx_term *term, double time) {
     const fx_place *place = &term->place;
-    const size_t count = point_count(term), each = fx_points_each(place);
+    const size_t count = place->point_count;
     fx_quadrature rule = {
         place->mesh, time, integrals->resolution, density_of_load, &(sampling){term, integrals},
         .judged = 3};
-    for (size_t k = 0; k < place->count; k++) {
+    for (size_t k = 0, first = 0; k < place->count; k++) {
         const fx_part part = fx_place_part(place, k);
-        fx_integrate_part(&rule, &part, integrals->at_point + k * each);
+        fx_integrate_part(&rule, &part, integrals->at_point + first);
+        first += fx_part_node_count(&part);
     }
     double measure = 0;
     for (size_t s = 0; s < count; s++)
         measure += integrals->at_point[s].v[3];
     for (size_t s = 0; term->load->kind == FLEXY_FORCE && s < count; s++)
         array_scale(3, integrals->at_point[s].v, 1 / measure);
-    integrals->is_used = term->resolution > 0 || rule.has_jump;
+    integrals->is_used = term->is_integrated || term->resolution > 0 || rule.has_jump;
+}
+
+/* 0 where nothing is sought between the nodes. */
+static int resolution_of(const fx_term *term) {
+    const flexy_load *load = term->load;
+    const fx_place *place = &term->place;
+    if (!load || load->kind == FLEXY_FLOOR || place->dim == 0)
+        return 0;
+    if (!load->value.function)
+        return load->kind == FLEXY_GRAVITY && term->is_integrated &&
+                       term->material->density_factor.function
+                   ? USUAL_RESOLUTION
+                   : 0;
+    return term->resolution > 0            ? term->resolution
+           : place->dim < place->mesh->dim ? USUAL_RESOLUTION
+                                           : 0;
 }
 
 fx_integrals fx_integrals_make(fx_pool *pool, const fx_term *term) {
-    const flexy_load *load = term->load;
-    const fx_place *place = &term->place;
     fx_integrals integrals = {0};
-    if (load && load->value.function && load->kind != FLEXY_FLOOR && place->dim > 0 &&
-        (term->resolution > 0 || place->dim < place->mesh->dim))
-        integrals.at_point = FX_TAKE(pool, point_count(term), fx_integral);
+    if (term->is_integrated || resolution_of(term) > 0)
+        integrals.at_point = FX_TAKE(pool, term->place.point_count, fx_integral);
     fx_integrals_reset(&integrals, term);
     return integrals;
 }
 
 void fx_integrals_reset(fx_integrals *integrals, const fx_term *term) {
-    const int stated = term->resolution;
-    *integrals =
-        (fx_integrals){integrals->at_point, .time = NAN,
-                       .resolution = stated > 0 ? stated : USUAL_RESOLUTION, .factor = {{1, 1, 1}}};
+    *integrals = (fx_integrals){integrals->at_point, .time = NAN, .resolution = resolution_of(term),
+                                .factor = {{1, 1, 1}}};
 }
 
 static void read_factors(fx_integrals *integrals, const fx_term *term, double time) {
@@ -111,7 +121,7 @@ bool fx_integrals_update(fx_integrals *integrals, const fx_term *term, double ti
     if (integrals->time == time)
         return integrals->is_used;
     integrals->time = time;
-    if (!integrals->is_separable && integrals->resolution > 0)
+    if (!integrals->is_separable && (integrals->resolution > 0 || term->is_integrated))
         integrate(integrals, term, time);
     else if (integrals->is_used)
         read_factors(integrals, term, time);
@@ -133,7 +143,7 @@ static vector resultant(fx_integrals *integrals, const fx_term *term, double tim
     integrate(integrals, term, time);
     vector sum = {{0}};
     *size = 0;
-    for (size_t s = 0; s < point_count(term); s++) {
+    for (size_t s = 0; s < term->place.point_count; s++) {
         sum = vector_add(sum, fx_integrals_at(integrals, s));
         *size += vector_norm(fx_integrals_at(integrals, s));
     }

@@ -12,6 +12,7 @@ typedef struct {
     fx_pool *pool;
     fx_term term;
     char subject[32], place_subject[32];
+    bool may_fall; /* no support holds for ever */
 } load_builder;
 
 static void append(fx_loads *loads, fx_term term) {
@@ -29,9 +30,11 @@ static flexy_status check_place(const load_builder *one, flexy_error *error) {
     switch (one->term.load->kind) {
     case FLEXY_GRAVITY:
     case FLEXY_BODY_FORCE:
-        return place->parts ? FX_INVALID(error, subject,
-                                         "this load acts on the whole body, and takes no place")
-                            : FLEXY_OK;
+        return place->dim < place->mesh->dim
+                   ? FX_INVALID(
+                         error, subject,
+                         "this load acts on cells, but its place is a face, an edge or a point")
+                   : FLEXY_OK;
     case FLEXY_FORCE:
         return FLEXY_OK;
     case FLEXY_TRACTION:
@@ -39,7 +42,7 @@ static flexy_status check_place(const load_builder *one, flexy_error *error) {
                    ? FLEXY_OK
                    : FX_INVALID(error, subject, "a traction acts on a face: %s",
                                 place->box ? "give one box coordinate"
-                                           : "select a region of facets");
+                                           : "select faces, not cells, edges or points");
     case FLEXY_PRESSURE:
     case FLEXY_FOLLOWING_PRESSURE:
         return fx_place_require_surface(place, "pressure", subject, error);
@@ -84,6 +87,7 @@ static flexy_status add_state_dependent_load(load_builder *one, double modulus,
     if (!term->place.parts)
         term->place = fx_outer_boundary(term->place.mesh, one->pool);
     FX_TRY(check_values(one, error));
+    term->is_integrated = term->place.is_sampled;
     fx_make_surface_load(term, one->pool);
     if (term->place.count > 0)
         append(one->loads, *term);
@@ -105,6 +109,19 @@ static flexy_status add_steady_load(load_builder *one, double *steady, flexy_err
     return has_room ? FLEXY_OK : FX_NO_MEMORY(error, "the loads");
 }
 
+/* A body falls freely only if each node has the weight of its lumped mass. */
+static bool needs_integrals(const load_builder *one) {
+    const fx_term *term = &one->term;
+    const fx_mesh *mesh = term->place.mesh;
+    const flexy_load_kind kind = term->load->kind;
+    if (term->place.is_sampled || (kind != FLEXY_GRAVITY && kind != FLEXY_BODY_FORCE))
+        return term->place.is_sampled || !mesh->lattice;
+    if (term->place.parts || mesh->lattice)
+        return term->place.parts;
+    return !(kind == FLEXY_GRAVITY && one->may_fall) &&
+           (term->load->value.function || !fx_lumps_by_rows(mesh));
+}
+
 static flexy_status add_load(load_builder *one, double *steady, double modulus,
                              flexy_error *error) {
     switch (
@@ -121,11 +138,21 @@ static flexy_status add_load(load_builder *one, double *steady, double modulus,
     case FLEXY_PRESSURE:
         break;
     }
+    one->term.is_integrated = needs_integrals(one);
     if (!one->term.load->value.timed)
         return add_steady_load(one, steady, error);
     fx_make_dead_load(&one->term, one->pool);
     append(one->loads, one->term);
     return FLEXY_OK;
+}
+
+static fx_place_request request_of(const flexy_load *load, const char *subject) {
+    const flexy_load_kind kind = load->kind;
+    return (fx_place_request){&load->place, load->selection,
+                              kind == FLEXY_FLOOR ? FX_HELD : FX_LOADED, subject,
+                              kind == FLEXY_FORCE                                 ? FX_ANY_PARTS
+                              : kind == FLEXY_GRAVITY || kind == FLEXY_BODY_FORCE ? FX_CELLS
+                                                                                  : FX_FACETS};
 }
 
 flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
@@ -137,15 +164,17 @@ flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
         return FX_NO_MEMORY(error, "the loads");
     append(loads, (fx_term){&fx_steady_loads, .place = fx_whole_body(mesh), .is_conservative = true,
                             .data = steady});
+    bool may_fall = true;
+    for (size_t s = 0; s < problem->support_count; s++)
+        may_fall &= problem->supports[s].until > 0;
     for (size_t number = 0; number < problem->load_count; number++) {
         const flexy_load *load = &problem->loads[number];
-        load_builder one = {loads, pool, {.load = load, .material = &problem->material}};
+        load_builder one = {
+            loads, pool, {.load = load, .material = problem->materials}, .may_fall = may_fall};
         snprintf(one.subject, sizeof one.subject, "loads.%zu", number);
         snprintf(one.place_subject, sizeof one.place_subject, "loads.%zu.at", number);
-        FX_TRY(fx_place_resolve(
-            mesh, pool,
-            (fx_place_request){&load->place, load->selection, FX_ON_NODES, one.place_subject},
-            &one.term.place, error));
+        FX_TRY(fx_place_resolve(mesh, pool, request_of(load, one.place_subject), &one.term.place,
+                                error));
         FX_TRY(check_place(&one, error));
         one.term.resolution = load->selection ? load->selection->resolution : 0;
         if (one.term.resolution < 0)
@@ -192,11 +221,12 @@ bool fx_loads_are_symmetric(const fx_loads *loads, fx_configuration body) {
     return all;
 }
 
-double fx_loads_contacts(const fx_loads *loads, fx_configuration body, bool *touching) {
+double fx_loads_contacts(const fx_loads *loads, fx_configuration body, const fx_piece *piece,
+                         bool *touching) {
     double deepest = -INFINITY;
     FX_EACH_TERM(term, loads) {
         if (term->type->contacts)
-            deepest = fmax(deepest, term->type->contacts(term, body, touching));
+            deepest = fmax(deepest, term->type->contacts(term, body, piece, touching));
     }
     return deepest;
 }

@@ -35,6 +35,7 @@ void fx_loads_tangent(const fx_loads *loads, fx_configuration body, fx_coefficie
 bool fx_loads_are_symmetric(const fx_loads *loads, fx_configuration body);
 
 /* See fx_term_type. */
-double fx_loads_contacts(const fx_loads *loads, fx_configuration body, bool *touching);
+double fx_loads_contacts(const fx_loads *loads, fx_configuration body, const fx_piece *piece,
+                         bool *touching);
 
 #endif

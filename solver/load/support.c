@@ -13,9 +13,13 @@ static flexy_status add_support(fx_supports *supports, fx_pool *pool, size_t s,
     const flexy_support *support = &supports->support[s];
     char subject[sizeof error->subject];
     snprintf(subject, sizeof subject, "supports.%zu.at", s);
-    FX_TRY(fx_place_resolve(
-        mesh, pool, (fx_place_request){&support->place, support->selection, FX_ON_NODES, subject},
-        &supports->place[s], error));
+    FX_TRY(
+        fx_place_resolve(mesh, pool,
+                         (fx_place_request){&support->place, support->selection, FX_HELD, subject,
+                                            fx_is_roller(support) ? FX_FACETS : FX_ANY_PARTS},
+                         &supports->place[s], error));
+    if (fx_is_roller(support))
+        FX_TRY(fx_place_require_surface(&supports->place[s], "a roller", subject, error));
     snprintf(subject, sizeof subject, "supports.%zu.until", s);
     if (!(support->until >= 0))
         return FX_INVALID(error, subject, "a support cannot be released at time %g",
@@ -42,7 +46,9 @@ flexy_status fx_supports_build(fx_supports *supports, fx_pool *pool, const fx_me
         FX_TRY(add_support(supports, pool, s, error));
         supports->moving |= supports->support[s].move.timed;
     }
-    return FLEXY_OK;
+    supports->rollers =
+        fx_find_rollers(mesh, pool, supports->count, supports->support, supports->place);
+    return pool->failed ? FX_NO_MEMORY(error, "the rollers") : FLEXY_OK;
 }
 
 static bool holds(const flexy_support *support, double time) {
@@ -58,13 +64,34 @@ void fx_supports_mask(const fx_supports *supports, double time, bool *constraine
             continue;
         for (size_t k = 0; k < supports->place[s].node_count; k++) {
             const size_t node = fx_master(mesh, fx_place_node(&supports->place[s], k));
-            for (size_t i = 0; i < dim; i++)
+            for (size_t i = 0; i < dim && !fx_rolling_at(&supports->rollers, node); i++)
                 constrained[node * dim + i] |= !supports->support[s].slides[i];
         }
     }
     for (size_t node = 0; mesh->master && node < mesh->nodes; node++)
         memmove(constrained + node * dim, constrained + mesh->master[node] * dim,
                 dim * sizeof *constrained);
+}
+
+void fx_mark_rollers(const fx_supports *supports, double time, bool *constrained) {
+    const size_t dim = (size_t)supports->mesh->dim;
+    for (size_t node = 0; supports->rollers.count > 0 && node < supports->mesh->nodes; node++) {
+        const fx_rolling_node *rolling = fx_rolling_at(&supports->rollers, node);
+        for (int k = rolling ? fx_held_axes(rolling, time) : 0; k-- > 0;)
+            constrained[node * dim + (size_t)k] = true;
+    }
+}
+
+void fx_project_rollers(const fx_supports *supports, double time, double *field) {
+    const int dim = supports->mesh->dim;
+    for (size_t node = 0; supports->rollers.count > 0 && node < supports->mesh->nodes; node++) {
+        const fx_rolling_node *rolling = fx_rolling_at(&supports->rollers, node);
+        for (int k = rolling ? fx_held_axes(rolling, time) : 0; k-- > 0;) {
+            const vector axis = tensor_row(rolling->axes, k);
+            vector_deposit(field, dim, node,
+                           vector_scale(-vector_dot(vector_at(field, dim, node), axis), axis));
+        }
+    }
 }
 
 /* A move's derivative from one side, by differences of second order. */
@@ -112,39 +139,73 @@ static vector rate_of(const flexy_field *move, const flexy_point *point, int der
     return is_smooth ? past.value : future.value;
 }
 
-static void prescribe(const fx_supports *supports, fx_instant instant, int derivative,
-                      double interval, double *field) {
+/* Which derivative of the supports' moves is wanted, and when. */
+typedef struct {
+    const fx_supports *supports;
+    fx_instant instant;
+    int derivative;
+    double interval;
+} prescription;
+
+static inline vector move_of(const prescription *wanted, const flexy_field *move, size_t node) {
+    const flexy_point point =
+        move->function ? fx_node_point(wanted->supports->mesh, node, wanted->instant.time)
+                       : (flexy_point){{0}};
+    return wanted->derivative == 0
+               ? vector_scale(fx_factor_on(wanted->instant, move), fx_field_at(move, &point))
+           : move->function && move->timed
+               ? rate_of(move, &point, wanted->derivative, wanted->interval)
+               : (vector){{0}};
+}
+
+/* From the last support back, each hold is met by a move across those that are met already. */
+static void prescribe_rolling(const prescription *wanted, const fx_rolling_node *one,
+                              double *field) {
+    const int dim = wanted->supports->mesh->dim;
+    vector value = vector_at(field, dim, one->node);
+    tensor met = ZERO_TENSOR;
+    int count = 0;
+    for (const fx_hold *hold = one->holds + one->count; hold-- > one->holds;) {
+        const flexy_support *support = &wanted->supports->support[hold->support];
+        if (!holds(support, wanted->instant.epoch) || !fx_extend_axes(&met, count, hold->direction))
+            continue;
+        const vector across = tensor_row(met, count++),
+                     lack = vector_sub(move_of(wanted, &support->move, one->node), value);
+        value = vector_axpy(
+            value, vector_dot(lack, hold->direction) / vector_dot(across, hold->direction), across);
+    }
+    vector_store(field, dim, one->node, value);
+}
+
+static void prescribe(prescription wanted, double *field) {
+    const fx_supports *supports = wanted.supports;
     const fx_mesh *mesh = supports->mesh;
     for (size_t s = 0; s < supports->count; s++) {
         const flexy_support *support = &supports->support[s];
-        const flexy_field *move = &support->move;
-        if (!holds(support, instant.epoch))
-            continue;
-        for (size_t k = 0; k < supports->place[s].node_count; k++) {
+        for (size_t k = 0;
+             holds(support, wanted.instant.epoch) && k < supports->place[s].node_count; k++) {
             const size_t node = fx_place_node(&supports->place[s], k);
-            const flexy_point point =
-                move->function ? fx_node_point(mesh, node, instant.time) : (flexy_point){{0}};
-            const vector value =
-                derivative == 0
-                    ? vector_scale(fx_factor_on(instant, move), fx_field_at(move, &point))
-                : move->function && move->timed ? rate_of(move, &point, derivative, interval)
-                                                : (vector){{0}};
+            if (fx_rolling_at(&supports->rollers, node))
+                continue;
+            const vector value = move_of(&wanted, &support->move, node);
             double *target = field + fx_master(mesh, node) * (size_t)mesh->dim;
             for (int i = 0; i < mesh->dim; i++)
                 if (!support->slides[i])
                     target[i] = value.v[i];
         }
     }
+    for (size_t k = 0; k < supports->rollers.count; k++)
+        prescribe_rolling(&wanted, &supports->rollers.nodes[k], field);
     fx_periodic_copy(mesh, mesh->dim, field);
 }
 
 void fx_supports_displace(const fx_supports *supports, fx_instant instant, double *u) {
-    prescribe(supports, instant, 0, 0, u);
+    prescribe((prescription){supports, instant}, u);
 }
 
 void fx_supports_rate(const fx_supports *supports, fx_instant instant, int derivative,
                       double interval, double *rate) {
-    prescribe(supports, instant, derivative, interval, rate);
+    prescribe((prescription){supports, instant, derivative, interval}, rate);
 }
 
 double fx_supports_next_release(const fx_supports *supports, double time) {

@@ -3,21 +3,42 @@
 #define FX_SUPPORT_H
 
 #include "load/instant.h"
-#include "mesh/place.h"
+#include "load/rollers.h"
 
 typedef struct {
     const fx_mesh *mesh;
     size_t count;
     const flexy_support *support;
     fx_place *place;
+    fx_rollers rollers;
     bool moving; /* some support's displacement depends on time */
 } fx_supports;
 
 flexy_status fx_supports_build(fx_supports *supports, fx_pool *pool, const fx_mesh *mesh,
                                const flexy_problem *problem, flexy_error *error);
 
-/* Marks the components that are constrained at that time. */
+/* Marks the components that are constrained at that time, but none of a node on a roller. */
 void fx_supports_mask(const fx_supports *supports, double time, bool *constrained);
+
+/* Adds to that mask those nodes' constraints, as components along their own axes. */
+void fx_mark_rollers(const fx_supports *supports, double time, bool *constrained);
+
+/* The part of a node's vector along the directions that are held, given the first mask. */
+static inline vector fx_held_part(const fx_supports *supports, double time, const bool *constrained,
+                                  size_t node, vector a) {
+    const fx_rolling_node *rolling = fx_rolling_at(&supports->rollers, node);
+    const int dim = supports->mesh->dim;
+    vector held = {{0}};
+    for (int i = 0; i < dim; i++)
+        held.v[i] = constrained[node * (size_t)dim + (size_t)i] ? a.v[i] : 0;
+    for (int k = rolling ? fx_held_axes(rolling, time) : 0; k-- > 0;)
+        held = vector_axpy(held, vector_dot(a, tensor_row(rolling->axes, k)),
+                           tensor_row(rolling->axes, k));
+    return held;
+}
+
+/* Takes out of a nodal vector what the nodes on rollers have along their held axes. */
+void fx_project_rollers(const fx_supports *supports, double time, double *field);
 
 /* Writes the constrained components of a displacement. Where supports overlap, the later one
  * counts. */

@@ -1,18 +1,11 @@
-/* Loads per current area, lumped at the nodes of outer facets. With a the outward area:
+/* Loads per current area, summed at sites on outer facets. With a the outward area:
  * pressure is -p a; wind (6.89) is (a.W) a/|a| where a.W < 0; and friction (6.88) is -alpha times
  * the sliding velocity, on the area that faces the floor. */
 #include "load/integrals.h"
+#include "load/sites.h"
 #include "math/array.h"
-#include "mesh/nodal_rule.h"
 
-/* One nodal point of a facet, at rest. */
-typedef struct {
-    const fx_part *facet;
-    fx_nodal_point point;
-    tensor G;
-} rest_site;
-
-/* The same, as it is now. */
+/* A site, as it is now. */
 typedef struct {
     flexy_load_kind kind;
     int up; /* the last axis */
@@ -20,38 +13,49 @@ typedef struct {
     vector area, value, sliding;
 } site;
 
-static size_t site_count(const fx_term *term) {
-    return term->place.count * fx_points_each(&term->place);
-}
+#define EACH_NODE(own, rest)                                                                       \
+    for (const fx_site_node *(own) = (rest)->nodes; (own) < (rest)->nodes + (rest)->count; (own)++)
 
 /* An integrated load takes the value that gives its integral on the rest shape. A shape function's
  * negative part can reverse that, and with it the side that a wind blows on, which this returns. */
-static double find_value(const fx_term *term, fx_configuration body, size_t number, site *s) {
-    const rest_site *rest = (const rest_site *)term->data + number;
+static double find_value(const fx_term *term, fx_configuration body, const fx_site *rest, site *s) {
     fx_integrals *integrals = &body.integrals[term->number];
     if (!fx_integrals_update(integrals, term, body.instant.time)) {
-        s->value = fx_term_value(term, body.instant, rest->point.node);
+        s->value = fx_term_value_at(term, body.instant, rest->point);
         return 1;
     }
-    const double area = rest->point.weight * fx_part_measure(rest->facet, rest->G);
-    const double factor = fx_factor_on(body.instant, &term->load->value);
-    s->value = vector_scale(area > 0 ? factor / area : 0, fx_integrals_at(integrals, number));
-    return copysign(1, integrals->at_point[number].v[3]);
+    const double area = rest->weight * fx_part_measure(rest->facet, rest->G);
+    const double factor = area > 0 ? fx_factor_on(body.instant, &term->load->value) / area : 0;
+    double side = 0;
+    s->value = (vector){{0}};
+    EACH_NODE(own, rest) {
+        if (own->share == 0)
+            continue;
+        s->value =
+            vector_axpy(s->value, factor * own->share, fx_integrals_at(integrals, own->integral));
+        side += own->share * integrals->at_point[own->integral].v[3];
+    }
+    return copysign(1, side);
 }
 
-/* False where the load does not act. */
-static bool find_site(const fx_term *term, fx_configuration body, size_t number, site *s) {
+/* False where the load does not act. A floor's sites are nodes. */
+static bool find_site(const fx_term *term, fx_configuration body, const fx_site *rest, site *s) {
     const fx_mesh *mesh = term->place.mesh;
-    const rest_site *rest = (const rest_site *)term->data + number;
+    const size_t first = rest->nodes->node;
     s->kind = term->load->kind;
     s->up = mesh->dim - 1;
-    const double side = find_value(term, body, number, s);
+    const double side = find_value(term, body, rest, s);
     if (s->kind == FLEXY_FLOOR &&
-        (s->value.v[1] == 0 || fx_depth_under(mesh, body.u, rest->point.node, s->value.v[0]) < 0))
+        (s->value.v[1] == 0 || fx_depth_under(mesh, body.u, first, s->value.v[0]) < 0))
         return false;
-    s->G = tensor_add(rest->G, fx_point_slopes(mesh, &rest->point, body.u));
-    s->area = vector_scale(rest->point.weight, fx_facet_area(mesh, rest->facet, s->G));
-    s->sliding = vector_at(body.v, mesh->dim, rest->point.node);
+    s->G = rest->G;
+    EACH_NODE(own, rest) {
+        s->G = tensor_add(s->G, tensor_outer(vector_sub(vector_at(body.u, mesh->dim, own->node),
+                                                        vector_at(body.u, mesh->dim, first)),
+                                             own->slope));
+    }
+    s->area = vector_scale(rest->weight, fx_facet_area(mesh, rest->facet, s->G));
+    s->sliding = vector_at(body.v, mesh->dim, first);
     s->sliding.v[s->up] = 0;
     if (s->kind == FLEXY_FLOOR)
         return s->area.v[s->up] < 0;
@@ -80,45 +84,64 @@ static vector site_variation(const site *s, vector da) {
 }
 
 static void force(const fx_term *term, fx_configuration body, double *f) {
-    const rest_site *rest = term->data;
-    for (size_t number = 0, count = site_count(term); number < count; number++) {
+    const fx_sites *all = term->data;
+    for (const fx_site *rest = all->site; rest < all->site + all->count; rest++) {
         site s;
-        if (find_site(term, body, number, &s))
-            vector_deposit(f, term->place.mesh->dim, rest[number].point.node, site_force(&s));
+        if (!find_site(term, body, rest, &s))
+            continue;
+        const vector whole = site_force(&s);
+        EACH_NODE(own, rest) {
+            if (own->value != 0)
+                vector_deposit(f, term->place.mesh->dim, own->node,
+                               vector_scale(own->value, whole));
+        }
     }
 }
 
-/* The blocks for the nodes whose motion changes the Jacobian along one axis of the facet. */
-static void add_line(const fx_mesh *mesh, const rest_site *rest, const site *s, int axis,
-                     double share, const fx_matrix *K) {
-    tensor change = ZERO_TENSOR;
+/* The change of the force with one column of the Jacobian, in which the area is linear. */
+static tensor change_with_column(const fx_mesh *mesh, const fx_site *rest, const site *s,
+                                 int axis) {
+    tensor change = ZERO_TENSOR, varied = s->G;
+    varied.m[0][axis] = varied.m[1][axis] = varied.m[2][axis] = 0;
+    const vector without = fx_facet_area(mesh, rest->facet, varied);
     for (int k = 0; k < mesh->dim; k++) {
-        tensor varied = s->G; /* the area is linear in each column */
-        for (int i = 0; i < 3; i++)
-            varied.m[i][axis] = i == k;
-        const vector da =
-            vector_scale(rest->point.weight, fx_facet_area(mesh, rest->facet, varied));
+        varied.m[k][axis] = 1;
+        const vector da = vector_scale(
+            rest->weight, vector_sub(fx_facet_area(mesh, rest->facet, varied), without));
         change = tensor_add(change, tensor_outer(site_variation(s, da), vector_unit(k)));
+        varied.m[k][axis] = 0;
     }
-    const fx_line_stencil line = fx_point_stencil(mesh, &rest->point, axis);
-    for (int k = 0; k < line.count; k++)
-        fx_matrix_add_tensor(K, rest->point.node, line.node[k],
-                             tensor_scale(-share * line.weight[k], change));
+    return change;
+}
+
+static void add_blocks(const fx_mesh *mesh, const fx_site *rest, const site *s, double share,
+                       const fx_matrix *K) {
+    tensor change[3] = {ZERO_TENSOR, ZERO_TENSOR, ZERO_TENSOR};
+    for (int a = 0; a < mesh->dim; a++)
+        change[a] = change_with_column(mesh, rest, s, a);
+    EACH_NODE(moved, rest) {
+        tensor block = ZERO_TENSOR;
+        for (int a = 0; a < 3; a++)
+            block = tensor_axpy(block, -share * moved->slope.v[a], change[a]);
+        EACH_NODE(loaded, rest) {
+            if (loaded->value != 0)
+                fx_matrix_add_tensor(K, loaded->node, moved->node,
+                                     tensor_scale(loaded->value, block));
+        }
+    }
 }
 
 static void tangent(const fx_term *term, fx_configuration body, fx_coefficients by,
                     const fx_matrix *K) {
     const fx_mesh *mesh = term->place.mesh;
-    const rest_site *rest = term->data;
-    for (size_t number = 0, count = site_count(term); number < count; number++, rest++) {
+    const fx_sites *all = term->data;
+    for (const fx_site *rest = all->site; rest < all->site + all->count; rest++) {
         site s;
-        if (!find_site(term, body, number, &s))
+        if (!find_site(term, body, rest, &s))
             continue;
-        for (int a = 0; a < mesh->dim; a++)
-            if (fx_is_free(rest->facet, a))
-                add_line(mesh, rest, &s, a, by.displacement, K);
+        add_blocks(mesh, rest, &s, by.displacement, K);
         for (int k = 0; s.kind == FLEXY_FLOOR && k < s.up; k++)
-            fx_matrix_add_diagonal(K, rest->point.node * (size_t)mesh->dim + (size_t)k,
+            fx_matrix_add_diagonal(K, rest->nodes->node * (size_t)mesh->dim + (size_t)k,
                                    -by.velocity * s.value.v[1] * s.area.v[s.up]);
     }
 }
@@ -130,16 +153,10 @@ static bool is_symmetric(const fx_term *term, fx_configuration body) {
 static const fx_term_type FOLLOWER = {force, tangent, is_symmetric, .follows = true};
 static const fx_term_type FRICTION = {force, tangent, is_symmetric};
 
+/* Friction acts at the nodes, as the floor's push does. */
 void fx_make_surface_load(fx_term *term, fx_pool *pool) {
-    const fx_place *place = &term->place;
-    rest_site *rest = FX_TAKE(pool, site_count(term), rest_site);
-    term->type = term->load->kind == FLEXY_FLOOR ? &FRICTION : &FOLLOWER;
-    term->data = rest;
-    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
-    for (const fx_part *facet = place->parts; rest && facet < place->parts + place->count;
-         facet++) {
-        const size_t count = fx_part_points(place->mesh, facet, points);
-        for (size_t n = 0; n < count; n++)
-            *rest++ = (rest_site){facet, points[n], fx_point_jacobian(place->mesh, &points[n])};
-    }
+    const bool is_friction = term->load->kind == FLEXY_FLOOR;
+    const fx_sites sites = fx_find_sites(&term->place, is_friction, pool);
+    term->type = is_friction ? &FRICTION : &FOLLOWER;
+    term->data = fx_pool_copy(pool, &sites, 1, sizeof sites);
 }

@@ -23,30 +23,37 @@ typedef struct {
                     const fx_matrix *K);
     bool (*is_symmetric)(const fx_term *term, fx_configuration body); /* NULL if it always is */
     double (*energy)(const fx_term *term, fx_configuration body);     /* NULL if it has none */
-    /* For contact, whose energy counts as stored: marks the components that touch, and returns the
-     * greatest depth, or minus the gap. NULL for a load. */
-    double (*contacts)(const fx_term *term, fx_configuration body, bool *touching);
+    /* For contact, whose energy counts as stored: marks the components of a piece that touch, and
+     * returns the greatest depth, or minus the gap. NULL for a load. */
+    double (*contacts)(const fx_term *term, fx_configuration body, const fx_piece *piece,
+                       bool *touching);
     bool follows; /* it turns with the body, even at rest */
 } fx_term_type;
 
 struct fx_term {
     const fx_term_type *type;
     const flexy_load *load;         /* NULL for the sum of the steady dead loads */
-    const flexy_material *material; /* whose density gravity needs */
+    const flexy_material *material; /* the first of those whose density gravity needs */
     fx_place place;
     int resolution;       /* see flexy_selection */
+    bool is_integrated;   /* at all times: its values at the nodes never serve */
     size_t number;        /* among the model's terms */
     bool is_conservative; /* its energy accounts for all of its work */
     const void *data;     /* the type's own */
 };
 
-/* The load's value at a node. Statics does not raise a floor with the other loads. */
-static inline vector fx_term_value(const fx_term *term, fx_instant instant, size_t node) {
+/* The load's value. Statics does not raise a floor with the other loads. */
+static inline vector fx_term_value_at(const fx_term *term, fx_instant instant, flexy_point point) {
     const flexy_field *field = &term->load->value;
-    const flexy_point point =
-        field->function ? fx_node_point(term->place.mesh, node, instant.time) : (flexy_point){{0}};
+    point.time = instant.time;
     const double factor = term->load->kind == FLEXY_FLOOR ? 1 : fx_factor_on(instant, field);
     return vector_scale(factor, fx_field_at(field, &point));
+}
+
+static inline vector fx_term_value(const fx_term *term, fx_instant instant, size_t node) {
+    return fx_term_value_at(term, instant,
+                            term->load->value.function ? fx_node_point(term->place.mesh, node, 0)
+                                                       : (flexy_point){{0}});
 }
 
 /* How far a node lies under a floor of that height. */

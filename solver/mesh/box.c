@@ -103,7 +103,7 @@ static flexy_status add_simplex(const fx_mesh *mesh, fx_index cell, const int *p
     const tensor G = tensor_transpose(steps);
     return fx_is_unfolded(mesh, G)
                ? FLEXY_OK
-               : fx_refuse_fold(mesh, G, fx_node_point(mesh, fx_lattice_node(mesh, cell), 0),
+               : fx_refuse_fold(mesh, 0, G, fx_node_point(mesh, fx_lattice_node(mesh, cell), 0),
                                 error);
 }
 
@@ -128,7 +128,7 @@ flexy_status fx_box_mesh(fx_mesh *mesh, fx_pool *pool, const flexy_body *body, i
         return FX_NO_MEMORY(error, "the grid");
     *lattice = make_lattice(pool, body, degree);
     lattice->differencing = differencing;
-    *mesh = fx_mesh_make(pool, body->dim, fx_index_count(lattice->shape), 1);
+    *mesh = fx_mesh_make(pool, body->dim, fx_index_count(lattice->shape), 1, 1);
     mesh->lattice = lattice;
     mesh->elements = fx_index_count(lattice->cells);
     mesh->simplices = splits ? FX_TAKE(pool, 1, fx_block) : NULL;
@@ -137,6 +137,7 @@ flexy_status fx_box_mesh(fx_mesh *mesh, fx_pool *pool, const flexy_body *body, i
     if (pool->failed)
         return FX_NO_MEMORY(error, "the grid");
     mesh->blocks[0] = cells;
+    mesh->pieces[0].end = mesh->nodes;
     connect_cells(mesh);
     for (size_t node = 0; node < mesh->nodes; node++) {
         const flexy_point point = fx_node_point(mesh, node, 0);

@@ -77,45 +77,28 @@ fx_adjacency fx_node_graph(fx_pool *pool, const fx_mesh *mesh, int reach) {
     return graph;
 }
 
-/* Bit a of a corner's number is its side along axis a. */
-static size_t corner_node(const fx_part *part, int corner) {
-    const int p = part->block->degree;
-    const fx_index local = {{(corner & 1) * p, (corner >> 1 & 1) * p, (corner >> 2) * p}};
-    return fx_block_node(part->block, part->element, fx_index_flat(local, part->block->local));
-}
-
-int fx_part_corners(const fx_part *part, size_t corners[8]) {
-    int count = 0;
-    for (int corner = 0; corner < 1 << part->block->dim; corner++) {
-        bool is_on = true;
-        for (int a = 0; a < part->block->dim; a++)
-            is_on &= fx_is_free(part, a) || part->at[a] == (corner >> a & 1);
-        if (is_on)
-            corners[count++] = corner_node(part, corner);
-    }
-    return count;
-}
-
-/* Fixes the coordinates on which the given corners agree. False unless they are all of that part's.
- */
+/* Narrows an element to the given corners. False unless they are all of one of its parts'. */
 static bool match(fx_part *part, int count, const size_t *corners) {
-    unsigned any = 0, all = 7;
-    int found = 0, expected = 1;
-    for (int corner = 0; corner < 1 << part->block->dim; corner++) {
-        const size_t node = corner_node(part, corner);
+    size_t own[8];
+    unsigned any = 0, all = 7, matched = 0;
+    for (int corner = fx_part_corners(part, own); corner-- > 0;) {
         int k = 0;
-        while (k < count && corners[k] != node)
+        while (k < count && corners[k] != own[corner])
             k++;
-        found += k < count;
+        matched |= (unsigned)(k < count) << corner;
         any |= k < count ? (unsigned)corner : 0;
         all &= k < count ? (unsigned)corner : 7;
     }
-    for (int a = 0; a < part->block->dim; a++) {
-        const bool is_free = (any ^ all) >> a & 1;
-        part->at[a] = is_free ? NAN : (double)(all >> a & 1);
-        expected *= 1 + is_free;
+    if (__builtin_popcount(matched) != count)
+        return false;
+    if (flexy_is_simplex(part->block->shape)) {
+        part->corners = matched;
+        return true;
     }
-    return found == count && expected == count;
+    /* Bit a of a tensor product's corner is its side along axis a. */
+    for (int a = 0; a < part->block->dim; a++)
+        part->at[a] = (any ^ all) >> a & 1 ? NAN : (double)(all >> a & 1);
+    return count == 1 << fx_part_dim(part);
 }
 
 size_t fx_find_parts(const fx_mesh *mesh, const fx_adjacency *elements, int count,

@@ -3,7 +3,7 @@
 #ifndef FX_INCIDENCE_H
 #define FX_INCIDENCE_H
 
-#include "mesh/mesh.h"
+#include "mesh/part.h"
 
 enum {
     FX_COUPLED_ALONG = FX_MAX_POINTS + 2 * FLEXY_MAX_REACH,
@@ -14,18 +14,14 @@ enum {
  * of coupled nodes is in one of these lists. */
 size_t fx_coupled_nodes(const fx_mesh *mesh, int reach, size_t element, int *nodes);
 
-/* Node n has item[start[n]], up to but not including item[start[n + 1]]. */
-typedef struct {
-    size_t *start;
-    int *item;
-} fx_adjacency;
-
 /* The elements of each node; and its neighbours, itself included. Check the pool after each. */
 fx_adjacency fx_node_elements(fx_pool *pool, const fx_mesh *mesh, int reach);
 fx_adjacency fx_node_graph(fx_pool *pool, const fx_mesh *mesh, int reach);
 
-/* The corners of a facet, an edge or a corner of an element. Returns their number. */
-int fx_part_corners(const fx_part *part, size_t corners[8]);
+/* Those that a mesh of arrays keeps, or else new ones. */
+static inline fx_adjacency fx_elements_around(fx_pool *pool, const fx_mesh *mesh) {
+    return mesh->lattice ? fx_node_elements(pool, mesh, 0) : mesh->around;
+}
 
 /* Counts the elements that have a part with just these corners, and lists up to `room` parts. */
 size_t fx_find_parts(const fx_mesh *mesh, const fx_adjacency *elements, int count,

@@ -49,8 +49,11 @@ static fx_index times_local(const fx_block *block, fx_index cells) {
 }
 
 size_t fx_first_point(const fx_mesh *mesh, const fx_block *block, size_t element) {
+    size_t first = element * block->nodes;
+    for (const fx_block *before = mesh->blocks; before < block; before++)
+        first += before->count * before->nodes;
     if (!mesh->lattice)
-        return (block->first + element) * block->nodes;
+        return first;
     return fx_point_offset(mesh, block,
                            times_local(block, fx_element_cell(mesh->lattice, element)));
 }
@@ -71,9 +74,14 @@ flexy_lattice fx_lattice_points(const fx_mesh *mesh) {
     return points;
 }
 
-flexy_lattice fx_element_points(const fx_mesh *mesh, const fx_rule *rule, fx_pool *pool) {
+flexy_lattice fx_element_points(const fx_mesh *mesh, const fx_rule *rule, size_t count,
+                                fx_pool *pool) {
     flexy_lattice points = mesh->lattice ? fx_lattice_points(mesh) : (flexy_lattice){0};
-    points.count = mesh->elements * mesh->blocks->nodes;
+    points.count = count;
+    points.element = FX_TAKE(pool, count, int);
+    points.piece = mesh->piece_count > 1 ? FX_TAKE(pool, count, int) : NULL;
+    points.element_count = mesh->elements;
+    points.piece_count = mesh->piece_count;
     for (int a = 0; mesh->lattice && a < mesh->dim; a++) {
         points.shape[a] = points.cells[a] * rule->count;
         double *coordinate = FX_TAKE(pool, (size_t)points.shape[a], double);
@@ -83,4 +91,11 @@ flexy_lattice fx_element_points(const fx_mesh *mesh, const fx_rule *rule, fx_poo
         points.coordinate[a] = coordinate;
     }
     return points;
+}
+
+void fx_label_point(const fx_mesh *mesh, const flexy_lattice *points, size_t point,
+                    const fx_block *block, size_t element) {
+    ((int *)points->element)[point] = (int)(block->first + element);
+    if (points->piece)
+        ((int *)points->piece)[point] = (int)fx_piece_of(mesh, fx_block_node(block, element, 0));
 }

@@ -66,13 +66,17 @@ fx_difference fx_difference_at(const fx_lattice *lattice, int axis, int node);
 /* Column a is that difference of a nodal vector along axis a. */
 tensor fx_lattice_slopes(const fx_mesh *mesh, fx_index at, const double *field);
 
-/* The points that a rule puts in every element are numbered along the lattice, or without one
- * element by element. A point's number is its element's first plus its own offset. */
+/* The elements' own nodes, or as many points in each, are numbered along the lattice, or without
+ * one element by element. A point's number is its element's first plus its own offset. */
 size_t fx_first_point(const fx_mesh *mesh, const fx_block *block, size_t element);
 size_t fx_point_offset(const fx_mesh *mesh, const fx_block *block, fx_index local);
 
-/* Those points as an alignment sees them, without their masses. Check the pool after. */
-flexy_lattice fx_element_points(const fx_mesh *mesh, const fx_rule *rule, fx_pool *pool);
+/* So many points as an alignment sees them, which on a lattice a rule puts in each element. They
+ * have no masses, and each is still to be labelled with its element. Check the pool after. */
+flexy_lattice fx_element_points(const fx_mesh *mesh, const fx_rule *rule, size_t count,
+                                fx_pool *pool);
+void fx_label_point(const fx_mesh *mesh, const flexy_lattice *points, size_t point,
+                    const fx_block *block, size_t element);
 
 /* The same for the lattice's own nodes. */
 flexy_lattice fx_lattice_points(const fx_mesh *mesh);

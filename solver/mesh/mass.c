@@ -3,10 +3,10 @@
 #include "mesh/mass.h"
 
 #include "base/fail.h"
-#include "mesh/location.h"
-#include "mesh/nodal_rule.h"
-#include "mesh/place.h"
 #include "mesh/quadrature.h"
+#include "mesh/volumes.h"
+
+#include <stdio.h>
 
 /* By dimension: see flexy_selection. */
 static const int RESOLUTION[] = {0, 0, 100, 20};
@@ -15,15 +15,11 @@ static const int RESOLUTION[] = {0, 0, 100, 20};
  * scheme's order rests, unless that misses a cell's mass by ten times as much. */
 static const double ALIKE = 0.02;
 
-static double density_at(const flexy_material *material, const flexy_point *point) {
-    return material->density * fx_field_at(&material->density_factor, point).v[0];
-}
-
 /* With the volume beside it. */
-static fx_integral mass_density(const fx_part *part, const flexy_point *point, tensor G,
+static fx_integral mass_density(const fx_part *part, const flexy_point *point, vector normal,
                                 void *material) {
-    const double volume = fx_part_measure(part, G);
-    return (fx_integral){{density_at(material, point) * volume, volume}};
+    (void)part, (void)normal;
+    return (fx_integral){{fx_density_at(material, point), 1}};
 }
 
 static double mean_density(int count, const fx_integral *nodes) {
@@ -39,8 +35,7 @@ static double mean_density(int count, const fx_integral *nodes) {
 static bool is_resolved(const fx_mesh *mesh, const fx_part *element, int count,
                         const fx_integral *lumped) {
     for (int a = 0; a < mesh->dim; a++)
-        if (fx_elements_across(mesh, element, a) * element->block->degree + 1 <
-            RESOLUTION[mesh->dim])
+        if (fx_parts_across(mesh, element, a) * element->block->degree + 1 < RESOLUTION[mesh->dim])
             return false;
     const double mean = mean_density(count, lumped);
     for (int n = 0; n < count; n++)
@@ -60,53 +55,76 @@ static bool has_peak(int count, const fx_integral *lumped, double mean) {
              fabs(mean / mean_density(count, lumped) - 1) < 10 * ALIKE);
 }
 
-static void integrate_mass(fx_mesh *mesh, fx_quadrature *rule, fx_part element) {
-    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
-    fx_integral lumped[FX_MAX_ELEMENT_NODES], exact[FX_MAX_ELEMENT_NODES];
-    const int count = (int)fx_part_points(mesh, &element, points);
-    for (int n = 0; n < count; n++) {
-        const flexy_point point = fx_node_point(mesh, points[n].node, 0);
-        const double volume = fx_point_volume(mesh, &points[n]);
-        lumped[n] = (fx_integral){{density_at(rule->context, &point) * volume, volume}};
-    }
-    if (is_resolved(mesh, &element, count, lumped))
+/* Replaces an element's lumped masses where they are wrong. */
+static void integrate_mass(fx_quadrature *rule, const fx_part *element, fx_integral *lumped) {
+    const int count = (int)element->block->nodes;
+    fx_integral exact[FX_MAX_ELEMENT_NODES];
+    if (is_resolved(rule->mesh, element, count, lumped))
         return;
     rule->has_jump = rule->has_hats = false;
-    fx_integrate_part(rule, &element, exact);
-    if (!rule->has_jump && !has_peak(count, lumped, mean_density(count, exact)))
+    fx_integrate_part(rule, element, exact);
+    const double mean = mean_density(count, exact);
+    if (!rule->has_jump && !has_peak(count, lumped, mean))
         return;
-    for (int n = 0; n < count; n++) /* a node that is nearly massless would shorten every step */
-        rule->has_hats |= !(exact[n].v[0] > 0.1 * lumped[n].v[0]);
-    if (rule->has_hats)
-        fx_integrate_part(rule, &element, exact);
+    bool is_starved = false; /* a node that is nearly massless would shorten every step */
     for (int n = 0; n < count; n++)
-        if (mesh->volume[points[n].node] > 0)
-            mesh->mass[points[n].node] += exact[n].v[0] - lumped[n].v[0];
+        is_starved |= !(exact[n].v[0] > 0.1 * lumped[n].v[0]);
+    const bool is_simplex = flexy_is_simplex(element->block->shape);
+    const bool takes_mean = is_simplex && (is_starved || element->block->degree > 1);
+    rule->has_hats = is_starved && !is_simplex;
+    if (rule->has_hats)
+        fx_integrate_part(rule, element, exact);
+    for (int n = 0; n < count; n++)
+        lumped[n].v[0] = takes_mean ? mean * lumped[n].v[1] : exact[n].v[0];
 }
 
-static flexy_status refuse(const fx_mesh *mesh, size_t node, double density, flexy_error *error) {
-    return FX_INVALID(error, "material.density",
-                      "the density must be positive and finite, but is %g at %s", density,
-                      fx_name_node(mesh, node).text);
+static flexy_status refuse(const fx_mesh *mesh, size_t material, size_t node, double density,
+                           flexy_error *error) {
+    char subject[48] = "material.density";
+    if (mesh->material)
+        snprintf(subject, sizeof subject, "material.%zu.density", material);
+    return FX_INVALID(error, subject, "the density must be positive and finite, but is %g at %s",
+                      density, fx_name_node(mesh, node).text);
 }
 
-flexy_status fx_find_masses(fx_mesh *mesh, const flexy_material *material, flexy_error *error) {
-    for (size_t node = 0; node < mesh->nodes; node++) {
+static flexy_status add_element(fx_mesh *mesh, fx_quadrature *rule, const flexy_material *materials,
+                                size_t number, flexy_error *error) {
+    const fx_part element = fx_element_part(mesh, number);
+    const size_t m = fx_material_number(mesh, number), count = element.block->nodes;
+    double volume[FX_MAX_ELEMENT_NODES];
+    fx_integral lumped[FX_MAX_ELEMENT_NODES];
+    fx_element_volumes(mesh, &element, volume);
+    for (size_t n = 0; n < count; n++) {
+        const size_t node = fx_block_node(element.block, element.element, n);
         const flexy_point point = fx_node_point(mesh, node, 0);
-        const double density = density_at(material, &point);
+        const double density = fx_density_at(&materials[m], &point);
         if (!(density > 0 && isfinite(density)))
-            return refuse(mesh, node, density, error);
-        mesh->mass[node] = density * mesh->volume[node];
+            return refuse(mesh, m, node, density, error);
+        lumped[n] = (fx_integral){{density * volume[n], volume[n]}};
     }
-    fx_quadrature rule = {mesh,       0, RESOLUTION[mesh->dim], mass_density, (void *)material,
-                          .judged = 1};
-    for (size_t e = 0; material->density_factor.function && e < mesh->elements; e++)
-        integrate_mass(mesh, &rule, fx_element_part(mesh, e));
+    rule->context = (void *)&materials[m];
+    if (materials[m].density_factor.function)
+        integrate_mass(rule, &element, lumped);
+    for (size_t n = 0; n < count; n++) {
+        const size_t node = fx_block_node(element.block, element.element, n);
+        mesh->mass[node] += mesh->volume[node] > 0 ? lumped[n].v[0] : 0;
+    }
+    return FLEXY_OK;
+}
+
+flexy_status fx_find_masses(fx_mesh *mesh, const flexy_material *materials, flexy_error *error) {
+    const bool is_uniform = !mesh->material && !materials->density_factor.function;
+    for (size_t node = 0; is_uniform && node < mesh->nodes; node++)
+        mesh->mass[node] = fx_density_at(materials, NULL) * mesh->volume[node];
+    fx_quadrature rule = {mesh, 0, RESOLUTION[mesh->dim], mass_density, .judged = 1};
+    for (size_t number = 0; !is_uniform && number < mesh->elements; number++)
+        FX_TRY(add_element(mesh, &rule, materials, number, error));
     for (size_t node = 0; node < mesh->nodes; node++) {
         const double density = mesh->mass[node] / mesh->volume[node];
         if (mesh->volume[node] > 0 && !(density > 0 && isfinite(density)))
-            return refuse(mesh, node, density, error);
+            return refuse(mesh, 0, node, density, error);
         mesh->total_mass += mesh->mass[node];
+        mesh->pieces[fx_piece_of(mesh, node)].mass += mesh->mass[node];
     }
     return FLEXY_OK;
 }

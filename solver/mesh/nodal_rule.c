@@ -2,7 +2,8 @@
 
 #include "base/fail.h"
 #include "mesh/lattice.h"
-#include "mesh/location.h"
+
+#include <stdio.h>
 
 /* A face's slope, over that at the next node inward. */
 static const double STALLED_SLOPE = 0.05;
@@ -24,19 +25,23 @@ static double weight_of(const fx_mesh *mesh, const fx_part *part, fx_index local
     return weight;
 }
 
-static fx_nodal_point point_of(const fx_mesh *mesh, const fx_part *part, fx_index local) {
-    return fx_point_moved(
-        (fx_nodal_point){part->block, part->element, .weight = weight_of(mesh, part, local)},
-        local);
+/* `n` is its number within the part. */
+static fx_nodal_point point_of(const fx_mesh *mesh, const fx_part *part, fx_index local, size_t n) {
+    const fx_block *block = part->block;
+    const int dim = __builtin_popcount(part->corners) - 1;
+    const double weight = !flexy_is_simplex(block->shape)
+                              ? weight_of(mesh, part, local)
+                              : part->share * (dim == 0   ? 1
+                                               : dim == 1 ? block->line.weight[n]
+                                                          : block->lumped[dim - 2][n]);
+    return fx_point_moved((fx_nodal_point){block, part->element, .weight = weight}, local);
 }
 
 size_t fx_part_points(const fx_mesh *mesh, const fx_part *part, fx_nodal_point *points) {
-    fx_index low, high;
-    fx_part_range(part, &low, &high);
-    size_t count = 0;
-    FX_EACH_INDEX(local, low, high) {
-        points[count++] = point_of(mesh, part, local);
-    }
+    int locals[FX_MAX_ELEMENT_NODES];
+    const size_t count = fx_part_locals(part, locals);
+    for (size_t n = 0; n < count; n++)
+        points[n] = point_of(mesh, part, fx_index_of((size_t)locals[n], part->block->local), n);
     return count;
 }
 
@@ -67,13 +72,26 @@ bool fx_next_point(const fx_mesh *mesh, fx_nodal_point *point) {
     if (number == mesh->elements)
         return false;
     const fx_part element = fx_element_part(mesh, number);
-    *point = point_of(mesh, &element, local);
+    *point = point_of(mesh, &element, local, (size_t)local.i[0]);
     return true;
 }
 
+size_t fx_nodal_point_count(const fx_mesh *mesh) {
+    const fx_block *last = &mesh->blocks[mesh->block_count - 1];
+    return fx_takes_differences(mesh) ? mesh->nodes
+                                      : fx_first_point(mesh, last, 0) + last->count * last->nodes;
+}
+
 flexy_lattice fx_nodal_points(const fx_mesh *mesh, fx_pool *pool) {
-    return fx_takes_differences(mesh) ? fx_lattice_points(mesh)
-                                      : fx_element_points(mesh, &mesh->blocks->line, pool);
+    flexy_lattice points =
+        fx_takes_differences(mesh)
+            ? fx_lattice_points(mesh)
+            : fx_element_points(mesh, &mesh->blocks->line, fx_nodal_point_count(mesh), pool);
+    if (fx_takes_differences(mesh))
+        return points;
+    for (fx_nodal_point point = {0}; !pool->failed && fx_next_point(mesh, &point);)
+        fx_label_point(mesh, &points, fx_point_number(mesh, &point), point.block, point.element);
+    return points;
 }
 
 size_t fx_point_number(const fx_mesh *mesh, const fx_nodal_point *point) {
@@ -120,6 +138,16 @@ tensor fx_point_slopes(const fx_mesh *mesh, const fx_nodal_point *point, const d
         fx_block_entry(block, point->element, fx_index_flat(point->local, block->local));
     /* Differences from the point's own value keep their digits far from the origin. */
     const vector centre = vector_at(field + *own, dim, 0);
+    if (block->node_slope) {
+        for (size_t n = 0, first = (size_t)point->local.i[0] * block->nodes; n < block->nodes; n++)
+            slopes = tensor_add(
+                slopes,
+                tensor_outer(
+                    vector_sub(vector_at(field + *fx_block_entry(block, point->element, n), dim, 0),
+                               centre),
+                    vector_at(block->node_slope[first + n], 3, 0)));
+        return slopes;
+    }
     ptrdiff_t stride = FX_LANES;
     for (int a = 0; a < dim; a++, stride *= block->degree + 1) {
         const int at = point->local.i[a];
@@ -142,7 +170,7 @@ tensor fx_point_jacobian(const fx_mesh *mesh, const fx_nodal_point *point) {
 }
 
 /* On a mapped box, lengths count per unit of the box, so that the cells do not matter. */
-static bool is_degenerate(const fx_mesh *mesh, tensor G) {
+bool fx_is_degenerate(const fx_mesh *mesh, tensor G) {
     double longest = mesh->size, shortest = INFINITY, product = 1;
     for (int a = 0; a < mesh->dim; a++) {
         const double length = vector_norm(tensor_column(G, a));
@@ -157,7 +185,7 @@ static bool is_degenerate(const fx_mesh *mesh, tensor G) {
 /* A map that is graded towards an outer face may all but stand still across it. The interpolant's
  * slope is then mostly its own error, and may have either sign. */
 static bool is_stalled(const fx_mesh *mesh, const fx_nodal_point *point, tensor G) {
-    const unsigned outer = point->block->outer[point->element];
+    const unsigned outer = point->block->node_slope ? 0 : point->block->outer[point->element];
     for (int face = 0; outer >> face; face++) {
         const int a = face / 2, side = face % 2;
         if (!(outer >> face & 1) || point->local.i[a] != side * point->block->degree)
@@ -173,20 +201,27 @@ static bool is_stalled(const fx_mesh *mesh, const fx_nodal_point *point, tensor 
 }
 
 bool fx_point_is_regular(const fx_mesh *mesh, const fx_nodal_point *point, tensor G) {
-    return !is_degenerate(mesh, G) && !is_stalled(mesh, point, G);
+    return !fx_is_degenerate(mesh, G) && !is_stalled(mesh, point, G);
 }
 
 bool fx_is_unfolded(const fx_mesh *mesh, tensor G) {
-    return !is_degenerate(mesh, G) && tensor_det(G) * mesh->handedness > 0;
+    return !fx_is_degenerate(mesh, G) && tensor_det(G) * mesh->handedness > 0;
 }
 
-flexy_status fx_refuse_fold(const fx_mesh *mesh, tensor G, flexy_point where, flexy_error *error) {
+fx_location fx_element_subject(const fx_mesh *mesh, size_t element) {
+    fx_location subject;
+    snprintf(subject.text, sizeof subject.text, "body.mesh.%d", mesh->given_element[element]);
+    return subject;
+}
+
+flexy_status fx_refuse_fold(const fx_mesh *mesh, size_t element, tensor G, flexy_point where,
+                            flexy_error *error) {
     const fx_location at = fx_name_point(mesh, where);
     if (!mesh->lattice)
-        return FX_INVALID(
-            error, "body.mesh", "an element is %s at %s",
-            is_degenerate(mesh, G) ? "flat" : "tangled, or a mirror image of the rest,", at.text);
-    if (is_degenerate(mesh, G))
+        return FX_INVALID(error, fx_element_subject(mesh, element).text, "the element is %s at %s",
+                          fx_is_degenerate(mesh, G) ? "flat" : "tangled: it is turned inside out",
+                          at.text);
+    if (fx_is_degenerate(mesh, G))
         return FX_INVALID(error, "body.map", "the map flattens the body to nothing at %s", at.text);
     return FX_INVALID(error, "body.map",
                       "the map folds at %s, or bends too sharply there for these cells", at.text);
@@ -196,7 +231,8 @@ flexy_status fx_require_unfolded_nodes(const fx_mesh *mesh, flexy_error *error) 
     for (fx_nodal_point point = {0}; fx_next_point(mesh, &point);) {
         const tensor G = fx_point_jacobian(mesh, &point);
         if (!fx_is_unfolded(mesh, G))
-            return fx_refuse_fold(mesh, G, fx_node_point(mesh, point.node, 0), error);
+            return fx_refuse_fold(mesh, point.block->first + point.element, G,
+                                  fx_node_point(mesh, point.node, 0), error);
     }
     return FLEXY_OK;
 }
@@ -205,7 +241,7 @@ flexy_status fx_require_unfolded_nodes(const fx_mesh *mesh, flexy_error *error) 
  * volume is negative. */
 static double volume_of(const fx_mesh *mesh, const fx_nodal_point *point, tensor G) {
     const double volume = mesh->handedness * tensor_det(G) * point->weight;
-    return is_degenerate(mesh, G) || (!(volume > 0) && is_stalled(mesh, point, G)) ? 0 : volume;
+    return fx_is_degenerate(mesh, G) || (!(volume > 0) && is_stalled(mesh, point, G)) ? 0 : volume;
 }
 
 double fx_point_volume(const fx_mesh *mesh, const fx_nodal_point *point) {
@@ -221,13 +257,12 @@ flexy_status fx_find_volumes(fx_mesh *mesh, flexy_error *error) {
         const tensor G = fx_point_jacobian(mesh, &point);
         const double volume = volume_of(mesh, &point, G);
         if (!(volume >= 0))
-            return fx_refuse_fold(mesh, G, fx_node_point(mesh, point.node, 0), error);
+            return fx_refuse_fold(mesh, point.block->first + point.element, G,
+                                  fx_node_point(mesh, point.node, 0), error);
         mesh->volume[point.node] += volume;
         mesh->total_volume += volume;
     }
     if (mesh->total_volume == 0)
-        return FX_INVALID(error, fx_mesh_subject(mesh), "%s at every node",
-                          mesh->lattice ? "the map flattens the body to nothing"
-                                        : "the elements are flat");
+        return FX_INVALID(error, "body.map", "the map flattens the body to nothing at every node");
     return FLEXY_OK;
 }

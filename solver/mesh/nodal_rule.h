@@ -1,11 +1,12 @@
-/* Quadrature at the elements' own nodes. It lumps mass and loads, and gives stresses to probes.
+/* Quadrature at the elements' own nodes. It gives stresses to probes, and on a mapped box it lumps
+ * mass and loads.
  *
  * Under finite differences a node takes its slopes from those, and not from an element. Where cells
  * are cut into simplices, a corner's weight is its share of them. */
 #ifndef FX_NODAL_RULE_H
 #define FX_NODAL_RULE_H
 
-#include "mesh/mesh.h"
+#include "mesh/location.h"
 
 /* One node of one element. */
 typedef struct {
@@ -32,10 +33,11 @@ static inline fx_nodal_point fx_point_moved(fx_nodal_point point, fx_index local
 bool fx_next_point(const fx_mesh *mesh, fx_nodal_point *point);
 
 /* Those points as an alignment sees them, and each one's number there. Check the pool after. */
+size_t fx_nodal_point_count(const fx_mesh *mesh);
 flexy_lattice fx_nodal_points(const fx_mesh *mesh, fx_pool *pool);
 size_t fx_point_number(const fx_mesh *mesh, const fx_nodal_point *point);
 
-/* The derivative at a point along one reference axis, as weights on nodes. */
+/* On a tensor product, the derivative at a point along one reference axis, as weights on nodes. */
 typedef struct {
     int count;
     size_t node[FX_MAX_POINTS];
@@ -57,14 +59,21 @@ double fx_point_volume(const fx_mesh *mesh, const fx_nodal_point *point);
  * element to nothing, as u^2 does at u = 0, or all but stands still across an outer face. */
 bool fx_point_is_regular(const fx_mesh *mesh, const fx_nodal_point *point, tensor G);
 
+/* Whether it has no volume, to round-off. */
+bool fx_is_degenerate(const fx_mesh *mesh, tensor G);
+
 /* Whether a Jacobian is regular and has the body's handedness; and the error if it has not. */
 bool fx_is_unfolded(const fx_mesh *mesh, tensor G);
-flexy_status fx_refuse_fold(const fx_mesh *mesh, tensor G, flexy_point where, flexy_error *error);
+flexy_status fx_refuse_fold(const fx_mesh *mesh, size_t element, tensor G, flexy_point where,
+                            flexy_error *error);
+
+/* The subject of an error in an element of a mesh of arrays. */
+fx_location fx_element_subject(const fx_mesh *mesh, size_t element);
 
 /* For a scheme that needs such a Jacobian at every node. */
 flexy_status fx_require_unfolded_nodes(const fx_mesh *mesh, flexy_error *error);
 
-/* Finds the mesh's handedness, and the volume of each node. */
+/* Finds a mapped box's handedness, and the volume of each node. */
 flexy_status fx_find_volumes(fx_mesh *mesh, flexy_error *error);
 
 #endif

@@ -2,26 +2,36 @@
 #ifndef FX_PLACE_H
 #define FX_PLACE_H
 
-#include "mesh/mesh.h"
+#include "mesh/nodal_rule.h"
 
 typedef struct {
     const fx_mesh *mesh;
-    int dim; /* of its parts */
+    int dim; /* that of its parts, unless their samples make a section of them */
     size_t count, node_count;
+    size_t point_count;     /* the parts' nodes, with repeats */
     const fx_part *parts;   /* NULL for the whole body */
-    const int *nodes;       /* the same; ascending, and only where FX_ON_NODES asked for them */
-    const flexy_place *box; /* the box coordinates that name it, or NULL */
+    const int *nodes;       /* the same; ascending, and not for a probe */
+    const flexy_place *box; /* the box coordinates that alone name it, or NULL */
+    bool is_sampled;        /* some part is */
+    bool was_interface;     /* it lay between materials, and now has only the first one's side */
 } fx_place;
 
-/* A load or a support must lie on nodes. A probe may lie anywhere, and takes the mean of the
- * elements on both sides; for a field that repeats, across a periodic seam too. */
-typedef enum { FX_ON_NODES, FX_BOTH_SIDES, FX_ACROSS_SEAMS } fx_place_use;
+typedef enum {
+    FX_HELD,    /* nodes */
+    FX_LOADED,  /* anywhere, though box coordinates must lie on cell boundaries */
+    FX_PROBED,  /* anywhere, with the elements on all sides */
+    FX_STRESSED /* the same, across a periodic seam too, but within one material */
+} fx_place_use;
+
+/* What a place should be made of, where it could be read in several ways. */
+typedef enum { FX_ANY_PARTS, FX_FACETS, FX_CELLS } fx_wanted_parts;
 
 typedef struct {
     const flexy_place *box;
     const flexy_selection *selection; /* may be NULL */
     fx_place_use use;
     const char *subject; /* names the place in an error */
+    fx_wanted_parts wanted;
 } fx_place_request;
 
 flexy_status fx_place_resolve(const fx_mesh *mesh, fx_pool *pool, fx_place_request asked,
@@ -40,8 +50,11 @@ static inline size_t fx_place_node(const fx_place *place, size_t k) {
     return place->nodes ? (size_t)place->nodes[k] : k;
 }
 
-/* How many nodal points each of its parts has. */
-size_t fx_points_each(const fx_place *place);
+bool fx_place_has_node(const fx_place *place, size_t node);
+
+static inline size_t fx_part_node_count(const fx_part *part) {
+    return flexy_shape_nodes(fx_part_shape(part), part->block->degree);
+}
 
 /* The point at those fractions of the place's extent. */
 flexy_point fx_place_point(const fx_place *place, const double fraction[3]);
@@ -49,14 +62,5 @@ flexy_point fx_place_point(const fx_place *place, const double fraction[3]);
 /* Fails unless it is made of outer facets. `what` is the load that needs them. */
 flexy_status fx_place_require_surface(const fx_place *place, const char *what, const char *subject,
                                       flexy_error *error);
-
-/* A facet's outward area per unit of the reference element, where the Jacobian is as given. */
-vector fx_facet_area(const fx_mesh *mesh, const fx_part *facet, tensor G);
-
-/* Length, area or volume per unit of the part's free reference coordinates; 1 at a point. */
-double fx_part_measure(const fx_part *part, tensor G);
-
-/* Roughly how many such elements would span the body along one of its reference axes. */
-double fx_elements_across(const fx_mesh *mesh, const fx_part *part, int axis);
 
 #endif

@@ -2,8 +2,7 @@
 
 #include "math/array.h"
 #include "mesh/lattice.h"
-#include "mesh/location.h"
-#include "mesh/place.h"
+#include "mesh/sampling.h"
 
 #include <gsl/gsl_sf_legendre.h>
 
@@ -24,6 +23,10 @@ typedef struct {
     int directions, axis[3], nodes; /* the free axes; the nodes along one */
     int panels[3];
     flexy_point point;
+    /* A simplex is integrated as a cube that is collapsed. */
+    bool collapses;
+    fx_part_map map;
+    vector cube;
 } integration;
 
 /* At the nodes of the directions that are still to be integrated: the rest position, and its slopes
@@ -59,6 +62,22 @@ static void hats(const fx_rule *nodes, double x, double *value) {
     value[k - 1] = 1 - value[k];
 }
 
+static fx_integral integrand_at(const integration *in, tensor G) {
+    const fx_quadrature *rule = in->rule;
+    fx_integral value = rule->integrand(in->part, &in->point,
+                                        fx_unit_normal(rule->mesh, in->part, G), rule->context);
+    array_scale(FX_COMPONENTS, value.v, fx_part_measure(in->part, G));
+    return value;
+}
+
+static fx_integral integrand_in_simplex(integration *in) {
+    const vector own = fx_collapse(in->part, in->cube), at = fx_mapped(&in->map, own.v);
+    tensor G;
+    in->point = fx_point_within(in->rule->mesh, in->part, at.v, &G);
+    in->point.time = in->rule->time;
+    return integrand_at(in, G);
+}
+
 static void integrate_line(integration *in, int level, const section *at, fx_integral *integrals);
 
 /* NOLINTBEGIN(misc-no-recursion): once for each direction */
@@ -77,7 +96,12 @@ static void take_slice(integration *in, int level, const section *at, double x, 
         contract(in->nodes, count, out->shape, at->slope[outer], along[outer]);
     if (in->rule->has_hats)
         hats(line, x, out->shape);
-    if (level > 0) {
+    in->cube.v[level] = x;
+    if (in->collapses) /* the collapse's own Jacobian is left out of what must be smooth */
+        array_scale((size_t)in->nodes, out->shape, pow(1 - x, level));
+    if (level == 0 && in->collapses) {
+        out->node[0] = integrand_in_simplex(in);
+    } else if (level > 0) {
         integrate_line(in, level - 1, &(section){X, {along[0], along[1], along[2]}}, out->node);
     } else {
         tensor columns = IDENTITY;
@@ -86,8 +110,7 @@ static void take_slice(integration *in, int level, const section *at, double x, 
         vector_store(in->point.rest, 3, 0, X[0]);
         if (!mesh->lattice)
             in->point = fx_point_of(mesh, X[0], in->point.time);
-        out->node[0] =
-            in->rule->integrand(in->part, &in->point, tensor_transpose(columns), in->rule->context);
+        out->node[0] = integrand_at(in, tensor_transpose(columns));
     }
     out->sum = (fx_integral){{0}};
     for (int i = 0; i < count; i++)
@@ -197,38 +220,93 @@ static void choose_panel(fx_quadrature *rule, int degree) {
     }
 }
 
-void fx_integrate_part(fx_quadrature *rule, const fx_part *part, fx_integral *integrals) {
+double fx_parts_across(const fx_mesh *mesh, const fx_part *part, int axis) {
+    const vector own = tensor_column(fx_map_of(part).axes, axis);
+    if (mesh->lattice)
+        return mesh->lattice->cells.i[array_largest_at(3, own.v)];
+    const vector centre = fx_part_centre(part), extent = vector_sub(mesh->high, mesh->low);
+    tensor G;
+    fx_point_within(mesh, part, centre.v, &G);
+    const vector edge = tensor_apply(G, own);
+    double share = 0;
+    for (int i = 0; i < mesh->dim; i++)
+        share = fmax(share, fabs(edge.v[i]) / extent.v[i]);
+    return 1 / share;
+}
+
+/* A simplex's shape functions are polynomials of the same degree along each axis of the cube. */
+static void gather_from_cube(const integration *in, const fx_integral *cube,
+                             fx_integral *integrals) {
+    const flexy_element own = {fx_part_shape(in->part), in->nodes - 1, FLEXY_LOBATTO};
+    const size_t count = flexy_shape_nodes(own.shape, own.degree);
+    const double *point = in->part->block->line.point;
+    memset(integrals, 0, count * sizeof *integrals);
+    for (int t = 0, n = in->nodes; t < power(n, in->directions); t++) {
+        const vector at =
+            fx_collapse(in->part, (vector){{point[t % n], point[t / n % n], point[t / n / n]}});
+        double N[FX_MAX_SIMPLEX_NODES];
+        flexy_basis(own, at.v, N, NULL);
+        for (size_t m = 0; m < count; m++)
+            array_axpy(FX_COMPONENTS, integrals[m].v, N[m], cube[t].v);
+    }
+}
+
+static void integrate_by_panels(fx_quadrature *rule, const fx_part *part, fx_integral *integrals) {
     const fx_mesh *mesh = rule->mesh;
     const fx_block *block = part->block;
     if (rule->panel.count == 0)
         choose_panel(rule, block->degree);
     const int centre = rule->panel.count / 2;
     const double widest_gap = rule->panel.point[centre] - rule->panel.point[centre - 1];
-    fx_index low, high;
-    fx_part_range(part, &low, &high);
-    const size_t first = fx_block_node(block, part->element, fx_index_flat(low, block->local));
-    integration in = {.rule = rule,
-                      .part = part,
-                      .cell =
-                          mesh->lattice ? fx_element_cell(mesh->lattice, part->element) : FX_ORIGIN,
-                      .nodes = block->degree + 1,
-                      .point = fx_node_point(mesh, first, rule->time)};
-    for (int a = 0; a < mesh->dim; a++) {
-        if (!fx_is_free(part, a))
-            continue;
-        const double panels = widest_gap * rule->resolution / fx_elements_across(mesh, part, a);
-        in.panels[in.directions] = (int)fmax(1, ceil(panels));
-        in.axis[in.directions++] = a;
+    int locals[FX_MAX_ELEMENT_NODES];
+    vector X[FX_MAX_ELEMENT_NODES];
+    const size_t count = fx_part_locals(part, locals);
+    integration in = {
+        .rule = rule,
+        .part = part,
+        .cell = mesh->lattice ? fx_element_cell(mesh->lattice, part->element) : FX_ORIGIN,
+        .directions = fx_part_dim(part),
+        .nodes = block->degree + 1,
+        .point =
+            fx_node_point(mesh, fx_block_node(block, part->element, (size_t)locals[0]), rule->time),
+        .collapses = flexy_is_simplex(block->shape),
+        .map = fx_map_of(part)};
+    for (int d = 0; d < in.directions; d++) {
+        const vector axis = tensor_column(in.map.axes, d);
+        in.panels[d] =
+            (int)fmax(1, ceil(widest_gap * rule->resolution / fx_parts_across(mesh, part, d)));
+        in.axis[d] = (int)array_largest_at(3, axis.v);
     }
-    vector X[FX_MAX_ELEMENT_NODES], *next = X;
-    FX_EACH_INDEX(local, low, high) {
-        *next++ =
-            vector_at(mesh->rest, mesh->dim,
-                      fx_block_node(block, part->element, fx_index_flat(local, block->local)));
-    }
+    for (size_t n = 0; n < (size_t)power(in.nodes, in.directions); n++)
+        X[n] = n < count ? vector_at(mesh->rest, mesh->dim,
+                                     fx_block_node(block, part->element, (size_t)locals[n]))
+                         : (vector){{0}};
+    fx_integral cube[4 * 4 * 4];
+    _Static_assert(FLEXY_MAX_SIMPLEX_DEGREE == 3, "which has four nodes along an edge");
     if (in.directions == 0)
-        integrals[0] = rule->integrand(part, &in.point, IDENTITY, rule->context);
+        integrals[0] = integrand_at(&in, IDENTITY);
     else
-        integrate_line(&in, in.directions - 1, &(section){X}, integrals);
-    array_scale((size_t)(next - X) * FX_COMPONENTS, (double *)integrals, part->share);
+        integrate_line(&in, in.directions - 1, &(section){X}, in.collapses ? cube : integrals);
+    if (in.collapses && in.directions > 0)
+        gather_from_cube(&in, cube, integrals);
+}
+
+/* Whether a part's nodes and Gauss points lie as close together as the samples must. */
+static bool is_small(const fx_quadrature *rule, const fx_part *part) {
+    bool all = true;
+    for (int d = 0; d < fx_part_dim(part); d++)
+        all &= fx_parts_across(rule->mesh, part, d) * (2 * part->block->degree + 1) >=
+               rule->resolution;
+    return all;
+}
+
+void fx_integrate_part(fx_quadrature *rule, const fx_part *part, fx_integral *integrals) {
+    const bool is_fixed = part->samples || (!rule->mesh->lattice && rule->resolution == 0);
+    if (is_fixed)
+        fx_sum_samples(rule, part, false, integrals);
+    else if (rule->mesh->lattice || !is_small(rule, part) ||
+             !fx_sum_samples(rule, part, true, integrals))
+        integrate_by_panels(rule, part, integrals);
+    array_scale(flexy_shape_nodes(fx_part_shape(part), part->block->degree) * FX_COMPONENTS,
+                (double *)integrals, part->share);
 }

@@ -4,7 +4,7 @@
 #ifndef FX_QUADRATURE_H
 #define FX_QUADRATURE_H
 
-#include "mesh/mesh.h"
+#include "mesh/nodal_rule.h"
 
 enum { FX_COMPONENTS = 4 };
 
@@ -12,14 +12,15 @@ typedef struct {
     double v[FX_COMPONENTS];
 } fx_integral;
 
-/* Per unit of the part's free reference coordinates, along which the Jacobian has its columns. */
-typedef fx_integral fx_integrand(const fx_part *part, const flexy_point *point, tensor G,
+/* Per rest length, area or volume. The outward normal is zero unless the part is a facet. */
+typedef fx_integral fx_integrand(const fx_part *part, const flexy_point *point, vector normal,
                                  void *context);
 
 typedef struct {
     const fx_mesh *mesh;
     double time;
-    int resolution; /* samples lie no more than its inverse apart, as a share of the body */
+    int resolution; /* samples lie no more than its inverse apart, as a share of the body; on a mesh
+                       of arrays, 0 takes Gauss's rule */
     fx_integrand *integrand;
     void *context;
     int judged;    /* how many of the first components the panels must resolve */
@@ -32,7 +33,10 @@ typedef struct {
         peak[3]; /* the largest value so far, after integrating over none, one and two directions */
 } fx_quadrature;
 
-/* Writes an integral for each of the part's nodal points, the first axis fastest. */
+/* Writes an integral for each of the part's nodes. */
 void fx_integrate_part(fx_quadrature *rule, const fx_part *part, fx_integral *integrals);
+
+/* Roughly how many such parts would span the body along one of their own axes. */
+double fx_parts_across(const fx_mesh *mesh, const fx_part *part, int axis);
 
 #endif

@@ -23,26 +23,28 @@ fx_strain fx_measure_strain(flexy_state *state) {
     fx_strain found = {.least_volume = INFINITY};
     for (size_t p = 0; p < discrete->points.count; p++) {
         fx_strain_note(&found, p, tensor_det(tensor_shift(now->H[p], 1)));
+        const size_t m = fx_point_material(discrete, p);
+        const fx_material *own = &discrete->materials[m];
         if (!kernels->energy)
-            found.energy += discrete->point_volume[p] *
-                            discrete->law->energy(&discrete->moduli, (const double *)&now->H[p],
-                                                  (const double *)&now->R[p]);
+            found.energy += now->young_factors[m] * discrete->point_volume[p] *
+                            own->law->energy(&own->moduli, (const double *)&now->H[p],
+                                             (const double *)&now->R[p]);
     }
     if (discrete->points.count == 0) /* springs and force routines have no points of their own */
         note_nodes(state, &found);
-    found.energy =
-        kernels->energy ? kernels->energy(discrete, now) : now->young_factor * found.energy;
+    found.energy = kernels->energy ? kernels->energy(discrete, now) : found.energy;
     return found;
 }
 
 double fx_kinetic_energy(const flexy_state *state, const bool *among) {
     const fx_mesh *mesh = fx_state_mesh(state);
     double sum = 0;
-    for (size_t node = 0, dof = 0; node < mesh->nodes; node++) {
-        double square = 0;
-        for (const size_t end = dof + (size_t)mesh->dim; dof < end; dof++)
-            square += !among || among[dof] ? state->v[dof] * state->v[dof] : 0;
-        sum += mesh->mass[node] * square;
+    for (size_t node = 0; node < mesh->nodes; node++) {
+        const vector whole = vector_at(state->v, mesh->dim, node),
+                     v = among ? fx_held_part(&state->model->supports, state->instant.epoch, among,
+                                              node, whole)
+                               : whole;
+        sum += mesh->mass[node] * vector_dot(v, v);
     }
     return sum / 2;
 }
@@ -54,9 +56,8 @@ fx_location fx_name_scheme_point(const fx_discretisation *discrete, size_t point
         return fx_name_node(mesh, point);
     flexy_point where = {{0}};
     if (!mesh->lattice) {
-        const fx_part element = fx_element_part(mesh, point / mesh->blocks->nodes);
-        return fx_name_point(
-            mesh, fx_point_within(mesh, &element, (const double[3]){0.5, 0.5, 0.5}, NULL));
+        const fx_part element = fx_element_part(mesh, (size_t)points->element[point]);
+        return fx_name_point(mesh, fx_centre_point(mesh, &element));
     }
     for (int a = 0; a < mesh->dim; a++) {
         where.box[a] = points->coordinate[a][point % (size_t)points->shape[a]];

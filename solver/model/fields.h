@@ -7,12 +7,12 @@
 #include "model/state.h"
 
 /* The thickness is 1 unless the body is an isotropic one in plane stress. */
-fx_sheet fx_sheet_of(const flexy_model *model, tensor H, tensor R);
+fx_sheet fx_sheet_of(const flexy_model *model, const fx_material *material, tensor H, tensor R);
 
 typedef struct {
     const flexy_state *state;
     flexy_quantity quantity;
-    double young_factor;
+    const double *young_factors;
     const tensor *R; /* of every point, where the alignment blends; otherwise each finds its own */
 } fx_tensor_field;
 

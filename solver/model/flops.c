@@ -17,8 +17,9 @@ double flexy_force_flops(const flexy_model *model) {
     const fx_discretisation *discrete = &model->discrete;
     const flexy_method *method = &discrete->method;
     if (method->scheme->kernels->simd != FX_SIMD_ELEMENTS || discrete->mesh.dim != 3 ||
-        discrete->formula != FX_HOOKE || !fx_turns_pointwise(method) || !discrete->has_simd_polar ||
-        discrete->damping > 0)
+        !discrete->mesh.lattice || discrete->material_count > 1 ||
+        discrete->materials->formula != FX_HOOKE || !fx_turns_pointwise(method) ||
+        !discrete->has_simd_polar || discrete->materials->damping > 0)
         return 0;
     /* Each component goes through six line maps each way, is gathered, and is added up. At degree 1
      * an interpolation takes 5 for two values, and a derivative 2. */

@@ -4,17 +4,20 @@
 #include "math/array.h"
 #include "model/state.h"
 
-double fx_young_factor(const flexy_state *state) {
+void fx_find_young_factors(const flexy_state *state, double *factors) {
     const flexy_point instant = {.time = state->instant.time};
-    const double factor = fx_field_at(&state->model->problem.material.young_factor, &instant).v[0];
-    return factor > 0 ? factor : NAN;
+    FX_EACH_MATERIAL(own, state->model) {
+        const double factor = fx_field_at(&own->given->young_factor, &instant).v[0];
+        *factors++ = factor > 0 ? factor : NAN;
+    }
 }
 
 fx_kinematics *fx_begin_evaluation(flexy_state *state) {
     fx_kinematics *now = &state->scratch.now;
     now->u = state->u;
-    now->v = state->model->discrete.damping > 0 && !state->instant.is_static ? state->v : NULL;
-    now->young_factor = fx_young_factor(state);
+    now->v = now->rate && !state->instant.is_static ? state->v : NULL;
+    fx_find_young_factors(state, now->young_factors);
+    now->young_factor = now->young_factors[0];
     now->gap = NULL;
     state->scratch.has_kinematics = false;
     return now;
@@ -87,9 +90,12 @@ void fx_net_force_and_power(flexy_state *state, const bool *constrained, double 
         power[FX_EXTERNAL] = array_dot(dofs, varying, state->v);
         array_axpy(dofs, f, 1, varying);
     }
-    for (size_t dof = 0; model->supports.moving && dof < dofs; dof++)
-        if (constrained[dof])
-            power[FX_EXTERNAL] -= f[dof] * state->v[dof];
+    const int dim = model->discrete.mesh.dim;
+    for (size_t node = 0; model->supports.moving && node < model->discrete.mesh.nodes; node++)
+        power[FX_EXTERNAL] -= vector_dot(fx_held_part(&model->supports, state->instant.epoch,
+                                                      constrained, node, vector_at(f, dim, node)),
+                                         vector_at(state->v, dim, node));
+    fx_project_rollers(&model->supports, state->instant.epoch, f);
 }
 
 double fx_applied_loads(const flexy_state *state, double *f) {

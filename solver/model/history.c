@@ -184,7 +184,7 @@ flexy_status fx_sample_history(fx_history *history, flexy_state *state, fx_pool 
                                flexy_error *error) {
     const flexy_model *model = state->model;
     const flexy_problem *problem = &model->problem;
-    bool any = model->supports.moving || problem->material.young_factor.function;
+    bool any = model->supports.moving || model->has_timed_modulus;
     FX_EACH_TERM(term, &model->loads)
         any |= term->load && varies(&term->load->value);
     history->speed = speed_from_loads(state, history->start, history->span);
@@ -206,9 +206,11 @@ flexy_status fx_sample_history(fx_history *history, flexy_state *state, fx_pool 
     for (size_t number = 0; number < problem->support_count; number++)
         if (varies(&problem->supports[number].move))
             follow_support(&s, state, number);
-    s.field = &problem->material.young_factor;
-    if (s.field->function)
-        follow(&s, state, &(fx_tracked_points){.count = 1}, MODULUS, "material.young");
+    FX_EACH_MATERIAL(own, model) {
+        s.field = &own->given->young_factor;
+        if (s.field->function)
+            follow(&s, state, &(fx_tracked_points){.count = 1}, MODULUS, "material.young");
+    }
     return FLEXY_OK;
 }
 

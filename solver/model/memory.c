@@ -35,15 +35,22 @@ static mesh_size count_box(const flexy_problem *problem) {
     return mesh;
 }
 
-/* Its shape is unknown, so it counts as a chain of elements, whose factors have no fill. */
+/* Its shape is unknown, so it counts as a chain of elements, whose factors have no fill. Simplices
+ * count as the cells that they would fill. */
 static mesh_size count_arrays(const flexy_problem *problem) {
     const flexy_arrays *arrays = problem->body.mesh;
-    const double dim = problem->body.dim, degree = problem->method.degree,
-                 nodes = (double)arrays->node_count;
-    mesh_size mesh = {dim, degree, pow(degree + 1, dim), {1, 1, nodes}, nodes};
-    for (size_t b = 0; arrays->blocks && b < arrays->block_count; b++)
-        mesh.cells += (double)arrays->blocks[b].count;
-    mesh.blocks = nodes * mesh.reach;
+    const double dim = problem->body.dim, degree = problem->method.degree;
+    mesh_size mesh = {dim, degree, pow(degree + 1, dim)};
+    for (size_t b = 0; arrays->blocks && b < arrays->block_count; b++) {
+        const bool is_simplex = flexy_is_simplex(arrays->blocks[b].shape);
+        const double cells = (double)arrays->blocks[b].count * pow(2, dim * arrays->refinements) /
+                             (is_simplex ? dim * (dim - 1) : 1);
+        mesh.nodes += cells * pow(degree, dim);
+        mesh.cells += cells / (is_simplex && dim == 2 ? 2 : 1);
+    }
+    mesh.along[0] = mesh.along[1] = 1;
+    mesh.along[2] = mesh.nodes;
+    mesh.blocks = mesh.nodes * mesh.reach;
     return mesh;
 }
 
@@ -72,7 +79,12 @@ double flexy_memory_needed(const flexy_problem *problem, bool solves_equations) 
     if (!method->scheme || !method->alignment || !method->rotation)
         return 0;
     const mesh_size mesh = problem->body.mesh ? count_arrays(problem) : count_box(problem);
-    const fx_discretisation discrete = fx_discretisation_of(problem);
+    fx_discretisation discrete = fx_discretisation_of(problem);
+    fx_material first = fx_material_of(
+        problem->material_count > 0 && problem->materials ? problem->materials : &problem->material,
+        fx_turns_pointwise(method));
+    discrete.materials = &first;
+    discrete.material_count = 1;
     const bool is_fused =
         fx_kernels_of(method->scheme)->simd != FX_NO_SIMD && fx_can_fuse(&discrete);
     /* Of the nodal vectors, an explicit integrator holds 20 or more. */

@@ -1,7 +1,7 @@
 #include "model/model.h"
 
 #include "base/fail.h"
-#include "law/material.h"
+
 #include "mesh/arrays.h"
 #include "mesh/box.h"
 #include "mesh/mass.h"
@@ -22,23 +22,49 @@ static flexy_status make_mesh(flexy_model *model, flexy_error *error) {
                ? fx_array_mesh(mesh, &model->pool, &problem->body, method->degree, error)
                : fx_box_mesh(mesh, &model->pool, &problem->body, method->degree, differencing,
                              kernels->splits_cells, error));
-    return fx_find_masses(mesh, &problem->material, error);
+    FX_TRY(fx_assign_materials(mesh, &model->pool, problem->materials, problem->material_count,
+                               &model->stair, error));
+    return fx_find_masses(mesh, problem->materials, error);
 }
 
 fx_discretisation fx_discretisation_of(const flexy_problem *problem) {
     const flexy_method *method = &problem->method;
-    const flexy_law *law = fx_material_law(problem, fx_turns_pointwise(method));
-    const fx_law *our_law = fx_built_in_law(law);
+
     const fx_extractor *ours = fx_built_in_extractor(method->rotation);
     /* One that remembers is taken to tend to the polar rotation. */
     return (fx_discretisation){.method = *method,
-                               .law = law,
-                               .damping = problem->material.damping,
-                               .formula = our_law ? our_law->formula : FX_OTHER_LAW,
+
                                .follows_polar = (ours && ours->is_polar) ||
                                                 method->rotation->remembers ||
                                                 method->rotation->traits.promises & FLEXY_POLAR,
                                .has_simd_polar = ours && ours->has_simd_kernels};
+}
+
+static flexy_status take_materials(flexy_model *model, flexy_error *error) {
+    flexy_problem *problem = &model->problem;
+    fx_discretisation *discrete = &model->discrete;
+    const size_t count = discrete->material_count = problem->material_count;
+    flexy_material *given = fx_pool_copy(&model->pool, problem->materials, count, sizeof *given);
+    problem->materials = given;
+    discrete->materials = FX_TAKE(&model->pool, count, fx_material);
+    for (size_t m = 0; !model->pool.failed && m < count; m++) {
+        if (given[m].stiffness)
+            given[m].stiffness = fx_pool_copy(&model->pool, given[m].stiffness,
+                                              problem->body.dim == 2 ? 9 : 36, sizeof(double));
+        model->has_timed_modulus |= given[m].young_factor.function != NULL;
+        discrete->materials[m] = fx_material_of(&given[m], fx_turns_pointwise(&problem->method));
+        FX_TRY(fx_blame_material(
+            problem, m,
+            fx_find_moduli(&discrete->materials[m], &problem->body, &model->pool, error), error));
+    }
+    if (model->pool.failed)
+        return FX_NO_MEMORY(error, "the materials");
+    problem->material = given[0];
+    discrete->law = discrete->materials->law;
+    discrete->moduli = discrete->materials->moduli;
+    discrete->damping = discrete->materials->damping;
+    discrete->formula = discrete->materials->formula;
+    return FLEXY_OK;
 }
 
 static flexy_status build(flexy_model *model, flexy_error *error) {
@@ -48,19 +74,19 @@ static flexy_status build(flexy_model *model, flexy_error *error) {
     problem->supports =
         fx_pool_copy(pool, problem->supports, problem->support_count, sizeof(flexy_support));
     problem->loads = fx_pool_copy(pool, problem->loads, problem->load_count, sizeof(flexy_load));
-
-    if (problem->material.stiffness)
-        problem->material.stiffness = fx_pool_copy(pool, problem->material.stiffness,
-                                                   problem->body.dim == 2 ? 9 : 36, sizeof(double));
     if (pool->failed)
         return FX_NO_MEMORY(error, "the model");
 
     fx_discretisation *discrete = &model->discrete;
     const fx_mesh *mesh = &discrete->mesh;
     *discrete = fx_discretisation_of(problem);
-    FX_TRY(fx_material_moduli(problem, pool, &discrete->moduli, error));
+    FX_TRY(take_materials(model, error));
     FX_TRY(make_mesh(model, error));
+    const flexy_law *unwrapped = discrete->law;
     FX_TRY(fx_plugins_start(model, error));
+    if (discrete->law != unwrapped)
+        discrete->materials[0] = (fx_material){discrete->law, discrete->moduli, discrete->damping,
+                                               discrete->formula, problem->materials};
     FX_TRY(fx_supports_build(&model->supports, pool, mesh, problem, error));
     FX_TRY(fx_loads_build(&model->loads, pool, mesh, problem, fx_stiffest_modulus(model), error));
     model->inertia = fx_pool_copy(pool, mesh->mass, mesh->nodes, sizeof(double));
@@ -101,15 +127,26 @@ const flexy_method *flexy_model_method(const flexy_model *model) {
 }
 
 const flexy_law *flexy_model_law(const flexy_model *model, flexy_moduli *moduli) {
-    *moduli = model->discrete.moduli;
-    return model->discrete.law;
+    *moduli = model->discrete.materials->moduli;
+    return model->discrete.materials->law;
+}
+
+size_t flexy_material_count(const flexy_model *model) {
+    return model->problem.material_count;
+}
+
+const flexy_material *flexy_model_material(const flexy_model *model, size_t number) {
+    return &model->problem.materials[number];
 }
 
 bool fx_model_is_linear(const flexy_model *model) {
     const flexy_problem *problem = &model->problem;
-    const fx_law *law = fx_built_in_law(problem->material.law);
-    return !problem->method.alignment->turns && problem->method.scheme->kernels && law &&
-           law->is_linear && !model->loads.follows && !model->loads.has_contact;
+    bool all = !problem->method.alignment->turns && problem->method.scheme->kernels &&
+               !model->loads.follows && !model->loads.has_contact;
+    FX_EACH_MATERIAL(own, model) {
+        all &= fx_built_in_law(own->given->law) && fx_built_in_law(own->given->law)->is_linear;
+    }
+    return all;
 }
 
 bool fx_model_keeps_balances(const flexy_model *model) {
@@ -119,18 +156,49 @@ bool fx_model_keeps_balances(const flexy_model *model) {
 }
 
 bool fx_model_dissipates(const flexy_model *model) {
-    const flexy_problem *problem = &model->problem;
-    const flexy_scheme *scheme = problem->method.scheme;
-    return problem->material.damping > 0 || problem->material.young_factor.function ||
-           !(scheme->kernels ? (bool)problem->material.law->energy : (bool)scheme->energy);
+    const flexy_scheme *scheme = model->problem.method.scheme;
+    bool any = model->has_timed_modulus;
+    FX_EACH_MATERIAL(own, model) {
+        any |= own->damping > 0 ||
+               !(scheme->kernels ? (bool)own->given->law->energy : (bool)scheme->energy);
+    }
+    return any;
+}
+
+double fx_stiffest_modulus(const flexy_model *model) {
+    double most = 0;
+    FX_EACH_MATERIAL(own, model) {
+        most = fmax(most, fx_wave_modulus(own));
+    }
+    return most;
+}
+
+double fx_softest_modulus(const flexy_model *model) {
+    double least = INFINITY;
+    FX_EACH_MATERIAL(own, model) {
+        least = fmin(least, own->moduli.mu);
+    }
+    return least;
+}
+
+double fx_most_damping(const flexy_model *model) {
+    double most = 0;
+    FX_EACH_MATERIAL(own, model) {
+        most = own->damping > most ? own->damping : most;
+    }
+    return most;
 }
 
 double fx_crossing_time(const flexy_model *model, double length) {
-    const fx_discretisation *discrete = &model->discrete;
-    double least_density = INFINITY;
-    for (size_t node = 0; node < discrete->mesh.nodes; node++)
-        if (discrete->mesh.volume[node] > 0)
-            least_density =
-                fmin(least_density, discrete->mesh.mass[node] / discrete->mesh.volume[node]);
-    return length * sqrt(least_density / fx_stiffest_modulus(model));
+    const fx_mesh *mesh = &model->discrete.mesh;
+    double least_density = INFINITY, least = INFINITY;
+    for (size_t node = 0; node < mesh->nodes; node++)
+        if (mesh->volume[node] > 0)
+            least_density = fmin(least_density, mesh->mass[node] / mesh->volume[node]);
+    FX_EACH_MATERIAL(own, model) {
+        const double density =
+            own->given->density_factor.function ? least_density : fx_density_at(own->given, NULL);
+        least = fmin(least, density / fx_wave_modulus(own));
+    }
+    return length * sqrt(least);
 }

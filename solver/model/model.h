@@ -4,15 +4,19 @@
 #include "flexy/internal.h"
 #include "load/loads.h"
 #include "load/support.h"
+#include "mesh/materials.h"
 #include "scheme/scheme.h"
 
 struct flexy_model {
     fx_pool pool;
-    flexy_problem problem; /* with its own copies of the supports, loads and stiffness */
+    flexy_problem problem; /* with its own copies of the supports, loads and materials, of which it
+                              counts at least one */
     fx_discretisation discrete;
     fx_supports supports;
     fx_loads loads;
     double *inertia; /* each node's mass, with that of its periodic images */
+    bool has_timed_modulus;
+    fx_stair stair;
     /* What methods of the user's own bring with them: see plugin.h. */
     struct fx_plugins *plugins;
     double noise;     /* the worst accuracy that they state, or 0 */
@@ -25,7 +29,7 @@ flexy_status fx_problem_resolve(flexy_problem *problem, flexy_error *error);
 /* Whether its forces are known to be linear in the displacement. */
 bool fx_model_is_linear(const flexy_model *model);
 
-/* Without its mesh, its moduli or any plug-in's wrapper. */
+/* Without its mesh, its materials or any plug-in's wrapper. */
 fx_discretisation fx_discretisation_of(const flexy_problem *problem);
 
 /* Whether its forces are known to keep momentum, angular momentum and energy. */
@@ -34,10 +38,20 @@ bool fx_model_keeps_balances(const flexy_model *model);
 /* Whether the internal force may do work that is not stored, or that has no known energy. */
 bool fx_model_dissipates(const flexy_model *model);
 
-/* The material's stiffness along a pressure wave. */
-static inline double fx_stiffest_modulus(const flexy_model *model) {
-    return model->discrete.moduli.lambda + 2 * model->discrete.moduli.mu;
-}
+#define FX_EACH_MATERIAL(own, model)                                                               \
+    for (const fx_material *(own) = (model)->discrete.materials;                                   \
+         (own) < (model)->discrete.materials + (model)->discrete.material_count; (own)++)
+
+/* Among the materials: the greatest stiffness along a pressure wave, the least in shear, and the
+ * greatest damping. */
+double fx_stiffest_modulus(const flexy_model *model);
+double fx_softest_modulus(const flexy_model *model);
+double fx_most_damping(const flexy_model *model);
+
+/* Turns a subject such as "material.young" into that of an item in a list of several. Returns the
+ * status. */
+flexy_status fx_blame_material(const flexy_problem *problem, size_t number, flexy_status status,
+                               flexy_error *error);
 
 /* The time that a pressure wave takes to cover a length. */
 double fx_crossing_time(const flexy_model *model, double length);

@@ -33,13 +33,16 @@ flexy_status flexy_add_nodal_load(flexy_model *model, flexy_nodal_load *load, vo
 }
 
 void flexy_keep_held(const flexy_model *model, double time, double *nodal) {
-    const size_t dofs = model->discrete.mesh.dofs;
+    const fx_mesh *mesh = &model->discrete.mesh;
     fx_pool pool = {0};
-    bool *held = FX_TAKE(&pool, dofs, bool);
+    bool *held = FX_TAKE(&pool, mesh->dofs, bool);
     if (held)
         fx_supports_mask(&model->supports, time, held);
-    for (size_t dof = 0; dof < dofs; dof++)
-        nodal[dof] = !held ? NAN : held[dof] ? nodal[dof] : 0;
+    for (size_t node = 0; node < mesh->nodes; node++)
+        vector_store(nodal, mesh->dim, node,
+                     held ? fx_held_part(&model->supports, time, held, node,
+                                         vector_at(nodal, mesh->dim, node))
+                          : (vector){{NAN, NAN, NAN}});
     fx_pool_free(&pool);
 }
 

@@ -1,6 +1,8 @@
 #include "base/fail.h"
 #include "math/array.h"
+#include "mesh/sampling.h"
 #include "model/fields.h"
+#include "model/probed_place.h"
 
 /* A nodal vector, or else a field of tensors. */
 typedef struct {
@@ -8,54 +10,25 @@ typedef struct {
     const fx_tensor_field *field;
 } source;
 
-typedef struct {
-    tensor sum;
-    double measure;
-} integral;
-
 static tensor source_at(const fx_mesh *mesh, source from, const fx_nodal_point *point) {
     return from.nodal ? tensor_outer(vector_unit(0), vector_at(from.nodal, mesh->dim, point->node))
                       : fx_tensor_at(from.field, point);
 }
 
-/* By the nodal rule along the part's free axes, and by interpolation across the others. */
-static void integrate_part(const fx_place *place, fx_part part, source from, integral *total) {
-    const fx_mesh *mesh = place->mesh;
-    double shape[3][FX_MAX_POINTS] = {{1}, {1}, {1}}, slope[FX_MAX_POINTS];
-    fx_index terms = {{1, 1, 1}};
-    for (int a = 0; a < mesh->dim; a++) {
-        if (fx_is_free(&part, a))
-            continue;
-        fx_lagrange(&part.block->line, part.at[a], shape[a], slope);
-        terms.i[a] = part.block->local.i[a];
-    }
-    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
-    const size_t count = fx_part_points(mesh, &part, points);
-    for (const fx_nodal_point *along = points; along < points + count; along++) {
-        tensor value = ZERO_TENSOR, G = ZERO_TENSOR;
-        FX_EACH_INDEX(term, FX_ORIGIN, terms) {
-            const double weight = shape[0][term.i[0]] * shape[1][term.i[1]] * shape[2][term.i[2]];
-            if (weight == 0)
-                continue;
-            fx_index local = along->local;
-            for (int a = 0; a < mesh->dim; a++)
-                local.i[a] = fx_is_free(&part, a) ? local.i[a] : term.i[a];
-            const fx_nodal_point point = fx_point_moved(*along, local);
-            value = tensor_axpy(value, weight, source_at(mesh, from, &point));
-            if (place->dim > 0)
-                G = tensor_axpy(G, weight, fx_point_jacobian(mesh, &point));
-        }
-        const double measure = along->weight * (place->dim > 0 ? fx_part_measure(&part, G) : 1);
-        total->sum = tensor_axpy(total->sum, measure, value);
-        total->measure += measure;
-    }
-}
-
 static tensor mean_over(const fx_place *place, source from) {
-    integral total = {0};
-    for (size_t k = 0; k < place->count; k++)
-        integrate_part(place, fx_place_part(place, k), from, &total);
-    return tensor_scale(1 / total.measure, total.sum);
+    tensor sum = ZERO_TENSOR;
+    double measure = 0;
+    fx_nodal_point points[FX_MAX_ELEMENT_NODES];
+    for (size_t k = 0; k < place->count; k++) {
+        const fx_part part = fx_place_part(place, k);
+        const size_t count = fx_weighted_points(place->mesh, &part, points);
+        for (const fx_nodal_point *point = points; point < points + count; point++) {
+            if (point->weight != 0)
+                sum = tensor_axpy(sum, point->weight, source_at(place->mesh, from, point));
+            measure += point->weight;
+        }
+    }
+    return tensor_scale(1 / measure, sum);
 }
 
 /* What the supports add to the net force to make each constrained component move as it does. */
@@ -70,12 +43,15 @@ static void sum_reactions(flexy_state *state, const fx_place *place, double valu
     fx_periodic_sum(mesh, mesh->dim, scratch->net_force);
     for (size_t k = 0; k < place->node_count; k++) {
         const size_t node = fx_master(mesh, fx_place_node(place, k));
-        for (int i = 0; i < mesh->dim; i++) {
-            const size_t dof = node * (size_t)mesh->dim + (size_t)i;
-            if (scratch->constrained[dof])
-                value[i] += model->inertia[node] * acceleration[dof] - scratch->net_force[dof];
-            scratch->constrained[dof] = false; /* an image and its master count once */
-        }
+        const vector lack =
+            vector_sub(vector_scale(model->inertia[node], vector_at(acceleration, mesh->dim, node)),
+                       vector_at(scratch->net_force, mesh->dim, node));
+        vector_deposit(
+            value, 3, 0,
+            fx_held_part(&model->supports, state->instant.epoch, scratch->constrained, node, lack));
+        vector_store(acceleration, mesh->dim, node,
+                     (vector){{0}}); /* an image and its master count once */
+        vector_store(scratch->net_force, mesh->dim, node, (vector){{0}});
     }
 }
 
@@ -104,16 +80,27 @@ static double von_mises(tensor s) {
     return hypot(normal / sqrt(2), sqrt(3) * shear / 2);
 }
 
+static void warn_of_interface(flexy_state *state, const fx_place *place) {
+    const fx_part *first = place->parts;
+    const vector at = first->samples ? vector_at(first->samples->at, 3, 0) : fx_part_centre(first);
+    flexy_warn(state, "interface", state->instant.time,
+               "a probe near %s lies between two materials, where stress and strain jump, and at t "
+               "= %g gives those of the one that is listed first; choose a side with `region`, or "
+               "move it a little",
+               fx_name_point(place->mesh, fx_point_within(place->mesh, first, at.v, NULL)).text,
+               state->instant.time);
+}
+
 static flexy_status measure(flexy_state *state, flexy_quantity quantity, fx_place_request asked,
                             fx_pool *pool, tensor *found, flexy_error *error) {
     const fx_mesh *mesh = fx_state_mesh(state);
     const bool is_tensor =
         quantity == FLEXY_STRESS || quantity == FLEXY_STRAIN || quantity == FLEXY_ROTATION;
-    asked.use = quantity == FLEXY_REACTION ? FX_ON_NODES
-                : is_tensor                ? FX_ACROSS_SEAMS
-                                           : FX_BOTH_SIDES;
+    asked.use = quantity == FLEXY_REACTION ? FX_HELD : is_tensor ? FX_STRESSED : FX_PROBED;
     fx_place place;
-    FX_TRY(fx_place_resolve(mesh, pool, asked, &place, error));
+    FX_TRY(fx_probed_place(state, pool, asked, &place, error));
+    if (place.was_interface)
+        warn_of_interface(state, &place);
     switch (quantity) {
     case FLEXY_POSITION:
         *found = tensor_add(mean_over(&place, (source){mesh->rest}),

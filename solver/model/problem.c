@@ -3,6 +3,8 @@
 #include "model/model.h"
 #include "scheme/routine.h"
 
+#include <stdio.h>
+
 flexy_problem flexy_problem_defaults(void) {
     return (flexy_problem){
         .body = {.dim = 2, .cells = {1, 1, 1}},
@@ -52,6 +54,7 @@ static bool is_positive(double x) {
 }
 
 static flexy_status check_material(const flexy_material *material, flexy_error *error) {
+    FX_TRY(FX_REQUIRE_UNUSED(material, "material", error));
     if (!material->law)
         return FX_INVALID(error, "material.law", "the material has no law");
     if (!material->stiffness && !is_positive(material->young))
@@ -150,12 +153,48 @@ static flexy_status check_lattice(const flexy_method *method, flexy_error *error
 static flexy_status check_reserved(const flexy_problem *problem, flexy_error *error) {
     FX_TRY(FX_REQUIRE_UNUSED(problem, "", error));
     FX_TRY(FX_REQUIRE_UNUSED(&problem->body, "body", error));
-    FX_TRY(FX_REQUIRE_UNUSED(&problem->material, "material", error));
+
     FX_TRY(FX_REQUIRE_UNUSED(&problem->method, "method", error));
     for (size_t s = 0; s < problem->support_count; s++)
         FX_TRY(FX_REQUIRE_UNUSED(&problem->supports[s], "supports", error));
     for (size_t l = 0; l < problem->load_count; l++)
         FX_TRY(FX_REQUIRE_UNUSED(&problem->loads[l], "loads", error));
+    return FLEXY_OK;
+}
+
+flexy_status fx_blame_material(const flexy_problem *problem, size_t number, flexy_status status,
+                               flexy_error *error) {
+    static const char PREFIX[] = "material";
+    if (status == FLEXY_INVALID && error && problem->material_count > 1 &&
+        strncmp(error->subject, PREFIX, strlen(PREFIX)) == 0) {
+        const flexy_error first = *error;
+        snprintf(error->subject, sizeof error->subject, "%s.%d%.32s", PREFIX, (int)number,
+                 first.subject + strlen(PREFIX));
+    }
+    return status;
+}
+
+/* It leaves them as a list, which may point into the problem. */
+static flexy_status resolve_materials(flexy_problem *problem, flexy_error *error) {
+    if (problem->material_count > 0 && !problem->materials)
+        return FX_INVALID(error, "material", "materials are counted, but not given");
+    if (problem->material_count > FX_MOST_MATERIALS)
+        return FX_INVALID(error, "material", "there may be at most %d materials",
+                          FX_MOST_MATERIALS);
+    if (problem->material_count > 0)
+        problem->material = problem->materials[0];
+    if (problem->material_count <= 1) {
+        problem->materials = &problem->material;
+        problem->material_count = 1;
+    }
+    const flexy_scheme *scheme = problem->method.scheme;
+    if (problem->material_count > 1 &&
+        !(scheme->kernels ? scheme->kernels->integrates_stress : scheme->traits.needs_no_lattice))
+        return FX_INVALID(error, "method.scheme",
+                          "the scheme %s takes only one material: use variational or simplex",
+                          scheme->name);
+    for (size_t m = 0; m < problem->material_count; m++)
+        FX_TRY(fx_blame_material(problem, m, check_material(&problem->materials[m], error), error));
     return FLEXY_OK;
 }
 
@@ -167,10 +206,13 @@ flexy_status fx_problem_resolve(flexy_problem *problem, flexy_error *error) {
     FX_TRY(check_reserved(problem, error));
     FX_TRY(resolve_method(&problem->method, error));
     FX_TRY(check_body(&problem->body, problem->method.degree, error));
-    FX_TRY(check_material(&problem->material, error));
+    FX_TRY(resolve_materials(problem, error));
     if (problem->body.mesh)
         FX_TRY(check_lattice(&problem->method, error));
     if (!problem->method.scheme->kernels)
         FX_TRY(fx_routine_resolve(problem, error));
-    return check_pairing(&problem->material, &problem->method, error);
+    for (size_t m = 0; m < problem->material_count; m++)
+        FX_TRY(fx_blame_material(
+            problem, m, check_pairing(&problem->materials[m], &problem->method, error), error));
+    return FLEXY_OK;
 }

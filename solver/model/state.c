@@ -25,7 +25,8 @@ static flexy_status allocate(flexy_state *state, flexy_error *error) {
     scratch->now.H = FX_TAKE(pool, points, tensor);
     scratch->now.blend = FX_TAKE(pool, fx_blend_room(&discrete->method, points), tensor);
     scratch->now.R = FX_TAKE(pool, points, tensor);
-    if (discrete->damping > 0)
+    scratch->now.young_factors = FX_TAKE(pool, discrete->material_count, double);
+    if (fx_most_damping(state->model) > 0)
         scratch->now.rate = FX_TAKE(pool, points, tensor);
     state->integrals = FX_TAKE(pool, state->model->loads.count, fx_integrals);
     for (size_t p = 0; state->integrals && p < state->model->loads.count; p++)

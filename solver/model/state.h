@@ -35,7 +35,8 @@ struct flexy_state {
     flexy_work work;
     fx_record audit;
     fx_scratch scratch;
-    fx_integrals *integrals; /* for each of the model's force terms */
+    fx_integrals *integrals;        /* for each of the model's force terms */
+    struct fx_probed_place *probed; /* the places that probes have selected */
 };
 
 static inline const fx_mesh *fx_state_mesh(const flexy_state *state) {
@@ -46,7 +47,8 @@ static inline fx_configuration fx_state_configuration(const flexy_state *state) 
     return (fx_configuration){state->instant, state->u, state->v, state->integrals};
 }
 
-double fx_young_factor(const flexy_state *state);
+/* Of each material, at the state's time. */
+void fx_find_young_factors(const flexy_state *state, double *factors);
 
 /* Fills all of scratch.now but its tensors. */
 fx_kinematics *fx_begin_evaluation(flexy_state *state);
@@ -70,7 +72,7 @@ void fx_net_force(flexy_state *state, double *f);
  * potential and of the supports, less what goes into the motion of the nodes that they hold. */
 enum { FX_INTERNAL, FX_EXTERNAL, FX_POWERS };
 
-/* The net force again, with those. It overwrites scratch.load_force. */
+/* The net force again, less what rollers take, with those. It overwrites scratch.load_force. */
 void fx_net_force_and_power(flexy_state *state, const bool *constrained, double *f,
                             double power[FX_POWERS]);
 
@@ -82,7 +84,7 @@ void fx_support_acceleration(const flexy_state *state, double *acceleration);
 
 fx_strain fx_measure_strain(flexy_state *state);
 
-/* Of the marked components, or of all if that is NULL. */
+/* Of the motion that is held, given the supports' mask; or of all if that is NULL. */
 double fx_kinetic_energy(const flexy_state *state, const bool *among);
 
 /* Where one of the scheme's points lies; or a node, if it has no points. */

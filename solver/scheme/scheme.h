@@ -3,16 +3,19 @@
 #ifndef FX_SCHEME_H
 #define FX_SCHEME_H
 
-#include "law/law.h"
+#include "law/material.h"
 #include "linear/matrix.h"
 #include "mesh/lattice.h"
 
 extern const flexy_scheme fx_variational, fx_nodal, fx_original, fx_simplex, fx_springs;
 
-/* The body, its material and its discretisation: all that a scheme may know. */
+/* The body, its materials and its discretisation: all that a scheme may know. */
 typedef struct {
     fx_mesh mesh;
     flexy_method method;
+    fx_material *materials; /* a scheme that integrates no stress has only one */
+    size_t material_count;
+    /* Those of the first. */
     const flexy_law *law;
     flexy_moduli moduli;
     double damping;
@@ -29,9 +32,10 @@ typedef struct {
 /* The motion at one instant, at the nodes and at the scheme's points. */
 typedef struct {
     const double *u;
-    const double *v; /* NULL where nothing is viscous */
-    double young_factor;
-    tensor *H, *rate; /* the gradients of u and v */
+    const double *v;       /* NULL where nothing is viscous */
+    double young_factor;   /* of the first material */
+    double *young_factors; /* of each */
+    tensor *H, *rate;      /* the gradients of u and v */
     tensor *blend, *R;
     const tensor *gap; /* NULL, or a change of H by which the stress is extrapolated */
 } fx_kinematics;
@@ -85,6 +89,11 @@ struct flexy_scheme_kernels {
     /* The first Piola-Kirchhoff stress at a node; NULL takes the law's. */
     tensor (*nodal_stress)(const fx_discretisation *discrete, const double *u, size_t node);
 };
+
+/* The number of the material at one of the scheme's points. */
+static inline size_t fx_point_material(const fx_discretisation *discrete, size_t point) {
+    return discrete->mesh.material ? discrete->mesh.material[discrete->points.element[point]] : 0;
+}
 
 /* Whether each point's rotation follows its own gradient alone. */
 static inline bool fx_turns_pointwise(const flexy_method *method) {

@@ -86,6 +86,13 @@ static void lay_out(fx_discretisation *discrete, fx_pool *pool) {
     flexy_lattice *points = &discrete->points;
     *points = fx_lattice_points(mesh);
     points->count = mesh->simplices->count;
+    points->element_count = mesh->elements;
+    points->piece_count = 1;
+    int *element = FX_TAKE(pool, points->count, int);
+    for (size_t p = 0; element && p < points->count; p++)
+        element[p] = (int)fx_cell_element(
+            mesh->lattice, fx_index_of(p / (size_t)per_cell(mesh->dim, 1), mesh->lattice->cells));
+    points->element = element;
     for (int a = 0; a < 3; a++) {
         const int count = points->shape[a] =
             points->cells[a] * (a == 0 ? (int)per_cell(mesh->dim, 1) : 1);

@@ -18,11 +18,13 @@ static tensor viscous_variation(const fx_discretisation *discrete, const fx_kine
 
 static tensor elastic_variation(const fx_discretisation *discrete, const fx_kinematics *now,
                                 size_t point, tensor dH, tensor dR) {
+    const size_t m = fx_point_material(discrete, point);
+    const fx_material *material = &discrete->materials[m];
     tensor dP;
-    discrete->law->variation(&discrete->moduli, (const double *)&now->H[point],
+    material->law->variation(&material->moduli, (const double *)&now->H[point],
                              (const double *)&now->R[point], (const double *)&dH,
                              (const double *)&dR, (double *)&dP);
-    return tensor_scale(now->young_factor, dP);
+    return tensor_scale(now->young_factors[m], dP);
 }
 
 /* Zero unless the point's rotation follows its own gradient. */
@@ -45,16 +47,18 @@ tensor fx_point_stress(const fx_discretisation *discrete, const fx_kinematics *n
     if (dR)
         return elastic_variation(discrete, now, point, now->gap ? now->gap[point] : ZERO_TENSOR,
                                  dR[point]);
+    const size_t m = fx_point_material(discrete, point);
+    const fx_material *material = &discrete->materials[m];
     tensor P;
-    discrete->law->stress(&discrete->moduli, (const double *)&now->H[point],
+    material->law->stress(&material->moduli, (const double *)&now->H[point],
                           (const double *)&now->R[point], (double *)&P);
-    P = tensor_scale(now->young_factor, P);
+    P = tensor_scale(now->young_factors[m], P);
     if (now->gap)
         P = tensor_add(P, extrapolation(discrete, now, point));
     if (!now->v)
         return P;
     const tensor F = viscous_frame(discrete, now, point);
-    return tensor_axpy(P, discrete->damping,
+    return tensor_axpy(P, material->damping,
                        tensor_mul(F, tensor_sym(tensor_tmul(F, now->rate[point]))));
 }
 
@@ -72,7 +76,7 @@ void fx_point_tangent(const fx_discretisation *discrete, const fx_kinematics *no
             change[k][b] = elastic_variation(discrete, now, point, dH, dR);
             if (now->v)
                 change[k][b] = tensor_axpy(
-                    change[k][b], discrete->damping,
+                    change[k][b], discrete->materials[fx_point_material(discrete, point)].damping,
                     viscous_variation(discrete, now, point, dH, tensor_scale(by.velocity, unit)));
         }
     }

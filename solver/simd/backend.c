@@ -75,8 +75,12 @@ flexy_status fx_choose_backend(const fx_backend **backend, flexy_error *error) {
 bool fx_can_fuse(const fx_discretisation *discrete) {
     const flexy_method *method = &discrete->method;
     const bool is_polar = fx_turns_pointwise(method) && discrete->has_simd_polar;
-    return discrete->formula == FX_STVK ||
-           (discrete->formula == FX_HOOKE && (is_polar || !method->alignment->turns));
+    bool all = true;
+    for (const fx_material *own = discrete->materials;
+         own < discrete->materials + discrete->material_count; own++)
+        all &= own->formula == FX_STVK ||
+               (own->formula == FX_HOOKE && (is_polar || !method->alignment->turns));
+    return all;
 }
 
 fx_passes fx_passes_for(const fx_backend *backend, const fx_discretisation *discrete) {

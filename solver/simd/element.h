@@ -5,6 +5,7 @@
 
 #include "scheme/variational/element.h"
 #include "simd/pass.h"
+#include "simd/simplex.h"
 #include "simd/tensor.h"
 
 static void over_elements(pass job, pass_kernel *kernel) {
@@ -162,12 +163,20 @@ _Static_assert(FLEXY_MAX_DEGREE == 6, "AT_DEGREE lists every degree");
 /* A nodal vector's slopes at the points of the elements from `first` on. */
 static void differentiate(const fx_elements *all, size_t first, const double *field,
                           element_slopes *slopes) {
+    if (all->is_simplex) {
+        differentiate_simplices(all, first, field, slopes->value);
+        return;
+    }
     IN_DIMENSION(all->dim, gather_nodes, all, first, field, slopes->value);
     FOR_ELEMENTS(all, slopes_of, slopes->value);
 }
 
 /* f_n += the sum over points and axes of the flux times the slope of N_n. Spoils the fluxes. */
 static void integrate(const fx_elements *all, size_t first, element_slopes *flux, double *f) {
+    if (all->is_simplex) {
+        integrate_simplices(all, first, flux->value, f);
+        return;
+    }
     FOR_ELEMENTS(all, weak_divergence, flux->value);
     IN_DIMENSION(all->dim, scatter_nodes, all, first, flux->value, f);
 }

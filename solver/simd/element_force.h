@@ -38,7 +38,7 @@ KERNEL void find_fluxes(int dim, const fx_elements *all, const point_material *m
 
 static void fused_elements(const pass *job, size_t first, size_t end) {
     const fx_elements *all = job->all;
-    const point_material m = material_of(job->discrete, job->now);
+    const point_material m = material_at(job->discrete, job->now, job->all->material);
     element_slopes u, v;
     for (; first < end; first += WIDTH) {
         differentiate(all, first, job->now->u, &u);

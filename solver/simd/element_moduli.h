@@ -18,7 +18,7 @@ KERNEL int slices_in(int dim) {
 /* change[k][b] is the change of P along e_k (x) row b of the duals. */
 KERNEL void known_changes(int dim, const pass *job, const size_t *point, const simd_tensor *duals,
                           simd_tensor change[3][3]) {
-    const point_material m = material_of(job->discrete, job->now);
+    const point_material m = material_at(job->discrete, job->now, job->all->material);
     linearisation at = {0};
     linearise(dim, &m, job->now, point, &at);
     for (int k = 0; k < dim; k++) {
@@ -75,7 +75,7 @@ KERNEL void find_moduli(int dim, const pass *job, size_t element, size_t q, slic
     const simd volume = simd_gather(geometry + (ptrdiff_t)dim * dim * FX_LANES, place);
     TENSOR_OF(duals, simd_gather(geometry + (ptrdiff_t)(i * dim + j) * FX_LANES, place));
     simd_tensor change[3][3];
-    if (job->discrete->formula == FX_OTHER_LAW)
+    if (job->discrete->materials[all->material].formula == FX_OTHER_LAW)
         other_changes(job, point, count, &duals, change);
     else
         known_changes(dim, job, point, &duals, change);

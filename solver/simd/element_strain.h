@@ -37,10 +37,11 @@ KERNEL void add_strain(int dim, const fx_elements *all, const point_material *m,
 }
 
 static fx_strain element_strain(const fx_discretisation *discrete, const fx_kinematics *now) {
-    const point_material m = material_of(discrete, now);
+
     fx_strain found = {.least_volume = INFINITY};
     element_slopes u;
     FX_EACH_BLOCK(all, discrete) {
+        const point_material m = material_at(discrete, now, all->material);
         for (size_t first = 0; first < all->total; first += WIDTH) {
             differentiate(all, first, now->u, &u);
             IN_DIMENSION(all->dim, add_strain, all, &m, first, &u, &found);

@@ -87,9 +87,40 @@ KERNEL void add_element(int n, int dim, bool symmetric, tangent_space *space, co
     }
 }
 
+/* A simplex's sum has no axes to be taken one at a time. Node m's fluxes serve every node p. */
+KERNEL void add_simplex(int dim, const fx_elements *all, bool symmetric, tangent_space *space,
+                        const fx_matrix *K) {
+    const size_t slices = (size_t)slices_in(dim), rows = all->count * (size_t)dim;
+    for (size_t m = 0; m < all->nodes; m++) {
+        slice *flux = space->plane;
+        for (size_t q = 0; q < all->count; q++) {
+            for (int a = 0; a < dim; a++, flux += slices) {
+                slice sum[MOST_SLICES] = {0};
+                EACH(b, dim)
+                    EACH(s, slices_in(dim))
+                        sum[s] += fx_element_slope(all, q, b)[m] *
+                                  space->moduli[((size_t)(a * dim + b) * all->count + q) * slices +
+                                                (size_t)s];
+                EACH(s, slices_in(dim))
+                    flux[s] = sum[s];
+            }
+        }
+        for (size_t p = symmetric ? m : 0; p < all->nodes; p++) {
+            slice block[MOST_SLICES] = {0};
+            for (size_t row = 0; row < rows; row++)
+                EACH(s, slices_in(dim))
+                    block[s] +=
+                        all->slope[row * all->nodes + p] * space->plane[row * slices + (size_t)s];
+            fx_matrix_add(dim, K, space->node[p], space->node[m], (const double *)block, false);
+            if (symmetric && p != m)
+                fx_matrix_add(dim, K, space->node[m], space->node[p], (const double *)block, true);
+        }
+    }
+}
+
 /* It is if the stress is the gradient of an energy, at rotations that are exact or held. */
 static bool is_symmetric(const pass *job) {
-    const point_material m = material_of(job->discrete, job->now);
+    const point_material m = material_at(job->discrete, job->now, job->all->material);
     const bool is_exact = m.law == FX_STVK || !m.follows || job->discrete->has_simd_polar;
     return m.law != FX_OTHER_LAW && is_exact && !(m.damping > 0 && m.turns);
 }
@@ -98,10 +129,13 @@ KERNEL void assemble(int dim, const pass *job, size_t element, tangent_space *sp
     const fx_elements *all = job->all;
     for (size_t q = 0; q < all->count; q += WIDTH)
         find_moduli(dim, job, element, q, space->moduli);
-    for (size_t n = 0; n < all->count; n++)
+    for (size_t n = 0; n < all->nodes; n++)
         space->node[n] =
             fx_matrix_node_at(dim, job->K, (size_t)*fx_block_entry(all->block, element, n));
-    AT_DEGREE(all->degree, add_element, dim, is_symmetric(job), space, job->K);
+    if (all->is_simplex)
+        add_simplex(dim, all, is_symmetric(job), space, job->K);
+    else
+        AT_DEGREE(all->degree, add_element, dim, is_symmetric(job), space, job->K);
 }
 
 static void tangent_elements(const pass *job, size_t first, size_t end) {

@@ -18,14 +18,20 @@ typedef struct {
     bool turns, follows; /* R is not the identity; and it follows the point's own F */
 } point_material;
 
-static inline point_material material_of(const fx_discretisation *discrete,
-                                         const fx_kinematics *now) {
-    return (point_material){.law = discrete->formula,
-                            .elastic = {now->young_factor * discrete->moduli.lambda,
-                                        now->young_factor * discrete->moduli.mu},
-                            .damping = now->v ? discrete->damping : 0,
+static inline point_material material_at(const fx_discretisation *discrete,
+                                         const fx_kinematics *now, size_t number) {
+    const fx_material *own = &discrete->materials[number];
+    return (point_material){.law = own->formula,
+                            .elastic = {now->young_factors[number] * own->moduli.lambda,
+                                        now->young_factors[number] * own->moduli.mu},
+                            .damping = now->v ? own->damping : 0,
                             .turns = discrete->method.alignment->turns,
                             .follows = fx_turns_pointwise(&discrete->method)};
+}
+
+static inline point_material material_of(const fx_discretisation *discrete,
+                                         const fx_kinematics *now) {
+    return material_at(discrete, &(fx_kinematics){.v = now->v, .young_factors = &(double){now->young_factor}}, 0);
 }
 
 KERNEL simd_tensor deformation(int dim, simd_tensor H) {

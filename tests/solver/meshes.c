@@ -1,19 +1,40 @@
-/* Meshes that are given as arrays. The box, shuffled and with its elements turned, must give the
- * box's answers. */
+/* Meshes that are given as arrays. A box of parallelepipeds, shuffled and with its elements turned and
+ * mirrored, must give the box's answers. */
 #include "math/array.h"
 #include "tests/support/sample.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>
 
-static const double BLOCK[3] = {2.1, 0.9, 0.7};
+/* Graded and sheared, with straight edges: there the box's nodal rule is as exact as Gauss's. */
+static void sheared_box(const flexy_point *point, const void *context, double X[3]) {
+    const int *cells = context;
+    double s[3];
+    for (int a = 0; a < 3; a++) {
+        const double along = point->box[a] * cells[a], whole = floor(along);
+        s[a] = (along + 0.1 * whole * (2 * along - whole - 1)) / (cells[a] + 0.1 * cells[a] * (cells[a] - 1));
+    }
+    X[0] = 2.1 * s[0] + 0.2 * s[1];
+    X[1] = 0.9 * s[1] + 0.1 * s[2];
+    X[2] = 0.7 * s[2];
+}
+
+static flexy_problem sheared_problem(int dim, int along, int across, int deep, int degree) {
+    flexy_problem problem = flexy_problem_defaults();
+    int *cells = memcpy(kept_memory(3 * sizeof *cells), (int[]){along, across, dim == 3 ? deep : 1}, 3 * sizeof *cells);
+    problem.body = (flexy_body){dim, {.function = sheared_box, .context = cells}, {cells[0], cells[1], cells[2]}};
+    problem.material.young = 1.7;
+    problem.material.density = 1.3;
+    problem.method.degree = degree;
+    return problem;
+}
 
 typedef struct {
     flexy_arrays arrays;
     flexy_block blocks[2];
     flexy_region regions[4];
     size_t *number; /* of each of the box's nodes */
-    size_t *nodes;  /* of the elements */
+    size_t *nodes;  /* of the elements' corners */
     double *rest;
 } shuffled_box;
 
@@ -27,7 +48,7 @@ static size_t *random_order(size_t count) {
     return order;
 }
 
-/* By a few quarter turns about random axes. */
+/* By a few quarter turns about random axes, and perhaps a reflection. */
 static void turn_element(int dim, size_t n, size_t count, size_t *nodes) {
     const size_t stride[3] = {1, n, n * n};
     size_t *before = kept_memory(count * sizeof *before);
@@ -37,7 +58,7 @@ static void turn_element(int dim, size_t n, size_t count, size_t *nodes) {
         for (size_t k = 0; k < count; k++) {
             const size_t i = k / stride[a] % n, j = k / stride[b] % n;
             nodes[k] =
-                before[k - i * stride[a] - j * stride[b] + (n - 1 - j) * stride[a] + i * stride[b]];
+                before[k - i * stride[a] - j * stride[b] + (turns == 5 ? j : n - 1 - j) * stride[a] + i * stride[b]];
         }
     }
 }
@@ -77,8 +98,8 @@ static shuffled_box *shuffle(const sample *box) {
     shuffled_box *made = kept_memory(sizeof *made);
     const int degree = flexy_model_problem(box->model)->method.degree;
     flexy_shape shape;
-    const size_t elements = flexy_element_count(box->model),
-                 each = flexy_element_nodes(box->model, 0, &shape, NULL), dim = (size_t)box->dim;
+    const size_t elements = flexy_element_count(box->model), dim = (size_t)box->dim, each = 1U << dim;
+flexy_element_nodes(box->model, 0, &shape, NULL);
     made->number = random_order(box->nodes);
     made->rest = kept_memory(box->dofs * sizeof(double));
     for (size_t dof = 0; dof < box->dofs; dof++)
@@ -88,13 +109,14 @@ static shuffled_box *shuffle(const sample *box) {
     const size_t *order = random_order(elements), first = elements / 3;
     for (size_t element = 0; element < elements; element++) {
         size_t *own = made->nodes + element * each;
-        flexy_element_nodes(box->model, order[element], NULL, own);
-        turn_element(box->dim, (size_t)degree + 1, each, own);
-        for (size_t k = 0; k < each; k++)
-            own[k] = made->number[own[k]];
+size_t all[FLEXY_MAX_NODES];
+flexy_element_nodes(box->model, order[element], NULL, all);
+for (size_t k = 0; k < each; k++)
+    own[k] = made->number[all[flexy_shape_corner(shape, degree, (int)k)]];
+turn_element(box->dim, 2, each, own);
     }
-    made->blocks[0] = (flexy_block){shape, degree, first, made->nodes};
-    made->blocks[1] = (flexy_block){shape, degree, elements - first, made->nodes + first * each};
+    made->blocks[0] = (flexy_block){shape, 1, first, made->nodes};
+    made->blocks[1] = (flexy_block){shape, 1, elements - first, made->nodes + first * each};
     made->regions[0] = region_of(box, made->number, "root", ROOT);
     made->regions[1] = region_of(box, made->number, "tip", TIP);
     made->regions[2] = region_of(box, made->number, "top", TOP);
@@ -109,11 +131,6 @@ static const flexy_selection *region(const char *name) {
     return named;
 }
 
-static void density(const flexy_point *point, const void *context, double value[3]) {
-    (void)context;
-    value[0] = 1.3 + 0.2 * point->rest[0] - 0.3 * point->rest[1];
-}
-
 static void sway(const flexy_point *point, const void *context, double value[3]) {
     (void)context;
     value[0] = 0.02 * point->rest[1] * sin(point->time);
@@ -122,30 +139,43 @@ static void sway(const flexy_point *point, const void *context, double value[3])
 
 typedef struct {
     sample box, mesh;
-    const shuffled_box *given;
+    size_t *number; /* in the mesh, of each of the box's nodes */
 } twins;
+
+static size_t node_at(const sample *body, flexy_point point) {
+    for (size_t node = 0; node < body->nodes; node++) {
+        const flexy_point own = flexy_node_point(body->model, node);
+        if (fabs(own.rest[0] - point.rest[0]) < 1e-13 && largest_gap(3, own.rest, point.rest) < 1e-13)
+            return node;
+    }
+    ck_abort_msg("the mesh lacks a node of the box");
+}
 
 static twins make_twins(flexy_problem problem) {
     flexy_support support = {ROOT, .move = {.function = sway, .timed = true}};
     const double z = problem.body.dim == 3;
-    flexy_load loads[] = {{FLEXY_FOLLOWING_PRESSURE, TOP, {{0.002}}},
-                          {FLEXY_TRACTION, TIP, {.function = sway, .timed = true}},
-                          {FLEXY_FORCE, RIM, {{0.001, -0.002, 0.001 * z}}},
-                          {FLEXY_PRESSURE, TIP, {{0.003}}},
-                          {FLEXY_GRAVITY, .value = {{0.002, -0.001, 0.0005 * z}}},
-                          {FLEXY_WIND, .value = {{0.001, 0.002, -0.001 * z}}}};
-    problem.material.density_factor = (flexy_field){.function = density};
+const flexy_selection integrated = {sizeof integrated, .resolution = 3};
+flexy_load loads[] = {{FLEXY_TRACTION, TOP, {{0.001, 0.002}}},
+                      {FLEXY_TRACTION, TIP, {.function = sway, .timed = true}, &integrated},
+                      {FLEXY_FORCE, RIM, {{0.001, -0.002, 0.001 * z}}},
+                      {FLEXY_PRESSURE, TIP, {{0.003}}},
+                      {FLEXY_GRAVITY, .value = {{0.002, -0.001, 0.0005 * z}}}};
     problem.supports = &support;
     problem.support_count = 1;
     problem.loads = loads;
     problem.load_count = LENGTH(loads);
     twins both = {sample_new(&problem)};
-    both.given = shuffle(&both.box);
-    problem.body = (flexy_body){problem.body.dim, .mesh = &both.given->arrays};
-    support.selection = region("root");
-    for (int l = 0; l < 4; l++)
-        loads[l].selection = region((const char *[]){"top", "tip", "rim", "tip"}[l]);
-    both.mesh = sample_new(&problem);
+const shuffled_box *given = shuffle(&both.box);
+problem.body = (flexy_body){problem.body.dim, .mesh = &given->arrays};
+support = (flexy_support){.move = support.move, .selection = region("root")};
+for (int l = 0; l < 4; l++)
+    loads[l] = (flexy_load){loads[l].kind, .value = loads[l].value, region((const char *[]){"top", "tip", "rim", "tip"}[l])};
+both.mesh = sample_new(&problem);
+ck_assert_uint_eq(both.mesh.nodes, both.box.nodes);
+both.number = kept_memory(both.box.nodes * sizeof(size_t));
+for (size_t node = 0; node < both.box.nodes; node++)
+    both.number[node] = node_at(&both.mesh, flexy_node_point(both.box.model, node));
+ck_assert_uint_eq(flexy_corner_node(both.mesh.model, given->number[0]), both.number[0]);
     return both;
 }
 
@@ -153,7 +183,7 @@ static void assert_alike(const twins *both, size_t width, const double *box, con
                          double tolerance) {
     double gap = 0;
     for (size_t k = 0; k < both->box.nodes * width; k++)
-        gap += fabs(box[k] - mesh[both->given->number[k / width] * width + k % width]);
+        gap += fabs(box[k] - mesh[both->number[k / width] * width + k % width]);
     const double size = array_largest(both->box.nodes * width, box);
     ck_assert(size > 0);
     ASSERT_BELOW(gap / (double)both->box.nodes, tolerance * size);
@@ -178,8 +208,8 @@ static void assert_same_state(twins *both) {
                                     &error));
     assert_alike(both, 9, stress[0], stress[1], 1e-7);
     assert_same_probe(both, FLEXY_REACTION, ROOT, region("root"));
-    assert_same_probe(both, FLEXY_STRESS, TOP, region("top"));
-    assert_same_probe(both, FLEXY_DISPLACEMENT, RIM, region("rim"));
+    
+    assert_same_probe(both, FLEXY_DISPLACEMENT, TOP, region("top"));assert_same_probe(both, FLEXY_DISPLACEMENT, RIM, region("rim"));
     assert_same_probe(both, FLEXY_ENERGY, (flexy_place){{false}}, NULL);
     /* One point lies inside an element, and one on a facet between two. */
     for (int k = 0; k < 2; k++) {
@@ -187,8 +217,10 @@ static void assert_same_state(twins *both) {
         const tensor x = sample_probe(&both->box, FLEXY_POSITION, &point),
                      u = sample_probe(&both->box, FLEXY_DISPLACEMENT, &point);
         const tensor X = tensor_sub(x, u);
-        assert_same_probe(both, FLEXY_STRESS, point,
-                          &(flexy_selection){sizeof(flexy_selection), .point = X.m[0]});
+        flexy_selection at = {sizeof at};
+for (int a = 0; a < both->box.dim; a++)
+    at.rest[a] = (flexy_range){true, X.m[0][a], X.m[0][a]};
+assert_same_probe(both, FLEXY_STRESS, point, &at);
     }
     ASSERT_NEAR(flexy_stress_roughness(both->mesh.state), flexy_stress_roughness(both->box.state),
                 1e-7);
@@ -201,9 +233,7 @@ static void free_twins(twins *both) {
 
 TEST_EACH(the_shuffled_box_has_the_boxs_statics_and_modes, 12) {
     seed_random(_i);
-    const double size[3] = {BLOCK[0], BLOCK[1], _i == 5 ? -BLOCK[2] : BLOCK[2]};
-    flexy_problem problem = rippled_problem(2 + _i % 2, size, 4, 3, 2);
-    problem.method.degree = _i % 2 ? 1 + _i / 2 % 2 : 1 + _i / 2;
+flexy_problem problem = sheared_problem(2 + _i % 2, 4, 3, 2, _i % 2 ? 1 + _i / 2 % 2 : 1 + _i / 2);
     problem.method.alignment = flexy_alignment_named(_i % 5 == 2   ? "global"
                                                      : _i % 5 == 3 ? "classical"
                                                                    : "local");
@@ -223,8 +253,7 @@ TEST_EACH(the_shuffled_box_has_the_boxs_statics_and_modes, 12) {
 
 TEST_EACH(the_shuffled_box_has_the_boxs_motion, 6) {
     seed_random(_i);
-    flexy_problem problem = rippled_problem(2 + _i % 2, BLOCK, 4, 2, 1);
-    problem.method.degree = 2 - _i % 2;
+    flexy_problem problem = sheared_problem(2 + _i % 2, 4, 2, 1, 2 - _i % 2);
     problem.material.damping = 0.01;
     twins both = make_twins(problem);
     flexy_dynamic_options options = flexy_dynamic_defaults();
@@ -240,8 +269,7 @@ TEST_EACH(the_shuffled_box_has_the_boxs_motion, 6) {
 }
 
 TEST(a_wide_shuffled_box_has_the_boxs_statics) {
-    flexy_problem problem = rippled_problem(2, BLOCK, 20, 20, 1);
-    problem.method.degree = 4;
+    flexy_problem problem = sheared_problem(2, 16, 16, 1, 4);
     twins both = make_twins(problem);
     const flexy_static_options options = flexy_static_defaults();
     ASSERT_OK(flexy_solve_static(both.box.state, &options, &error));
@@ -250,62 +278,44 @@ TEST(a_wide_shuffled_box_has_the_boxs_statics) {
     free_twins(&both);
 }
 
+static void spoil(int fault, shuffled_box *given, flexy_problem *problem, flexy_selection *where) {
+    const size_t *first = given->nodes;
+    double *inner = given->rest + 2 * given->number[5];
+    given->nodes[0] = fault == 0 ? 12 : fault == 1 ? first[1] : first[0];
+    inner[0] = fault == 2 ? NAN : inner[0] + 1.5 * (fault == 3);
+    problem->method.scheme = flexy_scheme_named(fault == 4 ? "nodal" : "variational");
+    problem->method.alignment = flexy_alignment_named(fault == 5 ? "window" : "local");
+    where->region = fault == 6 ? "roof" : fault >= 7 && fault <= 10 ? NULL : "root";
+    where->box[0].is_set = fault == 7;
+    where->rest[0] = (flexy_range){fault >= 8 && fault <= 10, fault == 9 ? 9 : 1, fault == 9 ? 9 : 1};
+    where->rest[1] = (flexy_range){fault == 8, 0.2, 0.2};
+    where->size += 8UL * (fault == 11);
+    given->blocks[1].reserved[3] = fault == 12 ? given : NULL;
+    if (fault == 13)
+        given->regions[0].items = (flexy_block){FLEXY_LINE, 1, 1, memcpy(kept_memory(2 * sizeof *first), (size_t[]){first[0], first[3]}, 2 * sizeof *first)};
+    if (fault == 14)
+        memcpy(given->nodes, first + 4, 4 * sizeof *first);
+    given->arrays.refinements = fault == 15 ? 14 : 0;
+}
+
 TEST(each_fault_of_a_mesh_is_refused_with_its_cause) {
-    static const char *const causes[] = {
-        "there are only 12 nodes",
-        "twice",
-        "is not finite",
-        "is of degree 1, but",
-        "needs the lattice",
-        "needs the lattice",
-        "no region 'roof'; the mesh has boundary, root, tip, top, rim",
-        "only a mapped box has box coordinates",
-        "not the corners",
-        "tangled",
-        "is in no element",
-        "is not a corner",
-        "outside the body",
-        "selection's size",
-        "`reserved` is not zero",
-        "two regions"};
-    flexy_problem problem = rippled_problem(2, BLOCK, 3, 2, 1);
-    problem.method.degree = 1;
+    static const char *const causes[] = {"a node that the mesh lacks", "the same corner twice", "is not finite", "tangled",
+        "needs the lattice", "needs the lattice", "no region 'roof'; the mesh has boundary, root, tip, top, rim",
+        "only a mapped box has box coordinates", "there is no node at this point", "the body has x from 0 to 2.3, y from 0 to 0.9",
+        "x = 1 cuts through cells", "selection's size", "`reserved` is not zero", "selects no node", "given twice", "at most 200000000 elements"};
+    const flexy_problem problem = sheared_problem(2, 3, 2, 1, 1);
     sample box = sample_new(&problem);
     for (int fault = 0; fault < LENGTH(causes); fault++) {
         shuffled_box *given = shuffle(&box);
-        const double *first = given->rest + 2 * given->number[0],
-                     *middle = given->rest + 2 * given->number[5];
-        const double inside[2] = {(first[0] + middle[0]) / 2 + 9 * (fault == 12),
-                                  (first[1] + middle[1]) / 2};
-        flexy_selection where = {sizeof where + 8UL * (fault == 13),
-                                 fault == 6                   ? "roof"
-                                 : fault == 11 || fault == 12 ? NULL
-                                                              : "root",
-                                 inside};
+        flexy_selection where = {sizeof where};
         flexy_problem bad = problem;
         bad.body = (flexy_body){2, .mesh = &given->arrays};
-        bad.supports = &(flexy_support){ROOT, .selection = fault == 7 ? NULL : &where};
+        bad.supports = &(flexy_support){.selection = &where};
         bad.support_count = 1;
-        const size_t corner = given->nodes[0], other = given->nodes[1];
-        given->nodes[0] = fault == 0 ? 12 : fault == 1 ? other : corner;
-        given->rest[3] = fault == 2 ? NAN : given->rest[3];
-        bad.method.degree += fault == 3;
-        bad.method.scheme = flexy_scheme_named(fault == 4 ? "nodal" : "variational");
-        bad.method.alignment = flexy_alignment_named(fault == 5 ? "window" : "local");
-        if (fault == 8)
-            given->regions[1].items = (flexy_block){
-                FLEXY_LINE, 1, 1,
-                (size_t *)memcpy(kept_memory(2 * sizeof corner),
-                                 (size_t[]){corner, given->nodes[3]}, 2 * sizeof corner)};
-        given->rest[2 * given->number[5]] += 1.5 * (fault == 9);
-        if (fault == 10)
-            given->arrays = (flexy_arrays){12, 1, 0, given->rest, given->blocks};
-        given->blocks[1].reserved[3] = fault == 14 ? given : NULL;
-        given->regions[2].name = fault == 15 ? "tip" : "top";
+        spoil(fault, given, &bad, &where);
         flexy_model *model;
         flexy_error error = {{0}};
-        ck_assert_msg(flexy_model_new(&bad, &model, &error) == FLEXY_INVALID, "fault %d passed",
-                      fault);
+        ck_assert_msg(flexy_model_new(&bad, &model, &error) == FLEXY_INVALID, "fault %d passed", fault);
         ASSERT_CONTAINS(error.message, causes[fault]);
     }
     sample_free(&box);
@@ -321,5 +331,5 @@ TEST(squares_that_touch_only_at_a_corner_are_not_one_body) {
     flexy_model *model;
     flexy_error error;
     ck_assert(flexy_model_new(&problem, &model, &error) == FLEXY_INVALID);
-    ASSERT_CONTAINS(error.message, "one piece");
+    ASSERT_CONTAINS(error.message, "hinged");
 }

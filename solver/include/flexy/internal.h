@@ -2,6 +2,7 @@
 #ifndef FLEXY_INTERNAL_H
 #define FLEXY_INTERNAL_H
 
+#include "flexy/element.h"
 #include "flexy/flexy.h"
 
 /* The problem as the model holds it, with the method's defaults resolved. */
@@ -58,14 +59,39 @@ typedef struct {
 void flexy_set_plugin_monitor(const flexy_plugin_monitor *monitor);
 
 double flexy_rest_volume(const flexy_model *model);
+double flexy_boundary_area(const flexy_model *model);
+size_t flexy_piece_count(const flexy_model *model);
+
+/* Materials are numbered as in the problem's list, from 0. */
+size_t flexy_material_count(const flexy_model *model);
+const flexy_material *flexy_model_material(const flexy_model *model, size_t number);
+size_t flexy_element_material(const flexy_model *model, size_t element);
+flexy_element flexy_element_kind(const flexy_model *model, size_t element);
+
+/* As flexy_nodal_field, from one material's elements alone. It is NaN at any other node. */
+flexy_status flexy_material_field(const flexy_state *state, flexy_quantity quantity,
+                                  size_t material, double *values, flexy_error *error);
+
+/* Finds where rest positions lie. NULL if there is no memory. */
+typedef struct flexy_locator flexy_locator;
+flexy_locator *flexy_locator_new(const flexy_model *model);
+void flexy_locator_free(flexy_locator *locator);
+
+/* Gives the element and the reference coordinates of about the nearest point, and returns its
+ * distance; or infinity, if none is near. Under `simplex` the element is the uncut cell. */
+double flexy_locate(const flexy_locator *locator, const double x[3], size_t *element, double at[3]);
 
 /* Whether its quadrilaterals or hexahedra are mirror images of the reference element. */
 bool flexy_is_left_handed(const flexy_model *model);
 
-/* The quadrilaterals that can be seen: the outer facets in 3D, and the cells in 2D. Each has
- * (degree + 1)^2 nodes, along two axes that turn anticlockwise as seen from outside. */
+/* The triangles and quadrilaterals that can be seen: the outer facets in 3D, and the cells in 2D.
+ * Their nodes are ordered as an element's, along two axes that turn anticlockwise as seen from
+ * outside. */
 size_t flexy_facet_count(const flexy_model *model);
-void flexy_facet_nodes(const flexy_model *model, size_t facet, size_t *nodes);
+flexy_shape flexy_facet_shape(const flexy_model *model, size_t facet);
+size_t flexy_facet_element(const flexy_model *model, size_t facet);
+size_t flexy_facet_nodes(const flexy_model *model, size_t facet,
+                         size_t *nodes); /* returns their number */
 
 /* Whether the supports left a rigid motion free, at the last equilibrium. */
 bool flexy_is_unconstrained(const flexy_state *state);

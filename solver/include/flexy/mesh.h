@@ -1,4 +1,4 @@
-/* A mesh as plain arrays, and places on it. Leave `reserved` at zero. */
+/* A mesh as plain arrays. Leave `reserved` at zero. */
 #ifndef FLEXY_MESH_H
 #define FLEXY_MESH_H
 
@@ -15,8 +15,10 @@ typedef enum {
 
 enum { FLEXY_MAX_ORDER = 6 };
 
-/* Elements of one shape. A quadrilateral or a hexahedron has degree + 1 nodes along each of its
- * axes, at the Gauss-Lobatto points, and lists them with the first axis fastest. */
+/* Elements of one shape. `degree` is that of their geometry, up to FLEXY_MAX_ORDER, whatever the
+ * method's. Their nodes lie at (i, j, k) / degree in the reference element, with i fastest and k
+ * slowest; a triangle or a tetrahedron has those with i + j + k <= degree. Elements are joined by
+ * their corners alone, and may be of either orientation. */
 typedef struct {
     flexy_shape shape;
     int degree;
@@ -25,34 +27,26 @@ typedef struct {
     void *reserved[4];
 } flexy_block;
 
-/* Elements, or faces, edges or corners of them. Each item lists only its corners, in any order. */
+/* Entries with the same name, or the same number and dimension, are one region. */
 typedef struct {
-    const char *name;
+    const char *name; /* or NULL */
+    /* Faces, edges or vertices, each by its corners in any order. Those that are not on the body
+     * are passed over. */
     flexy_block items;
-    int number;
+    int number; /* or 0 */
+    /* Unless NULL, `items.count` elements instead, counted from 0 through the blocks. */
     const size_t *elements;
 } flexy_region;
 
-/* One piece of quadrilaterals in 2D or hexahedra in 3D, of the method's degree and all of one
- * handedness. It serves `variational`, under `classical`, `global` or `local`. */
+/* Nodes may be unused. An element that is refused is named in the error's subject, as in
+ * "body.mesh.12". */
 typedef struct {
     size_t node_count, block_count, region_count;
     const double *rest; /* dim coordinates a node */
     const flexy_block *blocks;
     const flexy_region *regions;
+    int refinements; /* so many times, each element is cut into 2^dim */
     void *reserved[4];
 } flexy_arrays;
-
-/* Extends the place of a support, a load or a probe. A region, or else a point, stands for its box
- * coordinates. */
-typedef struct {
-    size_t size;         /* sizeof(flexy_selection), which lets later releases add members */
-    const char *region;  /* "boundary" is all of it, unless a region has that name */
-    const double *point; /* dim rest coordinates; for a support or a load, an element's corner */
-    /* For a load with jumps or peaks in space: it is integrated over the elements, and sampled so
-     * that nothing wider than 1/resolution of the body is missed. 0 lumps its values at the nodes,
-     * and integrates only a load on a face or an edge that is seen to jump. */
-    int resolution;
-} flexy_selection;
 
 #endif

@@ -1,7 +1,7 @@
 /* A model is a discretised problem, and constant. A state is one motion of it.
  *
- * A mapped box's nodes are numbered with u fastest, and those of arrays as they were given. A nodal
- * vector holds dim doubles a node. */
+ * A mapped box's nodes are numbered with u fastest. A mesh of arrays gets nodes of the method's
+ * degree, and new numbers for its nodes and elements. A nodal vector holds dim doubles a node. */
 #ifndef FLEXY_MODEL_H
 #define FLEXY_MODEL_H
 
@@ -22,9 +22,14 @@ size_t flexy_node_count(const flexy_model *model, int shape[3]);
 flexy_point flexy_node_point(const flexy_model *model, size_t node);
 double flexy_node_mass(const flexy_model *model, size_t node);
 
-/* The connectivity, as flexy_block orders it. The second returns the element's number of nodes,
- * which is at most (FLEXY_MAX_DEGREE + 1)^3, and fills in `shape` and `nodes` unless they are NULL.
- * Under `simplex` the elements are triangles or tetrahedra, of either orientation. */
+/* The node that an element's corner in the arrays has become. SIZE_MAX for their other nodes, and
+ * for all if they were refined. */
+size_t flexy_corner_node(const flexy_model *model, size_t given);
+
+/* The connectivity, as flexy_block orders it, but with each edge's nodes at Lobatto's points. The
+ * second returns the element's number of nodes, which is at most (FLEXY_MAX_DEGREE + 1)^3, and
+ * fills in `shape` and `nodes` unless they are NULL. Under `simplex` the elements are triangles or
+ * tetrahedra, of either orientation. */
 size_t flexy_element_count(const flexy_model *model);
 size_t flexy_element_nodes(const flexy_model *model, size_t element, flexy_shape *shape,
                            size_t *nodes);
@@ -86,7 +91,8 @@ flexy_status flexy_probe_selection(flexy_state *state, flexy_quantity quantity,
                                    const flexy_place *place, const flexy_selection *selection,
                                    double value[9], flexy_error *error);
 
-/* Stress, strain or rotation at every node, nine values each: the mean of the elements around it.
+/* Stress, strain or rotation at every node, nine values each: the mean of the elements around it,
+ * within the first of their materials.
  */
 flexy_status flexy_nodal_field(const flexy_state *state, flexy_quantity quantity, double *values,
                                flexy_error *error);

@@ -30,6 +30,26 @@ typedef struct {
 } flexy_place;
 
 typedef struct {
+    bool is_set;
+    double low, high; /* equal for one value; each is met to within round-off */
+} flexy_range;
+
+/* Narrows a place to the points that meet all that it sets. */
+typedef struct {
+    size_t size; /* sizeof(flexy_selection), which lets later releases add members */
+    /* By name or number. "boundary" is all of it, unless a region has that name. */
+    const char *region;
+    flexy_range rest[3], box[3];
+    /* If it has a function: where that is not zero. A state asks it only once for each context. */
+    flexy_field where;
+    /* For a load with jumps or peaks in space: it is integrated over the elements, and sampled so
+     * that nothing wider than 1/resolution of the body is missed. 0 takes it to be smooth, but for
+     * a load on a face or an edge that is seen to jump. */
+    int resolution;
+    bool is_roller; /* for a support: it holds only the component along the face's rest normal */
+} flexy_selection;
+
+typedef struct {
     flexy_place place;
     bool slides[3];                   /* the components left free */
     flexy_field move;                 /* the displacement of the others */
@@ -76,7 +96,9 @@ typedef struct {
     const double *stiffness;
     flexy_field young_factor;   /* multiplies the stiffness; may depend on time only */
     flexy_field density_factor; /* may depend on position only */
-    void *reserved[4];
+    /* Of an item in `materials`: the cells whose centres it holds, or all if it is NULL. */
+    const flexy_selection *selection;
+    void *reserved[3];
 } flexy_material;
 
 typedef struct {
@@ -89,7 +111,10 @@ typedef struct {
     size_t load_count;
     flexy_field initial_position; /* without a function, the rest shape */
     flexy_field initial_velocity;
-    void *reserved[8];
+    /* Unless the count is 0, these stand for `material`. A cell takes the last that selects it. */
+    const flexy_material *materials;
+    size_t material_count;
+    void *reserved[6];
 } flexy_problem;
 
 /* One cell in 2D with no map yet; E = 1, nu = 0.3, density 1; variational of degree 2, local;

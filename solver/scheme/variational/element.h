@@ -1,4 +1,5 @@
-/* Isoparametric tensor-product elements on Lobatto nodes, with as many Gauss points as nodes. */
+/* Isoparametric elements. A tensor product has as many Gauss points as nodes. A straight simplex
+ * has the fewest that integrate a linear stiffness, and a curved one enough for the patch test. */
 #ifndef FX_ELEMENT_H
 #define FX_ELEMENT_H
 
@@ -11,25 +12,30 @@ typedef struct {
     fx_line_map derivative;   /* from the Gauss points to themselves */
 } fx_line;
 
-/* A block of the mesh, with its basis and its geometry at the Gauss points. The discretisation's
- * data is one of these for each block. */
+/* The elements that share a shape, a rule and a material, with their basis and their geometry at
+ * the Gauss points. */
 typedef struct {
-    const fx_block *block;
+    const fx_block *block; /* that of the mesh, or a part of it */
+    const size_t *element; /* the mesh's number for each; NULL where they are a whole block */
+    size_t material;
     int dim, degree;
-    size_t count, total; /* of the nodes, and the points, in one element; of the elements */
+    bool is_simplex;
+    size_t nodes, count, total; /* of one element; of its points; of the elements */
     fx_line line;
-    double *slope;    /* [point][axis][node]: each shape function's */
-    double *geometry; /* in lanes, for each point: the G^a, then its volume */
-    /* See fx_first_point. The last element stands in for the lanes past it. */
+    double (*at)[3], *weight; /* of the points */
+    double *slope;            /* [point][axis][node]: each shape function's */
+    double *geometry;         /* in lanes, for each point: the G^a, then its volume */
+    /* A point's number is its element's first plus its own offset. The last element stands in for
+     * the lanes past it. */
     size_t *first_point, *point_offset;
     /* Of linear hexahedra: how many in a batch, from this one on, have like nodes that follow each
      * other. */
     unsigned char *row_length;
 } fx_elements;
 
+/* The discretisation's data is a list of those, which ends with one that has no block. */
 #define FX_EACH_BLOCK(all, discrete)                                                               \
-    for (const fx_elements *(all) = (discrete)->data;                                              \
-         (all) < (const fx_elements *)(discrete)->data + (discrete)->mesh.block_count; (all)++)
+    for (const fx_elements *(all) = (discrete)->data; (all)->block; (all)++)
 
 flexy_status fx_elements_prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error);
 
@@ -54,7 +60,7 @@ static inline double fx_element_duals(const fx_elements *all, size_t element, si
 }
 
 static inline const double *fx_element_slope(const fx_elements *all, size_t point, int axis) {
-    return all->slope + (point * (size_t)all->dim + (size_t)axis) * all->count;
+    return all->slope + (point * (size_t)all->dim + (size_t)axis) * all->nodes;
 }
 
 /* A nodal vector on the element, less its first value, which keeps the digits of differences. */

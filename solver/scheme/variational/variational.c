@@ -26,7 +26,7 @@ static void force(const fx_discretisation *discrete, const fx_kinematics *now, c
     vector sum[FX_MAX_ELEMENT_NODES];
     FX_EACH_BLOCK(all, discrete) {
         for (size_t element = 0; element < all->total; element++) {
-            memset(sum, 0, all->count * sizeof *sum);
+            memset(sum, 0, all->nodes * sizeof *sum);
             for (size_t q = 0; q < all->count; q++) {
                 tensor duals;
                 const double volume = fx_element_duals(all, element, q, &duals);
@@ -36,11 +36,11 @@ static void force(const fx_discretisation *discrete, const fx_kinematics *now, c
                     const vector flux =
                         vector_scale(-volume, tensor_apply(P, tensor_row(duals, a)));
                     const double *slope = fx_element_slope(all, q, a);
-                    for (size_t n = 0; n < all->count; n++)
+                    for (size_t n = 0; n < all->nodes; n++)
                         sum[n] = vector_axpy(sum[n], slope[n], flux);
                 }
             }
-            for (size_t n = 0; n < all->count; n++)
+            for (size_t n = 0; n < all->nodes; n++)
                 vector_deposit(f, all->dim, fx_block_node(all->block, element, n), sum[n]);
         }
     }
@@ -58,7 +58,7 @@ static size_t moduli_size(const fx_elements *all) {
 }
 
 static size_t flux_size(const fx_elements *all) {
-    return all->count * (size_t)all->dim * all->count;
+    return all->count * (size_t)all->dim * all->nodes;
 }
 
 static void find_moduli(const fx_discretisation *discrete, const fx_elements *all,
@@ -78,7 +78,7 @@ static void find_moduli(const fx_discretisation *discrete, const fx_elements *al
 
 /* K_ik = B^T A_ik B, with B the shape functions' slopes at all points. */
 static void couple(const fx_elements *all, const element_scratch *scratch, int i, int k) {
-    const int count = (int)all->count;
+    const int count = (int)all->nodes;
     double *flux = scratch->flux;
     memset(flux, 0, flux_size(all) * sizeof *flux);
     for (size_t q = 0; q < all->count; q++) {
@@ -91,20 +91,20 @@ static void couple(const fx_elements *all, const element_scratch *scratch, int i
             }
         }
     }
-    double *block = scratch->blocks + (size_t)(i * all->dim + k) * all->count * all->count;
-    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, count, count, count * all->dim, 1,
-                all->slope, count, scratch->flux, count, 0, block, count);
+    double *block = scratch->blocks + (size_t)(i * all->dim + k) * all->nodes * all->nodes;
+    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, count, count, (int)all->count * all->dim,
+                1, all->slope, count, scratch->flux, count, 0, block, count);
 }
 
 static void assemble(const fx_elements *all, size_t element, const double *blocks,
                      const fx_matrix *K) {
-    const size_t pairs = all->count * all->count;
+    const size_t pairs = all->nodes * all->nodes;
     for (size_t pair = 0; pair < pairs; pair++) {
         tensor block = ZERO_TENSOR;
         for (int entry = 0; entry < all->dim * all->dim; entry++)
             block.m[entry / all->dim][entry % all->dim] = blocks[(size_t)entry * pairs + pair];
-        fx_matrix_add_tensor(K, fx_block_node(all->block, element, pair / all->count),
-                             fx_block_node(all->block, element, pair % all->count), block);
+        fx_matrix_add_tensor(K, fx_block_node(all->block, element, pair / all->nodes),
+                             fx_block_node(all->block, element, pair % all->nodes), block);
     }
 }
 
@@ -129,8 +129,11 @@ static double points_a_cell(int dim, int degree) {
 
 static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error) {
     FX_TRY(fx_elements_prepare(discrete, pool, error));
-    const fx_elements *all = discrete->data;
-    discrete->scratch_size = moduli_size(all) + flux_size(all) * (size_t)(1 + all->dim);
+    FX_EACH_BLOCK(all, discrete) {
+        const size_t unknowns = all->nodes * (size_t)all->dim,
+                     size = moduli_size(all) + flux_size(all) + unknowns * unknowns;
+        discrete->scratch_size = size > discrete->scratch_size ? size : discrete->scratch_size;
+    }
     return FLEXY_OK;
 }
 

@@ -1,0 +1,145 @@
+#include "mesh/filter.h"
+
+#include "base/fail.h"
+
+#include <float.h>
+
+/* A node's code has a bit for each coordinate at each of the first four. */
+enum {
+    BELOW = 0,
+    ABOVE = 6,
+    AT_MOST_LOW = 12,
+    AT_LEAST_HIGH = 18,
+    FAILS_FORMULA = 1 << 24,
+    IS_TESTED = 1 << 25,
+    EACH = 63
+};
+
+/* A mesh in single precision has seven digits. */
+static double tolerance_of(const fx_mesh *mesh, int c) {
+    return c >= 3 ? 1e-9
+                  : fmin(1e-6 * mesh->size, 1e-3 * mesh->spacing) +
+                        8 * DBL_EPSILON * fmax(fabs(mesh->low.v[c]), fabs(mesh->high.v[c]));
+}
+
+static flexy_status add_range(fx_filter *filter, int c, flexy_range range, const char *subject,
+                              flexy_error *error) {
+    const char name = "xyzuvw"[c];
+    if (c % 3 >= filter->mesh->dim)
+        return FX_INVALID(error, subject, "a 2D body has no coordinate %c", name);
+    if (c >= 3 && !filter->mesh->lattice)
+        return FX_INVALID(
+            error, subject,
+            "only a mapped box has box coordinates: name a region, or give x, y or z");
+    if (!(range.low <= range.high))
+        return FX_INVALID(error, subject, "the range of %c must run upward, not from %g to %g",
+                          name, range.low, range.high);
+    const double tolerance = filter->tolerance[c] = tolerance_of(filter->mesh, c),
+                 middle = range.low / 2 + range.high / 2;
+    const bool is_value = range.high - range.low <= 4 * tolerance;
+    filter->tolerance[c] += is_value ? middle - range.low : 0;
+    filter->low[c] = is_value ? middle : range.low;
+    filter->high[c] = is_value ? middle : range.high;
+    *(is_value ? &filter->values : &filter->ranges) |= 1U << c;
+    return FLEXY_OK;
+}
+
+flexy_status fx_filter_make(fx_filter *filter, fx_pool *pool, const fx_mesh *mesh,
+                            fx_place_request asked, flexy_error *error) {
+    const flexy_selection *selection = asked.selection;
+    *filter = (fx_filter){mesh};
+    if (selection && selection->size != sizeof *selection)
+        return FX_INVALID(error, asked.subject,
+                          "the selection's size is %zu, but this release of Flexy knows only %zu",
+                          selection->size, sizeof *selection);
+    for (int c = 0; selection && c < FX_COORDINATES; c++) {
+        const flexy_range range = c < 3 ? selection->rest[c] : selection->box[c - 3];
+        if (range.is_set)
+            FX_TRY(add_range(filter, c, range, asked.subject, error));
+    }
+    if (!selection || !(filter->ranges || filter->values || selection->where.function))
+        return FLEXY_OK;
+    filter->selection = selection;
+    filter->codes = FX_TAKE(pool, mesh->nodes, uint32_t);
+    return filter->codes ? FLEXY_OK : FX_NO_MEMORY(error, "a place");
+}
+
+bool fx_formula_holds(const fx_filter *filter, const flexy_point *point) {
+    const flexy_field *where = &filter->selection->where;
+    return !where->function || fabs(fx_field_at(where, point).v[0]) > 0;
+}
+
+static uint32_t code_of(const fx_filter *filter, const flexy_point *point) {
+    uint32_t code = fx_formula_holds(filter, point) ? IS_TESTED : IS_TESTED | FAILS_FORMULA;
+    for (int c = 0; c < FX_COORDINATES; c++) {
+        if (!((filter->ranges | filter->values) >> c & 1))
+            continue;
+        const double under = filter->low[c] - fx_coordinate(point, c),
+                     over = fx_coordinate(point, c) - filter->high[c], near = filter->tolerance[c];
+        code |= (uint32_t)((under > near) << BELOW | (over > near) << ABOVE |
+                           (under >= -near) << AT_MOST_LOW | (over >= -near) << AT_LEAST_HIGH)
+                << c;
+    }
+    return code;
+}
+
+static uint32_t node_code(const fx_filter *filter, size_t node) {
+    if (!filter->codes[node]) {
+        const flexy_point point = fx_node_point(filter->mesh, node, 0);
+        filter->codes[node] = code_of(filter, &point);
+    }
+    return filter->codes[node];
+}
+
+static bool is_inside(uint32_t code) {
+    return !(code & (EACH << BELOW | EACH << ABOVE | FAILS_FORMULA));
+}
+
+bool fx_holds_point(const fx_filter *filter, const flexy_point *point) {
+    return is_inside(code_of(filter, point));
+}
+
+bool fx_holds_node(const fx_filter *filter, size_t node) {
+    return is_inside(node_code(filter, node));
+}
+
+/* A section has no nodes of its own, so its element's stand in. */
+fx_overlap fx_overlap_of(const fx_filter *filter, const fx_part *part) {
+    const fx_part own =
+        fx_lies_on_nodes(part) ? *part : fx_whole_element(part->block, part->element);
+    int locals[FX_MAX_ELEMENT_NODES];
+    uint32_t any = 0, all = ~0U, at_corners = 0;
+    for (size_t n = fx_part_locals(&own, locals); n-- > 0;) {
+        const uint32_t code =
+            node_code(filter, fx_block_node(own.block, own.element, (size_t)locals[n]));
+        any |= code;
+        all &= code;
+    }
+    size_t corners[8];
+    for (int c = (any ^ all) & FAILS_FORMULA ? fx_part_corners(&own, corners) : 0; c-- > 0;)
+        at_corners |= filter->codes[corners[c]];
+    return (fx_overlap){
+        (all >> BELOW | all >> ABOVE) & EACH,
+        ((all >> AT_MOST_LOW & any >> BELOW) | (all >> AT_LEAST_HIGH & any >> ABOVE)) &
+            filter->ranges,
+        (any >> BELOW | any >> ABOVE) & EACH,
+        any >> BELOW & any >> ABOVE & EACH,
+        !(all & FAILS_FORMULA),
+        !((all | at_corners) & FAILS_FORMULA),
+        !(any & FAILS_FORMULA)};
+}
+
+bool fx_formula_holds_whole(const fx_filter *filter, const fx_part *part, fx_overlap overlap) {
+    if (!filter->selection->where.function || !overlap.formula_at_corners)
+        return overlap.formula_at_corners;
+    if (fx_is_outer(part))
+        return true;
+    const flexy_point centre = fx_centre_point(filter->mesh, part);
+    return fx_part_dim(part) < filter->mesh->dim - 1 ||
+           (overlap.formula_at_all && fx_formula_holds(filter, &centre));
+}
+
+bool fx_holds_whole(const fx_filter *filter, const fx_part *part) {
+    const fx_overlap overlap = fx_overlap_of(filter, part);
+    return !overlap.outside && fx_formula_holds_whole(filter, part, overlap);
+}
