@@ -152,7 +152,7 @@ TEST(a_member_of_a_later_release_is_refused) {
     problem.support_count = problem.load_count = 1;
     problem.material.law = &law;
     void **const slots[] = {
-        &problem.reserved[7],        &problem.body.reserved[2], &problem.material.reserved[0],
+        &problem.reserved[5],        &problem.body.reserved[2], &problem.material.reserved[0],
         &problem.method.reserved[1], support.reserved,          load.reserved,
         &law.traits.reserved[6]};
     const char *const subjects[] = {"",         "body",  "material",    "method",

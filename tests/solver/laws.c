@@ -29,8 +29,10 @@ static material material_for(int index) {
         problem.material.law = flexy_laws()[index / 2];
     else
         problem.material.stiffness = C;
-    material made = {fx_material_law(&problem, true)};
-    ASSERT_OK(fx_material_moduli(&problem, &made.pool, &made.moduli, &error));
+    fx_material found = fx_material_of(&problem.material, true);
+    material made = {found.law};
+    ASSERT_OK(fx_find_moduli(&found, &problem.body, &made.pool, &error));
+    made.moduli = found.moduli;
     return made;
 }
 
@@ -153,10 +155,10 @@ TEST_EACH(an_isotropic_matrix_is_hookes_law_and_is_copied, 2 * 4) {
     problem.material.stiffness = C;
     problem.material.young = NAN;
     fx_pool pool = {0};
-    flexy_moduli mean;
-    ASSERT_OK(fx_material_moduli(&problem, &pool, &mean, &error));
-    ASSERT_NEAR(mean.lambda, lambda, 1e-15);
-    ASSERT_NEAR(mean.mu, mu, 1e-15);
+    fx_material mean = fx_material_of(&problem.material, true);
+    ASSERT_OK(fx_find_moduli(&mean, &problem.body, &pool, &error));
+    ASSERT_NEAR(mean.moduli.lambda, lambda, 1e-15);
+    ASSERT_NEAR(mean.moduli.mu, mu, 1e-15);
     sample full = sample_new(&problem);
     memset(C, 0, sizeof C);
     ASSERT_NEAR(flexy_model_problem(full.model)->material.stiffness[1], lambda, 0);
