@@ -230,7 +230,8 @@ static bool check_name(const plugin_method *one) {
         return complain("%s: its %s needs a name of at most %d letters, digits, '-' and '_'",
                         one->file, plugin_kind_name(one->kind), LONGEST_NAME);
     if (was_built_in_from_the_start(name))
-        return complain("%s: '%s' is the name of a built-in method", one->file, name);
+        return complain("%s: '%s' is the name of a built-in method; give yours another `name`",
+                        one->file, name);
     for (const plugin_method *other = methods; other < one; other++)
         if (strcmp(other->name, name) == 0)
             return complain("%s: there is a method '%s' already, in %s", one->file, name,

@@ -106,7 +106,7 @@ static double *tabulate(const flexy_moduli *moduli, fx_table kind) {
     const size_t directions = kind == FX_VARIATIONS ? directions_in(moduli->dim)
                               : kind == FX_TURNS    ? entries_in(moduli->dim)
                                                     : 1;
-    double *table = calloc(directions * all->count, sizeof(tensor));
+    double *table = calloc(9 * directions * all->count, sizeof *table);
     for (size_t d = 0; table && d < directions; d++) {
         double *values = table + 9 * d * all->count;
         if (kind == FX_VARIATIONS) {
