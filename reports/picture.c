@@ -1,78 +1,110 @@
 #include "picture.h"
 
 #include "text.h"
+#include "visibility.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* More would not show at the size of a column. */
-enum { MOST_TILES = 64 * 64, MOST_TILES_3D = 6 * 40 * 40 };
+/* Steps of light. The darkest is paler over contours, so that their colours can still be read. */
+enum { SHADES = 10 };
+static const double DARKEST_TINT = 0.62, DARKEST_BAND = 0.74;
 
-/* gnuplot fills one colour at a time, so a 3D body goes on in so many layers, from the back. */
-enum { LAYERS = 6 };
-
-static page_point on_page(const surface *body, size_t point) {
-    return project(body->dim, body->x + 3 * point);
-}
+static const page_point BREAK = {NAN, NAN};
 
 static void add_point(json_t *series, page_point at) {
     series_point(series, at.x, at.y);
 }
 
-static const page_point BREAK = {NAN, NAN};
-
-void picture_cells(json_t *panel, const surface *body, pen with) {
-    json_t *series = panel_series(panel, with, SOLID);
-    size_t count;
-    tile *tiles = surface_tiles(body, true, 0, &count);
-    for (size_t t = 0; t < count; t++) {
-        for (int p = 0; p <= tiles[t].count; p++) /* gnuplot strokes no closing side of its own */
-            add_point(series, on_page(body, tiles[t].point[p % tiles[t].count]));
-        add_point(series, BREAK);
-    }
-    free(tiles);
+static void add_polygon(json_t *series, const polygon *shape) {
+    for (int c = 0; c <= shape->count; c++)
+        add_point(series, c < shape->count ? shape->each[c] : BREAK);
 }
 
-/* A corner of a polygon; `level` is its value, counted in bands. */
-typedef struct {
-    page_point at;
-    double level;
-} corner;
+static void add_rim(json_t *series, const surface *body, size_t facet) {
+    /* gnuplot strokes no closing side of its own. */
+    for (int k = 0; k <= facet_sides(body, facet) * body->degree; k++)
+        add_point(series, on_page(body, surface_rim_point(body, facet, k)));
+    add_point(series, BREAK);
+}
 
-typedef struct {
-    int count;
-    corner each[16];
-} polygon;
+/* From 0, the brightest. The light is behind the eye, above it and a little to its left. */
+static int shade_of(const surface *body, const polygon *tile) {
+    if (body->dim == 2)
+        return 0;
+    double n[3];
+    tile_normal(tile, n);
+    const double light = (-0.2 * n[0] + 0.45 * n[1] + 0.87 * n[2]) / hypot(hypot(n[0], n[1]), n[2]);
+    return (int)fmin(fmax(SHADES * (1 - light / 0.87), 0), SHADES - 1);
+}
 
-/* The part where side x (level - limit) is not negative. */
-static polygon clipped(const polygon *whole, double limit, double side) {
-    polygon part = {0};
-    for (int c = 0; c < whole->count; c++) {
-        const corner from = whole->each[c], to = whole->each[(c + 1) % whole->count];
-        const bool starts_inside = side * (from.level - limit) >= 0;
-        if (starts_inside)
-            part.each[part.count++] = from;
-        if (starts_inside != (side * (to.level - limit) >= 0)) {
-            const double s = (limit - from.level) / (to.level - from.level);
-            part.each[part.count++] = (corner){
-                {from.at.x + s * (to.at.x - from.at.x), from.at.y + s * (to.at.y - from.at.y)},
-                limit};
+static json_t *shaded(json_t *series, int shade, double darkest) {
+    json_object_set_new(series, "shade", json_real(1 - (1 - darkest) * shade / (SHADES - 1)));
+    return series;
+}
+
+/* Lines between all its cells, or along its outline alone. */
+static void draw_lines(json_t *series, const surface *body, occluders *hiding, bool all_cells) {
+    size_t count;
+    facet_side *sides = surface_sides(body, &count);
+    page_point last = BREAK;
+    for (const facet_side *side = sides; side < sides + count; side++) {
+        for (int k = 0; k < body->degree && (all_cells || side->is_edge); k++) {
+            const polygon segment = {2,
+                                     {on_page(body, side_point(body, side, k)),
+                                      on_page(body, side_point(body, side, k + 1))}};
+            const visible_parts seen = parts_in_sight(hiding, &segment);
+            for (const polygon *part = seen.each; part < seen.each + seen.count; part++) {
+                if (part->each[0].x != last.x || part->each[0].y != last.y) {
+                    if (!isnan(last.x))
+                        add_point(series, BREAK);
+                    add_point(series, part->each[0]);
+                }
+                add_point(series, last = part->each[1]);
+            }
         }
     }
-    return part;
+    free(sides);
 }
 
-static void fill_bands(json_t *const bands[BANDS], const polygon *quad) {
-    double low = BANDS, high = 0;
-    for (int c = 0; c < quad->count; c++) {
-        low = fmin(low, quad->each[c].level);
-        high = fmax(high, quad->each[c].level);
+/* The facet's one shade, if all of it is seen and its light hardly varies; otherwise -1. */
+static int even_shade(const surface *body, occluders *hiding, size_t facet) {
+    int least = SHADES, most = 0;
+    for (int t = 0; t < facet_tile_count(body, facet); t++) {
+        const polygon tile = facet_tile(body, facet, t, NULL);
+        const int shade = shade_of(body, &tile);
+        least = shade < least ? shade : least;
+        most = shade > most ? shade : most;
+        if (most - least > 1 || !parts_in_sight(hiding, &tile).is_whole)
+            return -1;
     }
-    for (int band = (int)fmin(low, BANDS - 1); band <= high && band < BANDS; band++) {
-        const polygon above = clipped(quad, band, 1), part = clipped(&above, band + 1, -1);
-        for (int c = 0; part.count > 2 && c <= part.count; c++)
-            add_point(bands[band], c < part.count ? part.each[c].at : BREAK);
+    return least;
+}
+
+void picture_cells(json_t *panel, const surface *body, pen with) {
+    /* The first series gives the legend its sample. */
+    json_t *plain = panel_series(panel, with, SOLID), *fills[SHADES];
+    if (body->dim == 2 && !body->is_merged) {
+        for (size_t facet = 0; facet < body->facets; facet++)
+            add_rim(plain, body, facet);
+        return;
     }
+    for (int shade = 0; shade < SHADES; shade++)
+        fills[shade] = shaded(panel_series(panel, with, SOLID), shade, DARKEST_TINT);
+    occluders *hiding = occluders_new(body);
+    for (size_t facet = 0; facet < body->facets; facet++) {
+        const int even = even_shade(body, hiding, facet);
+        if (even >= 0)
+            add_rim(fills[even], body, facet);
+        for (int t = 0; even < 0 && t < facet_tile_count(body, facet); t++) {
+            const polygon tile = facet_tile(body, facet, t, NULL);
+            const visible_parts seen = parts_in_sight(hiding, &tile);
+            for (size_t k = 0; k < seen.count; k++)
+                add_polygon(fills[shade_of(body, &tile)], &seen.each[k]);
+        }
+    }
+    draw_lines(panel_series(panel, with, MESH), body, hiding, !body->is_merged);
+    occluders_free(hiding);
 }
 
 typedef struct {
@@ -105,77 +137,94 @@ static bool cells_are_large(const surface *body) {
         }
         narrowest += fmin(own[0], own[1]) / (double)body->facets;
     }
-    return narrowest > 0.012 * extent(page_bounds(body)) &&
+    return !body->is_merged && narrowest > 0.012 * extent(page_bounds(body)) &&
            body->facets < (body->dim == 2 ? 1 : 6) * 40UL * 40;
 }
 
-static void draw_layer(json_t *panel, const surface *body, const tile *tiles, size_t count,
-                       const double *value, const double range[2], bool lined) {
-    json_t *bands[BANDS];
-    for (int band = 0; band < BANDS; band++)
-        bands[band] = panel_band(panel, band);
-    json_t *lines = lined ? panel_series(panel, (pen){NULL, BLACK}, MESH) : NULL;
-    for (const tile *one = tiles; one < tiles + count; one++) {
-        polygon quad = {one->count};
-        for (int c = 0; c < one->count; c++) {
-            const double level = BANDS * (value[one->point[c]] - range[0]) / (range[1] - range[0]);
-            quad.each[c] = (corner){on_page(body, one->point[c]), fmax(fmin(level, BANDS), 0)};
+/* Even its outline would hide its colour. */
+static bool is_slender(const surface *body) {
+    double area = 0;
+    for (size_t facet = 0; facet < body->facets; facet++)
+        for (int t = 0; t < facet_tile_count(body, facet); t++) {
+            const polygon tile = facet_tile(body, facet, t, NULL);
+            area += fabs(polygon_area(&tile)) / (body->dim - 1);
         }
-        fill_bands(bands, &quad);
-        for (int side = 0; lined && side < one->count; side++)
-            for (int k = 0; one->on_cell_edge[side] && k < 3; k++)
-                add_point(lines, k < 2 ? quad.each[(side + k) % one->count].at : BREAK);
-    }
-}
-
-static double tile_area(const surface *body, const tile *one) {
-    const page_point p = on_page(body, one->point[0]), q = on_page(body, one->point[1]),
-                     r = on_page(body, one->point[2]),
-                     s = on_page(body, one->point[3 % one->count]);
-    return fabs((r.x - p.x) * (s.y - q.y) - (r.y - p.y) * (s.x - q.x)) / 2;
+    return area < 0.04 * pow(extent(page_bounds(body)), 2);
 }
 
 /* The share of the picture that lies above a level. */
-static double share_above(const surface *body, const tile *tiles, size_t count, const double *value,
-                          double level) {
+static double share_above(const surface *body, const double *value, double level) {
     double above = 0, all = 0;
-    for (const tile *one = tiles; one < tiles + count; one++) {
-        double mean = 0;
-        for (int c = 0; c < one->count; c++)
-            mean += value[one->point[c]] / one->count;
-        all += tile_area(body, one);
-        above += mean > level ? tile_area(body, one) : 0;
-    }
+    for (size_t facet = 0; facet < body->facets; facet++)
+        for (int t = 0; t < facet_tile_count(body, facet); t++) {
+            const polygon tile = facet_tile(body, facet, t, value);
+            const double area =
+                body->dim == 2 ? fabs(polygon_area(&tile)) : fmax(polygon_area(&tile), 0);
+            double mean = 0;
+            for (int c = 0; c < tile.count; c++)
+                mean += tile.each[c].value / tile.count;
+            all += area;
+            above += mean > level ? area : 0;
+        }
     return above / all;
 }
 
-void picture_contours(json_t *panel, const surface *body, const double *value, const char *label) {
-    size_t count;
-    tile *tiles = surface_tiles(body, false, body->dim == 2 ? MOST_TILES : MOST_TILES_3D, &count);
-    double peak = 0;
-    for (size_t point = 0; point < body->points; point++)
-        if (isfinite(value[point]))
-            peak = fmax(peak, value[point]);
-    /* A singular corner would leave all the rest in the lowest band, so the bar may stop short. */
-    double range[2] = {0, peak > 0 ? peak * (1 + 1e-9) : 1};
-    for (int cut = 0;
-         cut < 12 && peak > 0 && share_above(body, tiles, count, value, 0.5 * range[1]) < 0.01;
-         cut++)
-        range[1] *= 0.7;
-    panel_bar(panel, label, range[0], range[1]);
-    if (range[1] < peak) {
+/* Returns its top. A singular corner would leave all the rest in the lowest band, so it may stop
+ * short. */
+static double add_bar(json_t *panel, const surface *body, const double *value, double peak,
+                      const char *label) {
+    double top = peak > 0 ? peak * (1 + 1e-9) : 1;
+    for (int cut = 0; cut < 12 && peak > 0 && share_above(body, value, 0.5 * top) < 0.01; cut++)
+        top *= 0.7;
+    panel_bar(panel, label, 0, top);
+    if (top < peak) {
         const char *title = text_at(panel, "title");
         json_object_set_new(panel, "title",
                             json_sprintf("%s%s %s", title, *title ? "; peak" : "Peak",
                                          numeral_rounded(peak, 'g', 3).text));
     }
-    const size_t layers = body->dim == 2 ? 1 : LAYERS;
-    const bool lined = cells_are_large(body);
-    for (size_t layer = 0; tiles && layer < layers; layer++) {
-        const size_t first = count * layer / layers, end = count * (layer + 1) / layers;
-        draw_layer(panel, body, tiles + first, end - first, value, range, lined);
+    return top;
+}
+
+/* The first band takes all that is below it too, and the last all that is above. */
+static void fill_bands(json_t *const bands[BANDS], const polygon *shape, double step) {
+    double low = BANDS - 1, high = 0;
+    for (int c = 0; c < shape->count; c++) {
+        low = fmin(low, shape->each[c].value / step);
+        high = fmax(high, shape->each[c].value / step);
     }
-    free(tiles);
+    const int first = (int)fmax(low, 0), last = (int)fmin(high, BANDS - 1);
+    for (int band = first; band <= last; band++) {
+        polygon part = *shape;
+        if (band > first)
+            part = polygon_clip(&part, (page_point){.value = 1}, band * step);
+        if (band < last)
+            part = polygon_clip(&part, (page_point){.value = -1}, -(band + 1) * step);
+        if (part.count > 2)
+            add_polygon(bands[band], &part);
+    }
+}
+
+void picture_contours(json_t *panel, const surface *body, const double *value, double peak,
+                      const char *label) {
+    const double top = add_bar(panel, body, value, peak, label);
+    json_t *bands[SHADES][BANDS];
+    for (int shade = 0; shade < (body->dim == 2 ? 1 : SHADES); shade++)
+        for (int band = 0; band < BANDS; band++)
+            bands[shade][band] = shade == 0 ? panel_band(panel, band)
+                                            : shaded(panel_band(panel, band), shade, DARKEST_BAND);
+    occluders *hiding = occluders_new(body);
+    for (size_t facet = 0; facet < body->facets; facet++)
+        for (int t = 0; t < facet_tile_count(body, facet); t++) {
+            const polygon tile = facet_tile(body, facet, t, value);
+            const visible_parts seen = parts_in_sight(hiding, &tile);
+            for (size_t k = 0; k < seen.count; k++)
+                fill_bands(bands[shade_of(body, &tile)], &seen.each[k], top / BANDS);
+        }
+    const bool is_lined = cells_are_large(body);
+    if (is_lined || !is_slender(body))
+        draw_lines(panel_series(panel, (pen){NULL, BLACK}, MESH), body, hiding, is_lined);
+    occluders_free(hiding);
 }
 
 void picture_triad(json_t *panel, const surface *body) {
@@ -183,7 +232,9 @@ void picture_triad(json_t *panel, const surface *body) {
     const double arm = 0.1 * extent(box), x = box.low[0] - 0.6 * arm, y = box.low[1] - 1.8 * arm;
     json_t *series = panel_series(panel, (pen){NULL, BLACK}, MESH);
     for (int a = 0; a < 3; a++) {
-        const page_point tip = project(3, (const double[3]){a == 0, a == 1, a == 2});
+        const page_point tip = project(body, (const double[3]){a == 0, a == 1, a == 2});
+        if (hypot(tip.x, tip.y) < 0.1) /* it points at the eye */
+            continue;
         series_point(series, x, y);
         series_point(series, x + arm * tip.x, y + arm * tip.y);
         add_point(series, BREAK);

@@ -4,12 +4,13 @@
 
 #include "outline.h"
 
-/* Its cells, in a tint of the pen's colour. */
+/* Its cells, in a tint of the pen's colour. A 3D body is shaded. */
 void picture_cells(json_t *panel, const surface *body, pen with);
 
-/* Filled contours of a value at each point, with their colour bar. Where that stops short of the
+/* Filled contours of a value in each slot, with their colour bar. Where that stops short of the
  * peak, the panel's title gives it. */
-void picture_contours(json_t *panel, const surface *body, const double *value, const char *label);
+void picture_contours(json_t *panel, const surface *body, const double *value, double peak,
+                      const char *label);
 
 /* The directions x, y and z, beside a 3D body. */
 void picture_triad(json_t *panel, const surface *body);

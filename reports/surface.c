@@ -1,11 +1,35 @@
 #include "surface.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-page_point project(int dim, const double x[3]) {
-    if (dim == 2)
-        return (page_point){x[0], x[1], 0};
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static double length(const double a[3]) {
+    return hypot(hypot(a[0], a[1]), a[2]);
+}
+
+bool camera_from(const double from[3], const double up[3], camera *view) {
+    for (int i = 0; i < 3; i++)
+        view->eye[i] = from[i] / length(from);
+    for (int i = 0; i < 3; i++)
+        view->up[i] = up[i] - dot(up, view->eye) * view->eye[i];
+    const double across = length(view->up);
+    for (int i = 0; i < 3; i++)
+        view->up[i] /= across;
+    for (int i = 0; i < 3; i++)
+        view->right[i] = view->up[(i + 1) % 3] * view->eye[(i + 2) % 3] -
+                         view->up[(i + 2) % 3] * view->eye[(i + 1) % 3];
+    return across > 1e-6 * length(up);
+}
+
+page_point project(const surface *body, const double x[3]) {
+    const camera *view = &body->view;
+    if (body->dim == 2)
+        return (page_point){x[0], x[1]};
+    if (dot(view->eye, view->eye) > 0)
+        return (page_point){dot(view->right, x), dot(view->up, x), dot(view->eye, x)};
     const double azimuth = 0.6, elevation = 0.45;
     const double forward = x[0] * sin(azimuth) - x[1] * cos(azimuth);
     return (page_point){x[0] * cos(azimuth) + x[1] * sin(azimuth),
@@ -13,81 +37,78 @@ page_point project(int dim, const double x[3]) {
                         x[2] * sin(elevation) + forward * cos(elevation)};
 }
 
-static size_t point_at(const surface *body, size_t facet, int i, int j) {
-    const size_t n = (size_t)body->degree + 1;
-    return body->facet[(facet * n + (size_t)j) * n + (size_t)i];
+static size_t slot_at(const surface *body, size_t facet, int i, int j) {
+    return facet * surface_slots(body) + (size_t)j * (size_t)(body->degree + 1) + (size_t)i;
 }
 
 size_t surface_rim_point(const surface *body, size_t facet, int along) {
-    const int p = body->degree, side = along / p % 4, k = along % p;
-    return point_at(body, facet, (const int[]){k, p, p - k, 0}[side],
-                    (const int[]){0, k, p, p - k}[side]);
+    const int p = body->degree, sides = facet_sides(body, facet), side = along / p % sides,
+              k = along % p;
+    return body->facet[sides == 3 ? slot_at(body, facet, (const int[]){k, p - k, 0}[side],
+                                            (const int[]){0, k, p - k}[side])
+                                  : slot_at(body, facet, (const int[]){k, p, p - k, 0}[side],
+                                            (const int[]){0, k, p, p - k}[side])];
 }
 
-/* Adds it if it faces the eye, and finds how near it is. */
-static void add_tile(const surface *body, tile one, tile *tiles, size_t *count) {
-    const page_point first = project(body->dim, body->x + 3 * one.point[0]);
-    page_point last = first;
-    double area = 0;
-    for (int p = 0; p < one.count; p++) {
-        const page_point at = project(body->dim, body->x + 3 * one.point[p]);
-        area += (last.x - first.x) * (at.y - first.y) - (last.y - first.y) * (at.x - first.x);
-        one.nearness += at.nearness / one.count;
-        last = at;
+double polygon_area(const polygon *shape) {
+    const page_point *at = shape->each;
+    double twice = 0;
+    for (int c = 2; c < shape->count; c++)
+        twice += (at[c - 1].x - at[0].x) * (at[c].y - at[0].y) -
+                 (at[c - 1].y - at[0].y) * (at[c].x - at[0].x);
+    return twice / 2;
+}
+
+void tile_normal(const polygon *tile, double normal[3]) {
+    const page_point o = tile->each[0], p = tile->each[1], q = tile->each[2];
+    const double a[3] = {p.x - o.x, p.y - o.y, p.nearness - o.nearness},
+                 b[3] = {q.x - o.x, q.y - o.y, q.nearness - o.nearness};
+    for (int i = 0; i < 3; i++)
+        normal[i] = (a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]) / 2;
+}
+
+static double height(page_point at, page_point normal, double limit) {
+    return at.x * normal.x + at.y * normal.y + at.nearness * normal.nearness +
+           at.value * normal.value - limit;
+}
+
+polygon polygon_clip(const polygon *whole, page_point normal, double limit) {
+    polygon part;
+    part.count = 0;
+    for (int c = 0; c < whole->count && part.count + 2 <= MOST_POLYGON_POINTS; c++) {
+        const page_point from = whole->each[c], to = whole->each[(c + 1) % whole->count];
+        const double start = height(from, normal, limit), end = height(to, normal, limit),
+                     s = start / (start - end);
+        if (start >= 0)
+            part.each[part.count++] = from;
+        if (((start > 0 && end < 0) || (start < 0 && end > 0)) && (whole->count > 2 || c == 0))
+            part.each[part.count++] =
+                (page_point){from.x + s * (to.x - from.x), from.y + s * (to.y - from.y),
+                             from.nearness + s * (to.nearness - from.nearness),
+                             from.value + s * (to.value - from.value)};
     }
-    if (body->dim == 2 || area >= 0)
-        tiles[(*count)++] = one;
+    return part;
 }
 
-static void add_cell(const surface *body, size_t facet, tile *tiles, size_t *count) {
-    tile whole = {4 * body->degree};
-    for (int k = 0; k < whole.count; k++)
-        whole.point[k] = surface_rim_point(body, facet, k);
-    for (int half = 0; body->is_split && half < 2; half++)
-        add_tile(body,
-                 (tile){3,
-                        {whole.point[0], whole.point[1 + half], whole.point[2 + half]},
-                        {true, true, true}},
-                 tiles, count);
-    if (!body->is_split)
-        add_tile(body, whole, tiles, count);
+int facet_tile_count(const surface *body, size_t facet) {
+    return body->degree * body->degree * (body->dim == 3 && facet_sides(body, facet) == 4 ? 2 : 1);
 }
 
-static void add_pieces(const surface *body, size_t facet, int pieces, tile *tiles, size_t *count) {
-    const int p = body->degree;
-    for (int piece = 0; piece < pieces * pieces; piece++) {
-        const int i = piece % pieces * p / pieces, next_i = (piece % pieces + 1) * p / pieces;
-        const int j = piece / pieces * p / pieces, next_j = (piece / pieces + 1) * p / pieces;
-        add_tile(body,
-                 (tile){4,
-                        {point_at(body, facet, i, j), point_at(body, facet, next_i, j),
-                         point_at(body, facet, next_i, next_j), point_at(body, facet, i, next_j)},
-                        {j == 0, next_i == p, next_j == p, i == 0}},
-                 tiles, count);
+polygon facet_tile(const surface *body, size_t facet, int tile, const double *value) {
+    const int p = body->degree, sides = facet_sides(body, facet);
+    int i = tile % p, j = tile / p % p, step = 1;
+    /* A triangle's tiles that point down are those of the square beyond it, turned over. */
+    if (sides == 3 && i + j >= p)
+        i = p - i, j = p - j, step = -1;
+    else if (tile >= p * p)
+        i++, j++, step = -1;
+    polygon shape;
+    shape.count = body->dim == 2 ? sides : 3;
+    for (int c = 0; c < shape.count; c++) {
+        const size_t slot =
+            slot_at(body, facet, i + step * (c > 0 && c < shape.count - 1), j + step * (c > 1));
+        shape.each[c] = on_page(body, body->facet[slot]);
+        shape.each[c].value = value ? value[slot] : 0;
     }
-}
-
-static int by_nearness(const void *a, const void *b) {
-    const tile *first = a, *second = b;
-    if (first->nearness != second->nearness)
-        return first->nearness < second->nearness ? -1 : 1;
-    return (first->point[0] > second->point[0]) - (first->point[0] < second->point[0]);
-}
-
-tile *surface_tiles(const surface *body, bool whole_cells, size_t most, size_t *count) {
-    const int pieces =
-        whole_cells ? 1
-                    : (int)fmax(1, fmin(body->degree, sqrt((double)most / (double)body->facets)));
-    tile *tiles =
-        calloc(body->facets * (size_t)(body->is_split ? 2 : pieces * pieces) + 1, sizeof *tiles);
-    *count = 0;
-    for (size_t facet = 0; tiles && facet < body->facets; facet++) {
-        if (whole_cells || body->is_split)
-            add_cell(body, facet, tiles, count);
-        else
-            add_pieces(body, facet, pieces, tiles, count);
-    }
-    if (tiles)
-        qsort(tiles, *count, sizeof *tiles, by_nearness);
-    return tiles;
+    return shape;
 }

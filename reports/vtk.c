@@ -59,11 +59,7 @@ static void put_field(FILE *out, const vtk_field *field, size_t points) {
 }
 
 static void put_grid(FILE *out, const vtk_mesh *mesh, const vtk_field *fields) {
-    enum { TRIANGLE = 5, QUAD = 9, TETRAHEDRON = 10, HEXAHEDRON = 12 };
-    const size_t cells = mesh->cells, corners = (size_t)mesh->corners;
-    const int type = mesh->dim == 2 ? (corners == 3 ? TRIANGLE : QUAD)
-                     : corners == 4 ? TETRAHEDRON
-                                    : HEXAHEDRON;
+    const size_t cells = mesh->cells;
     fprintf(out,
             "<?xml version=\"1.0\"?>\n<VTKFile type=\"UnstructuredGrid\" version=\"0.1\">\n"
             "<UnstructuredGrid>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<Points>\n",
@@ -71,18 +67,24 @@ static void put_grid(FILE *out, const vtk_mesh *mesh, const vtk_field *fields) {
     put_field(out, &(vtk_field){"Points", 3, mesh->x}, mesh->points);
     fputs("</Points>\n<Cells>\n<DataArray type=\"Int64\" Name=\"connectivity\" format=\"ascii\">\n",
           out);
-    for (size_t k = 0; k < cells * corners; k++)
-        fprintf(out, "%zu%c", mesh->corner[k], (k + 1) % corners ? ' ' : '\n');
+    for (size_t cell = 0, k = 0; cell < cells; cell++)
+        for (; k < mesh->cell[cell].end; k++)
+            fprintf(out, "%zu%c", mesh->point[k], k + 1 < mesh->cell[cell].end ? ' ' : '\n');
     fputs("</DataArray>\n<DataArray type=\"Int64\" Name=\"offsets\" format=\"ascii\">\n", out);
-    for (size_t cell = 1; cell <= cells; cell++)
-        fprintf(out, "%zu\n", cell * corners);
+    for (size_t cell = 0; cell < cells; cell++)
+        fprintf(out, "%zu\n", mesh->cell[cell].end);
     fputs("</DataArray>\n<DataArray type=\"UInt8\" Name=\"types\" format=\"ascii\">\n", out);
     for (size_t cell = 0; cell < cells; cell++)
-        fprintf(out, "%d\n", type);
+        fprintf(out, "%d\n", mesh->cell[cell].type);
     fputs("</DataArray>\n</Cells>\n<PointData>\n", out);
     for (; fields->name; fields++)
         put_field(out, fields, mesh->points);
-    fputs("</PointData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n", out);
+    fputs(
+        "</PointData>\n<CellData>\n<DataArray type=\"Int32\" Name=\"material\" format=\"ascii\">\n",
+        out);
+    for (size_t cell = 0; cell < cells; cell++)
+        fprintf(out, "%zu\n", mesh->cell[cell].material);
+    fputs("</DataArray>\n</CellData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n", out);
 }
 
 bool vtk_add(vtk_series *frames, double time, const vtk_mesh *mesh, const vtk_field *fields) {

@@ -10,12 +10,18 @@ typedef struct {
     const double *values;
 } vtk_field;
 
-/* Linear cells of one shape, with their corners in VTK's order. */
 typedef struct {
-    int dim, corners;
+    int type;   /* VTK's number for it */
+    size_t end; /* of its points, in the mesh's list */
+    size_t material;
+} vtk_cell;
+
+/* Points are in the order of the format's version 0.1. */
+typedef struct {
     size_t points, cells;
     const double *x; /* three coordinates a point */
-    size_t *corner;
+    vtk_cell *cell;
+    size_t *point; /* of one cell after another */
 } vtk_mesh;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "cases/output/body_figures.h"
 
+#include "flexy/internal.h"
 #include "reports/text.h"
 
 #include <math.h>
@@ -25,31 +26,51 @@ static double von_mises(const double s[9]) {
 
 static const pen AT_REST = {"at rest", GREY, 0};
 
-void draw_stress(json_t *result, const char *name, const char *caption, const flexy_model *model,
-                 const flexy_state *state) {
-    surface b = surface_of(model, MOST_COLOURED_CELLS);
-    double *stress = calloc(b.points + 1, 9 * sizeof *stress);
-    if (b.x && stress && flexy_nodal_field(state, FLEXY_STRESS, stress, NULL) == FLEXY_OK) {
-        for (size_t node = 0; node < b.points; node++)
+/* Each material's own, in the surface's slots. Returns the largest at any node, or NaN on failure.
+ */
+static double sample_stress(const simulation *run, const surface *body, double *value) {
+    double *stress = calloc(run->nodes, 9 * sizeof *stress), peak = 0;
+    for (size_t material = 0; material < flexy_material_count(run->model); material++) {
+        if (!stress ||
+            flexy_material_field(run->state, FLEXY_STRESS, material, stress, NULL) != FLEXY_OK) {
+            peak = NAN;
+            break;
+        }
+        for (size_t node = 0; node < run->nodes; node++) {
             stress[node] = von_mises(stress + 9 * node);
-        const double scale = magnification_of(model, flexy_displacement(state));
+            peak = isfinite(stress[node]) ? fmax(peak, stress[node]) : peak;
+        }
+        surface_sample(body, material, stress, value);
+    }
+    free(stress);
+    return peak;
+}
+
+void draw_stress(json_t *result, const char *name, const char *caption, const simulation *run) {
+    surface b = surface_in_view(run->scene, run->model, MOST_COLOURED_CELLS);
+    double *value = calloc(b.facets * surface_slots(&b) + 1, sizeof *value);
+    const double peak = b.x && value ? sample_stress(run, &b, value) : NAN,
+                 *u = flexy_displacement(run->state);
+    if (!isnan(peak)) {
+        const double scale = view_sets_magnification(run->scene) ? view_magnification(run->scene)
+                                                                 : magnification_of(run->model, u);
         json_t *panel = figure_shape(figure_new(result, name, caption, 1),
-                                     scale > 1 ? TEXT("Displacement × %g", scale) : NULL,
+                                     scale != 1 ? TEXT("Displacement × %g", scale) : NULL,
                                      b.dim == 2 ? "x" : NULL, b.dim == 2 ? "y" : NULL);
         picture_edges(panel, &b, AT_REST, MESH);
         if (b.dim == 3)
             picture_triad(panel, &b);
-        surface_pose(&b, model, flexy_displacement(state), scale);
-        picture_contours(panel, &b, stress, "von Mises stress");
+        surface_pose(&b, run->model, u, scale);
+        picture_contours(panel, &b, value, peak, "von Mises stress");
     }
-    free(stress);
+    free(value);
     surface_free(&b);
 }
 
-void draw_modes(json_t *result, const char *name, const flexy_model *model, int count,
+void draw_modes(json_t *result, const char *name, const simulation *run, int count,
                 const double *frequencies, const double *shapes) {
     enum { MOST_DRAWN = 12 };
-    surface b = surface_of(model, MOST_LINED_CELLS);
+    surface b = surface_in_view(run->scene, run->model, MOST_LINED_CELLS);
     const double amplitude = 0.1 * surface_size(&b);
     json_t *figure = figure_new(result, name,
                                 "The lowest modes, with their frequencies in cycles per unit time.",
@@ -57,9 +78,9 @@ void draw_modes(json_t *result, const char *name, const flexy_model *model, int 
     for (int mode = 0; b.x && mode < count && mode < MOST_DRAWN; mode++) {
         json_t *panel =
             figure_shape(figure, TEXT("Mode %d: %.5g", mode + 1, frequencies[mode]), NULL, NULL);
-        surface_pose(&b, model, NULL, 0);
+        surface_pose(&b, run->model, NULL, 0);
         picture_edges(panel, &b, AT_REST, MESH);
-        surface_pose(&b, model, shapes + (size_t)mode * b.points * (size_t)b.dim, amplitude);
+        surface_pose(&b, run->model, shapes + (size_t)mode * run->dofs, amplitude);
         picture_cells(panel, &b, (pen){NULL, BLUE});
     }
     surface_free(&b);

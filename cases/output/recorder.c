@@ -1,10 +1,13 @@
 #include "cases/output/recorder.h"
 
+#include "flexy/internal.h"
 #include "reports/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { VALUES_A_NODE = 3 + 3 + 9 + 9 };
+/* The position, the four fields, and room for one more. */
+enum { VALUES_A_POINT = 3 + 3 + 3 + 9 + 9 + 9 };
 
 bool recorder_open(recorder *files, const char *folder, const simulation *run, bool with_frames) {
     *files = (recorder){0};
@@ -20,11 +23,10 @@ bool recorder_open(recorder *files, const char *folder, const simulation *run, b
         return false;
     if (!with_frames)
         return true;
-    files->body = surface_of(run->model, 0);
-    files->mesh = cells_of(run->model, &files->body);
-    files->fields = calloc(run->nodes, VALUES_A_NODE * sizeof(double));
-    return files->mesh.corner && files->fields ? vtk_open(&files->frames, folder)
-                                               : complain("not enough memory for the frames");
+    if (frame_mesh_new(&files->mesh, run->model))
+        files->fields = calloc(files->mesh.grid.points, VALUES_A_POINT * sizeof(double));
+    return files->fields ? vtk_open(&files->frames, folder)
+                         : complain("not enough memory for the frames");
 }
 
 static bool add_row(stream *probes, const simulation *run) {
@@ -35,31 +37,58 @@ static bool add_row(stream *probes, const simulation *run) {
     return stream_commit(probes);
 }
 
-/* VTK's vectors have three components, in 2D too. */
-static const double *padded(const simulation *run, const double *nodal, double *space) {
+/* VTK's vectors have three components, in 2D too. A position is the rest shape's plus the vector.
+ */
+static void fill_vector(const frame_mesh *mesh, const simulation *run, const double *nodal,
+                        bool is_position, double *values, double *space) {
     const size_t dim = run->dofs / run->nodes;
-    for (size_t dof = 0; dof < run->dofs; dof++)
-        space[dof / dim * 3 + dof % dim] = nodal[dof];
-    return space;
+    for (size_t point = 0; point < mesh->grid.points; point++) {
+        const size_t node = mesh->origin[point].node;
+        const flexy_point rest =
+            is_position ? flexy_node_point(run->model, node) : (flexy_point){{0}};
+        for (size_t i = 0; i < 3; i++)
+            values[3 * point + i] = rest.rest[i] + (i < dim ? nodal[dim * node + i] : 0);
+    }
+    frame_mesh_resample(mesh, 3, values, space);
+}
+
+static bool fill_tensor(const frame_mesh *mesh, const simulation *run, flexy_quantity quantity,
+                        double *values, double *space) {
+    for (size_t material = 0; material < flexy_material_count(run->model); material++) {
+        flexy_error error;
+        if (flexy_material_field(run->state, quantity, material, space, &error) != FLEXY_OK)
+            return complain("%s", error.message);
+        for (size_t point = 0; point < mesh->grid.points; point++)
+            if (mesh->origin[point].material == material)
+                memcpy(values + 9 * point, space + 9 * mesh->origin[point].node, sizeof(double[9]));
+    }
+    frame_mesh_resample(mesh, 9, values, space);
+    return true;
 }
 
 static bool add_frame(recorder *files, const simulation *run) {
     const bool is_mode = run->scene->type == MODES;
-    double *stress = files->fields + 6 * run->nodes, *rotation = stress + 9 * run->nodes;
-    flexy_error error;
-    if (flexy_nodal_field(run->state, FLEXY_STRESS, stress, &error) != FLEXY_OK ||
-        flexy_nodal_field(run->state, FLEXY_ROTATION, rotation, &error) != FLEXY_OK)
-        return complain("%s", error.message);
-    surface_pose(&files->body, run->model, flexy_displacement(run->state), 1);
-    const double *u =
-        is_mode ? run->shapes + (size_t)run->row * run->dofs : flexy_displacement(run->state);
-    const vtk_field fields[] = {
-        {"displacement", 3, padded(run, u, files->fields)},
-        {"velocity", 3, padded(run, flexy_velocity(run->state), files->fields + 3 * run->nodes)},
-        {"stress", 9, stress},
-        {"rotation", 9, rotation},
-        {0}};
-    return vtk_add(&files->frames, is_mode ? run->row + 1 : flexy_time(run->state), &files->mesh,
+    frame_mesh *mesh = &files->mesh;
+    const size_t points = mesh->grid.points;
+    double *x = files->fields, *u = x + 3 * points, *velocity = u + 3 * points,
+           *stress = velocity + 3 * points, *rotation = stress + 9 * points,
+           *space = rotation + 9 * points;
+    if (!fill_tensor(mesh, run, FLEXY_STRESS, stress, space) ||
+        !fill_tensor(mesh, run, FLEXY_ROTATION, rotation, space))
+        return false;
+    fill_vector(mesh, run, flexy_displacement(run->state), true, x, space);
+    fill_vector(mesh, run,
+                is_mode ? run->shapes + (size_t)run->row * run->dofs
+                        : flexy_displacement(run->state),
+                false, u, space);
+    fill_vector(mesh, run, flexy_velocity(run->state), false, velocity, space);
+    mesh->grid.x = x;
+    const vtk_field fields[] = {{"displacement", 3, u},
+                                {"velocity", 3, velocity},
+                                {"stress", 9, stress},
+                                {"rotation", 9, rotation},
+                                {0}};
+    return vtk_add(&files->frames, is_mode ? run->row + 1 : flexy_time(run->state), &mesh->grid,
                    fields);
 }
 
@@ -70,8 +99,7 @@ bool recorder_add(recorder *files, const simulation *run) {
 
 bool recorder_close(recorder *files) {
     const bool probes = stream_close(&files->probes), frames = vtk_close(&files->frames);
-    surface_free(&files->body);
-    free(files->mesh.corner);
+    frame_mesh_free(&files->mesh);
     free(files->fields);
     *files = (recorder){0};
     return probes && frames;

@@ -2,14 +2,13 @@
 #ifndef CASES_RECORDER_H
 #define CASES_RECORDER_H
 
-#include "cases/output/geometry.h"
+#include "cases/output/frame_mesh.h"
 #include "cases/output/simulation.h"
 
 typedef struct {
     stream probes;
     vtk_series frames;
-    surface body; /* for its points */
-    vtk_mesh mesh;
+    frame_mesh mesh;
     double *fields; /* NULL where no frames are wanted */
 } recorder;
 

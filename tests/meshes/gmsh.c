@@ -22,24 +22,6 @@ static void run_gmsh(const char *text) {
     ASSERT_STATUS(shell("gmsh -v 1 make.geo -parse_and_exit"), 0);
 }
 
-/* How far a node lies from where its element's corners put it. */
-static double misplacement(const mesh_file *mesh, const flexy_block *b) {
-    const size_t width = flexy_shape_nodes(b->shape, b->degree), dim = (size_t)mesh->dim;
-    double sum = 0;
-    for (size_t k = 0; k < b->count * width * dim; k++) {
-        const size_t *nodes = b->nodes + k / dim / width * width, n = k / dim % width;
-        double at[3], weight[8], x = mesh->arrays.rest[dim * nodes[n] + k % dim];
-        flexy_node_at((flexy_element){b->shape, b->degree}, n, at);
-        flexy_basis((flexy_element){b->shape, 1}, at, weight, NULL);
-        for (size_t c = 0; c < cell_corners(b->shape); c++)
-            x -= weight[c] *
-                 mesh->arrays
-                     .rest[dim * nodes[flexy_shape_corner(b->shape, b->degree, (int)c)] + k % dim];
-        sum = hypot(sum, x);
-    }
-    return sum;
-}
-
 TEST_EACH(every_element_has_its_nodes_where_gmsh_puts_them, 2) {
     run_gmsh(formatted("%s%sFor k In {0:11}\n Mesh.SecondOrderIncomplete = k %% 2;\n"
                        "Mesh.ElementOrder = Floor(k / 2) + 1; Mesh 1; Mesh 3;\n"
@@ -115,7 +97,7 @@ TEST(every_form_that_gmsh_saves_gives_the_same_regions) {
 static const struct {
     const char *text;
     int dim, degree;
-} GEOS[] = {{QUARTER, 2, 2},
+} GEOS[] = {{"// a quarter disc\r" QUARTER, 2, 2},
             {QUARTER "Transfinite Curve{1:3} = 3 Using Progression 1.2; Transfinite Surface{1};\n"
                      "Recombine Surface{1}; Mesh 2; SetOrder 4; Save \"mine.msh\"; Exit;",
              2, 4},
@@ -171,7 +153,7 @@ TEST_EACH(parts_that_only_touch_are_found, 2) {
 static const char *const BAD[][2] = {
     {"Point(1) = {0, 0, 0};\nLine(1) = {1, 2;\n", "m.geo:2: gmsh: syntax error"},
     {"Save \"a\";\n\nPoint(1) = {h, 0, 0};\n", "m.geo:3: gmsh: Unknown variable 'h'"},
-    {"Point(1) = {0, 0, 0};", "Does it define a surface or a volume?"},
+    {"// nothing yet\n", "Does it define a surface or a volume?"},
     {QUARTER "Rotate {{1, 0, 0}, {0, 0, 0}, 1} { Surface{1}; }", "a surface mesh in space"},
     {QUARTER "Extrude {0, 0, 1} { Surface{1}; Layers{1}; Recombine; }",
      "m.geo: element type 13 is a prism"}};

@@ -96,3 +96,20 @@ double region_measure(const mesh_file *mesh, const char *name, int number, int d
     }
     return sum;
 }
+
+double misplacement(const mesh_file *mesh, const flexy_block *b) {
+    const size_t width = flexy_shape_nodes(b->shape, b->degree), dim = (size_t)mesh->dim;
+    double sum = 0;
+    for (size_t k = 0; k < b->count * width * dim; k++) {
+        const size_t *nodes = b->nodes + k / dim / width * width, n = k / dim % width;
+        double at[3], weight[8], x = mesh->arrays.rest[dim * nodes[n] + k % dim];
+        flexy_node_at((flexy_element){b->shape, b->degree}, n, at);
+        flexy_basis((flexy_element){b->shape, 1}, at, weight, NULL);
+        for (size_t c = 0; c < flexy_shape_nodes(b->shape, 1); c++)
+            x -= weight[c] *
+                 mesh->arrays
+                     .rest[dim * nodes[flexy_shape_corner(b->shape, b->degree, (int)c)] + k % dim];
+        sum = hypot(sum, x);
+    }
+    return sum;
+}

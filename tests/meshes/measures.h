@@ -20,4 +20,7 @@ double measure_of(const mesh_file *mesh);
  * an area or a volume. */
 double region_measure(const mesh_file *mesh, const char *name, int number, int dim);
 
+/* How far the nodes lie from where their elements' corners put them. */
+double misplacement(const mesh_file *mesh, const flexy_block *b);
+
 #endif

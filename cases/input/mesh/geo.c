@@ -68,12 +68,18 @@ static geo_facts rewrite(const char *text, const char *folder, FILE *copy) {
         if (is_word(at, "Include") || is_word(at, "Merge") || is_word(at, "ShapeFromFile"))
             file_name = next;
         const size_t length = token_length(at);
-        facts.fixes_counts |= is_word(at, "Transfinite") || is_word(at, "Layers") ||
-                              is_word(at, "Include") || facts.meshed_dim > 0 ||
-                              (length > 5 && strncmp(at + length - 5, ".msh\"", 5) == 0);
+        facts.fixes_counts |=
+            is_word(at, "Transfinite") || is_word(at, "Layers") || is_word(at, "Include") ||
+            facts.meshed_dim > 0 ||
+            (*at == '"' && length > 5 && strncmp(at + length - 5, ".msh\"", 5) == 0);
         const bool is_relative = at == file_name && *at == '"' && at[1] != '/';
         if (is_relative)
             fprintf(copy, "\"%s/", folder);
+        if (*at == '\r' && at[1] != '\n') /* to gmsh, that alone ends no comment */
+        {
+            fputc('\n', copy);
+            facts.needs_copy = true;
+        }
         fwrite(at + is_relative, 1, length - is_relative, copy);
         at += length;
     }

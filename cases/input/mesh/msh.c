@@ -189,7 +189,7 @@ bool read_msh(raw_mesh *raw, const char *bytes, size_t size) {
     if (r.version == 0 && !in->failed)
         msh_require(&r, raw_fault(raw, size ? "it has no $MeshFormat, so it is not a mesh of Gmsh's"
                                             : "the file is empty"));
-    if (!r.has_elements)
+    if (!r.has_elements && !in->is_unseen)
         scan_fault(in, "the file ends with no $%s: it is truncated, or was saved before meshing",
                    r.has_nodes ? "Elements" : "Nodes");
     free(r.entities.items);
