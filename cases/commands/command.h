@@ -8,7 +8,7 @@
 #include "reports/store.h"
 
 extern const command list_command, verify_command, run_command, study_command, order_command,
-    report_command;
+    grade_command, report_command;
 
 static inline exit_status status_of(tally total) {
     return total.count[ERROR] ? UNFINISHED : total.count[FAIL] ? CHECK_FAILED : ALL_WELL;

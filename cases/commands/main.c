@@ -2,8 +2,8 @@
 
 int main(int argc, char **argv) {
     static const command *const commands[] = {
-        &list_command,  &verify_command, &run_command, &study_command,
-        &order_command, &report_command, NULL};
+        &list_command,  &verify_command, &run_command,    &study_command,
+        &order_command, &grade_command,  &report_command, NULL};
     static const program flexy = {
         .name = "flexy",
         .summary = "Flexy tests elasticity by local alignment against exact and published answers.",
