@@ -197,7 +197,14 @@ TEST(a_fine_mesh_is_merged_and_keeps_its_outline) {
     ck_assert(plate.is_merged && plate.facets <= MOST && plate.facets > MOST / 3);
     json_t *panel = json_pack("{s[]}", "series");
     picture_cells(panel, &plate, (pen){0});
-    ASSERT_NEAR(drawn(panel, SOLID, -1).amount, 3 - 0.012, 1e-12);
+    /* A few triangles turn over at the slot's tips, so only the signed area is exact. */
+    double area = 0;
+    for (size_t facet = 0; facet < plate.facets; facet++) {
+        const polygon tile = facet_tile(&plate, facet, 0, NULL);
+        area += polygon_area(&tile);
+    }
+    ASSERT_NEAR(area, 3 - 0.012, 1e-12);
+    ASSERT_NEAR(drawn(panel, SOLID, -1).amount, area, 0.001 * area);
     ASSERT_NEAR(drawn(panel, MESH, -1).amount, 8 + 2.42, 1e-12);
     json_decref(panel);
     surface_free(&plate);
