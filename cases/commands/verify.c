@@ -3,6 +3,7 @@
 #include "cases/commands/claims.h"
 #include "cases/commands/command.h"
 #include "cases/commands/plugins.h"
+#include "cases/commands/verify_solvers.h"
 #include "cases/harness/jobs.h"
 #include "cases/harness/plugin_runs.h"
 #include "cases/harness/plugin_verdict.h"
@@ -250,6 +251,8 @@ static void conclude(verification *run) {
 }
 
 static exit_status verify(const invocation *call) {
+    if (names_solver(call))
+        return verify_solvers(call);
     verification run = {.call = call,
                         .parallel = processor_count(),
                         .shelf = {.draws = true},
@@ -280,12 +283,13 @@ static exit_status verify(const invocation *call) {
 
 const command verify_command = {
     .name = "verify",
-    .synopsis = "[CASE|SCENE...] [--quick] [--refine K] [--plugin FILE] [OPTIONS]",
+    .synopsis =
+        "[CASE|SCENE...] [--quick] [--refine K] [--plugin FILE] [--solver COMMAND] [OPTIONS]",
     .summary = "Run cases, or the whole catalogue, and write tables, figures and a page",
     .options = "  --quick           make only the cheap checks, and draw no figures\n"
                "  --refine K        add K finer levels to every refinement study\n" PLUGIN_HELP
                "  --only-plugins    leave the built-in methods out of the cases that are "
-               "named\n" STRICT_HELP JOBS_HELP NO_FIGURES_HELP
+               "named\n" SOLVER_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP
                "  --out DIR         where to write (default: flexy-out/verify)\n",
     .run = verify,
 };

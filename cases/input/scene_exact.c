@@ -29,7 +29,7 @@ exact_sample exact_at(const exact_field *field, const double X[3], double time) 
         at.u[i] = factor * u.value;
         at.velocity[i] = u.t;
         at.acceleration[i] = u.tt;
-        for (int j = 0; j < 3; j++) {
+        for (int j = 0; j < field->dim; j++) {
             at.gradient[i][j] = factor * u.x[j];
             at.rate[i][j] = u.xt[j];
         }

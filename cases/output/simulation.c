@@ -82,7 +82,7 @@ flexy_status simulation_start(simulation *run, const scene *chosen) {
         return status;
     run->seconds = seconds_now() - start - exact_run_seconds(run->exact);
     run->nodes = flexy_node_count(run->model, NULL);
-    run->dofs = run->nodes * (size_t)chosen->problem.body.dim;
+    run->unknowns = run->dofs = run->nodes * (size_t)chosen->problem.body.dim;
     const size_t modes = chosen->type == MODES ? (size_t)chosen->mode_count : 0;
     run->values = calloc(chosen->column_count + modes + 1, sizeof(double));
     run->shapes = calloc(modes * run->dofs + 1, sizeof(double));
