@@ -14,17 +14,14 @@ typedef struct {
 static void place_corner(const lattice *grid, const int corner[3], double X[3]) {
     static const double WAVES[3][3] = {{2.3, 4.1, 1.7}, {3.7, 1.3, 2.9}, {1.1, 3.1, 4.3}};
     const block_plan *plan = &grid->plan;
-    double box[3] = {0};
-    for (int a = 0; a < grid->dim; a++)
-        box[a] = (double)corner[a] / plan->cells[a];
     for (int a = 0; a < grid->dim; a++) {
+        const int cells = plan->cells[a];
+        const double along = (double)corner[a] / cells;
         double phase = 0.7 * (a + 1);
         for (int b = 0; b < grid->dim; b++)
-            phase += WAVES[a][b] * (plan->is_smooth ? box[b] / 2 : corner[b]);
-        const double room = plan->is_smooth
-                                ? 4 * box[a] * (1 - box[a])
-                                : (double)(corner[a] % plan->cells[a] != 0) / plan->cells[a];
-        X[a] = plan->size[a] * (box[a] + plan->distortion * room * sin(phase));
+            phase += WAVES[a][b] * corner[b];
+        const double jitter = corner[a] % cells == 0 ? 0 : plan->jitter * sin(phase) / cells;
+        X[a] = plan->size[a] * (along + jitter + plan->grading * along * (1 - along) * (a - 0.7));
     }
 }
 

@@ -9,9 +9,8 @@
 typedef struct {
     double size[3];
     int cells[3];
-    double
-        distortion; /* how far its corners move, as a share of a cell; or, if smooth, of the box */
-    bool is_smooth; /* the cells tend to parallelograms as they are refined */
+    double jitter;  /* how far the cells' corners move, as a share of a cell */
+    double grading; /* leaves the cells rectangular, as serendipity cells need for their order */
 } block_plan;
 
 cell_mesh *block_new(outside_run *t, block_plan plan);

@@ -149,8 +149,8 @@ static void manufactured_field(outside_run *t) {
     double l2[MOST_LEVELS], h1[MOST_LEVELS];
     for (int level = 0; level < levels; level++) {
         const int n = first << level;
-        outside_problem problem =
-            problem_on(t, block_new(t, (block_plan){{1.1, 1, 0.9}, {n, n, n}, 0.05, true}), 2, 0);
+        outside_problem problem = problem_on(
+            t, block_new(t, (block_plan){{1.1, 1, 0.9}, {n, n, n}, .grading = 0.2}), 2, 0);
         manufacture(&problem, field);
         for (int face = 0; face < 6; face++)
             if (face != 1)
@@ -341,7 +341,7 @@ const outside_test STATIC_TESTS[] = {
      true,
      rigid_rotation,
      {{"rigid-rotation", ERROR_OF_FIELD,
-       "the rotation: how it is found, whether it is transposed, or whether it lags"}}},
+       "the rotation: whether it is transposed, lags, or has too few iterations"}}},
     {"patch",
      DOES_STATICS,
      true,

@@ -108,10 +108,13 @@ static void note_untested(json_t *reasons, const standing *own, const json_t *pr
 }
 
 static void add_findings(json_t *result, const outside_solver *solver, const json_t *first_failure,
-                         json_t *reasons) {
+                         bool is_error, json_t *reasons) {
     if (*text_at(first_failure, "suspect"))
-        result_finding(result, "%s first goes wrong at %s. Look at %s.", solver->name,
-                       text_at(first_failure, "name"), text_at(first_failure, "suspect"));
+        result_finding(result, "%s first goes wrong at %s%s at %s.", solver->name,
+                       text_at(first_failure, "name"),
+                       is_error ? ", with an error. If that is a failure to converge, look"
+                                : ". Look",
+                       text_at(first_failure, "suspect"));
     const char *reason;
     const json_t *names;
     json_object_foreach(reasons, reason, names) {
@@ -158,6 +161,7 @@ void present_verdicts(json_t *result, const outside_solver *solvers, int solver_
                               "property:Property|measure:Measure");
     const json_t *first_failure[MOST_SOLVERS] = {0}, *property;
     json_t *reasons[MOST_SOLVERS];
+    bool is_error[MOST_SOLVERS] = {0};
     for (int s = 0; s < solver_count; s++) {
         table_column(table, solvers[s].name, solvers[s].name);
         reasons[s] = json_object();
@@ -169,12 +173,14 @@ void present_verdicts(json_t *result, const outside_solver *solvers, int solver_
             const standing own = add_property(result, solvers, s, property, answers);
             table_extend(table, "%s", cell_text(&own, property).text);
             note_untested(reasons[s], &own, property);
-            if (!first_failure[s] && severity(own.outcome) > severity(PASS))
+            if (!first_failure[s] && severity(own.outcome) > severity(PASS)) {
                 first_failure[s] = property;
+                is_error[s] = own.outcome == ERROR;
+            }
         }
     }
     for (int s = 0; s < solver_count; s++) {
-        add_findings(result, &solvers[s], first_failure[s], reasons[s]);
+        add_findings(result, &solvers[s], first_failure[s], is_error[s], reasons[s]);
         json_decref(reasons[s]);
     }
     add_figure(result, solvers, answers);
