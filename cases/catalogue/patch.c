@@ -3,6 +3,8 @@
 #include "cases/harness/method_list.h"
 #include "cases/harness/transcribed.h"
 
+#include <string.h>
+
 static const double ROUND_OFF_ERROR = 1e-11;
 
 static cells patch_of(int dim) {
@@ -77,6 +79,40 @@ static double should_fail(case_run *t, json_t *table, const variant *method, int
     return force;
 }
 
+/* The sum of m r r^T about the centre of mass, at rest. */
+static matrix second_moment(const test_body *body) {
+    const probe_value centre = test_body_probe(body, FLEXY_CENTRE, WHOLE_BODY);
+    matrix sum = {{{0}}};
+    for (size_t node = 0; node < body->nodes; node++) {
+        const flexy_point X = flexy_node_point(body->model, node);
+        for (int i = 0; i < 3; i++)
+            for (int j = 0; j < 3; j++)
+                sum.m[i][j] += flexy_node_mass(body->model, node) * (X.rest[i] - centre.v[i]) *
+                               (X.rest[j] - centre.v[j]);
+    }
+    sum.m[2][2] = body->dim == 2 ? 1 : sum.m[2][2];
+    return sum;
+}
+
+/* It keeps a uniform state in balance, but with a stress that depends on the body's shape. */
+static double in_mean_axes(case_run *t, json_t *table, int dim) {
+    imposed task = {uniform_motion};
+    test_body body = imposed_test_body(t, &task, patch_of(dim), &HYBRID);
+    flexy_state_set(body.state, memset(body.spare, 0, body.dofs * sizeof *body.spare), NULL);
+    const matrix F = uniform_gradient(dim),
+                 R = rotation_of(dim, matrix_product(F, second_moment(&body)));
+    const matrix P =
+        matrix_product(R, linear_stress(&task.solid, matrix_product(matrix_transposed(R), F)));
+    const double force = inner_force(&body, &task), error = cauchy_error(&body, &task);
+    const probe_value stress = test_body_probe(&body, FLEXY_STRESS, place_at(0.3, 0.6));
+    test_body_free(&body);
+    table_row(table, "%s %d %.1e %.1e %.1e", HYBRID.pen.label, dim, force, NAN, error);
+    check_below(t, TEXT("biased.hybrid.%dd", dim),
+                larger(force, relative_gap(stress.v, cauchy_from_piola(P, F))), ROUND_OFF_ERROR,
+                "its frame is the rotation of F times the body's second moment, not that of F");
+    return error;
+}
+
 static void errors(case_run *t) {
     json_t *table = table_new(t->result, "errors",
                               "The largest force on an inner node in the exact state, relative to "
@@ -85,11 +121,12 @@ static void errors(case_run *t) {
                               "method:Method|dim:Dim.|force:Inner force|position:Position|"
                               "stress:Stress");
     const method_list methods = every_method();
-    double worst = 0, least_miss = INFINITY;
+    double worst = 0, least_miss = INFINITY, bias = 0;
     for (int dim = 2; dim <= 3; dim++) {
+        bias = larger(bias, in_mean_axes(t, table, dim));
         EACH_IN(method, methods) {
             if (method->scheme != ORIGINAL.scheme && method->scheme != SPRINGS.scheme &&
-                method->scheme != PARTICLES.scheme)
+                method->scheme != PARTICLES.scheme && method->alignment != HYBRID.alignment)
                 worst = larger(worst, should_pass(t, table, method, dim));
         }
         EACH_VARIANT(method, &DEGREE[1], &DEGREE[3], &FORWARD, &PLAIN) {
@@ -101,12 +138,11 @@ static void errors(case_run *t) {
         }
     }
     FINDING(t,
-            "variational, nodal and simplex pass the patch test to %.0e, under every alignment, "
-            "extractor and law. original fails it, because of its second derivative, and so do "
-            "springs and particles: a uniform state leaves at least %.1f%% of a face node's force "
-            "on an inner "
-            "node.",
-            worst, 100 * least_miss);
+            "variational, nodal and simplex pass the patch test to %.0e, under every extractor and "
+            "law, and every alignment but hybrid, whose stress is %.0f%% off. original fails it, "
+            "because of its second derivative, and so do springs and particles: a uniform state "
+            "leaves at least %.1f%% of a face node's force on an inner node.",
+            worst, 100 * bias, 100 * least_miss);
 }
 
 /* Minus the sum of force (x) position over the nodes, per rest volume: the first Piola-Kirchhoff

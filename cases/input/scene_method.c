@@ -48,7 +48,7 @@ static const void *take_plugin(scene *s, const plugin_method *one) {
         const int place = v ? read_word(v, names) : 0;                                             \
         *chosen = table[place < 0 || place >= count ? 0 : place];                                  \
         if (place >= 0 && methods[place])                                                          \
-            *chosen = take_plugin(s, methods[place]);                                                      \
+            *chosen = take_plugin(s, methods[place]);                                              \
         return place >= 0;                                                                         \
     }
 
@@ -67,7 +67,8 @@ typedef struct {
 #define CHOICES(...) ((const choice_made[]){__VA_ARGS__, {0}})
 
 /* As with an option, it may be idle if the command line has chosen a method since. */
-static bool read_parameter(scene *s, const datum *block, const datum *given, const choice_made *made) {
+static bool read_parameter(scene *s, const datum *block, const datum *given,
+                           const choice_made *made) {
     double value = 0;
     bool is_excused = false;
     if (!read_constant(s->algebra, given, &value))
@@ -105,12 +106,14 @@ static bool read_plugin_parameters(scene *s, const datum *block, const choice_ma
 }
 
 bool read_material_law(scene *s, const datum *block, const flexy_law **law) {
-    return choose_law(s, member(block, "law"), law) && read_plugin_parameters(s, block, CHOICES({"law", *law}));
+    return choose_law(s, member(block, "law"), law) &&
+           read_plugin_parameters(s, block, CHOICES({"law", *law}));
 }
 
 bool read_law(scene *s, const datum *name) {
     const flexy_law **law = &s->problem.material.law;
-    return choose_law(s, name, law) && read_plugin_parameters(s, member(s->root, "material"), CHOICES({"law", *law}));
+    return choose_law(s, name, law) &&
+           read_plugin_parameters(s, member(s->root, "material"), CHOICES({"law", *law}));
 }
 
 /* An option that only some choices take. */
@@ -169,15 +172,21 @@ bool read_method(scene *s) {
     const datum *block = member(s->root, "method");
     if (!require_keys(block, "method",
                       KEYS("scheme", "degree", "alignment", "rotation", "sweeps", "delta",
-                           "interior", "differences", "boundary", "second_derivative",
+                           "interior", "differences", "boundary", "second_derivative", "tangent",
                            "parameters")) ||
         !choose_scheme(s, member(block, "scheme"), &method->scheme) ||
         !choose_alignment(s, member(block, "alignment"), &method->alignment) ||
         !choose_extractor(s, member(block, "rotation"), &method->rotation) ||
         !read_scheme_options(s, block) ||
-        !read_plugin_parameters(s, block, CHOICES({"scheme", method->scheme}, {"alignment", method->alignment}, {"rotation", method->rotation})))
+        !read_plugin_parameters(s, block,
+                                CHOICES({"scheme", method->scheme},
+                                        {"alignment", method->alignment},
+                                        {"rotation", method->rotation})))
         return false;
-    options in = {block, member(block, "rotation"), true};
+    const datum *tangent = member(block, "tangent");
+    const int kind = tangent ? read_word(tangent, KEYS("exact", "warped")) : 0;
+    method->tangent = kind == 1 ? FLEXY_TANGENT_WARPED : FLEXY_TANGENT_EXACT;
+    options in = {block, member(block, "rotation"), kind >= 0};
     const datum *sweeps =
         option_if(&in, method->rotation->remembers, "sweeps", "rotation: curl or quaternion");
     if (method->rotation == flexy_extractor_named("quaternion"))
@@ -221,7 +230,7 @@ static bool read_dynamics(scene *s, const datum *block, int level) {
     const bool good = end && rule >= 0 && read_positive(s, end, &how->end) &&
                       read_count(s, member(block, "frames"), MOST_ROWS, &how->frames) &&
                       choose_integrator(s, member(block, "integrator"), &how->integrator) &&
- read_plugin_parameters(s, block, CHOICES({"integrator", how->integrator})) &&
+                      read_plugin_parameters(s, block, CHOICES({"integrator", how->integrator})) &&
                       read_positive(s, step, &how->step) &&
                       read_positive(s, tolerance, &how->tolerance) &&
                       read_positive(s, longest, &how->longest_step);
@@ -246,12 +255,14 @@ static bool read_newton_tolerance(scene *s, const datum *block) {
 }
 
 bool read_analysis(scene *s, int level) {
-    static const char *const dynamic_keys[] = {"end",  "frames",       "integrator",     "control",
-                                               "step", "longest_step", "spectral_radius", "parameters"};
+    static const char *const dynamic_keys[] = {
+        "end",  "frames",       "integrator",      "control",
+        "step", "longest_step", "spectral_radius", "parameters"};
     const datum *block = member(s->root, "analysis"), *type = member(block, "type");
     if (!require_keys(block, "analysis",
                       KEYS("type", "steps", "end", "frames", "integrator", "control", "step",
-                           "tolerance", "longest_step", "spectral_radius", "iterations", "count", "parameters")))
+                           "tolerance", "longest_step", "spectral_radius", "iterations", "count",
+                           "parameters")))
         return false;
     const int chosen = type ? read_word(type, KEYS("static", "dynamic", "modes")) : STATIC;
     if (chosen < 0)

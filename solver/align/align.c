@@ -2,15 +2,19 @@
 
 #include "math/rotation.h"
 
-static void mix(const flexy_method *method, flexy_lattice points, tensor *blend, tensor *F) {
+static void mix(fx_nodal_motion nodes, const flexy_method *method, flexy_lattice points,
+                tensor *blend, tensor *F) {
     if (!method->alignment->blend)
         return;
     points.spare = (double *)(blend + points.count);
-    method->alignment->blend(&points, (double *)F, method);
+    flexy_method handed = *method;
+    if (method->alignment == &fx_hybrid)
+        handed.state = &nodes;
+    method->alignment->blend(&points, (double *)F, &handed);
 }
 
-void fx_align(int dim, const flexy_method *method, fx_extract *extract, const flexy_lattice *points,
-              const tensor *H, tensor *blend, tensor *R) {
+void fx_align(fx_nodal_motion nodes, const flexy_method *method, fx_extract *extract,
+              const flexy_lattice *points, const tensor *H, tensor *blend, tensor *R) {
     if (!method->alignment->turns) {
         for (size_t p = 0; p < points->count; p++)
             R[p] = IDENTITY;
@@ -18,8 +22,8 @@ void fx_align(int dim, const flexy_method *method, fx_extract *extract, const fl
     }
     for (size_t p = 0; p < points->count; p++)
         blend[p] = tensor_shift(H[p], 1);
-    mix(method, *points, blend, blend);
-    extract(dim, points->count, (const double *)blend, (double *)R, method);
+    mix(nodes, method, *points, blend, blend);
+    extract(nodes.mesh->dim, points->count, (const double *)blend, (double *)R, method);
 }
 
 tensor fx_differenced_turn(int dim, const flexy_method *method, tensor F, tensor R, tensor dF) {
@@ -35,10 +39,11 @@ tensor fx_differenced_turn(int dim, const flexy_method *method, tensor F, tensor
     return tensor_scale(0.5 / h, tensor_mul(R, tensor_sub(spin, tensor_sym(spin))));
 }
 
-void fx_align_variation(int dim, const flexy_method *method, bool follows_polar,
+void fx_align_variation(fx_nodal_motion nodes, const flexy_method *method, bool follows_polar,
                         const flexy_lattice *points, tensor *blend, const tensor *R,
                         tensor *change) {
-    mix(method, *points, blend, change);
+    const int dim = nodes.mesh->dim;
+    mix(nodes, method, *points, blend, change);
     for (size_t p = 0; p < points->count; p++) {
         if (!follows_polar) {
             change[p] = fx_differenced_turn(dim, method, blend[p], R[p], change[p]);

@@ -2,8 +2,8 @@
 #include "align/align.h"
 
 const flexy_alignment *const *flexy_alignments(void) {
-    static const flexy_alignment *const list[] = {&fx_local, &fx_global, &fx_classical, &fx_window,
-                                                  NULL};
+    static const flexy_alignment *const list[] = {
+        &fx_local, &fx_global, &fx_classical, &fx_window, &fx_hybrid, &fx_by_element, NULL};
     return list;
 }
 

@@ -1,7 +1,7 @@
 /* Higham's scaled Newton iteration for the polar decomposition: X <- (g X + X^-T / g) / 2, with
  * g^2 = |X^-1| / |X| in Frobenius's norm. It needs an inverse, and from det F < 0 it would find a
  * reflection. The SVD serves there, and where F is nearly singular. */
-#include "align/iterative.h"
+#include "align/align.h"
 
 #include "math/array.h"
 

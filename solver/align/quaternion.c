@@ -5,7 +5,7 @@
  * over the columns of R and F. R is held as a unit quaternion, so it is always a rotation. They
  * give epsilon and the least turn as 1e-9. Here the first is relative to F and the second is
  * round-off, so that neither the scale of F nor an early stop limits its accuracy. */
-#include "align/iterative.h"
+#include "align/align.h"
 
 #include "math/array.h"
 

@@ -33,8 +33,9 @@ typedef struct {
     fx_attempt *attempt;
     double load, least_extent;
     double shift, mean_eigenvalue;
-    bool restarts;  /* the mixed form, from the displacement's own gradients */
-    double slack;   /* how far off that form may leave the body */
+    bool restarts; /* the mixed form, from the displacement's own gradients */
+    double slack;  /* how far off that form may leave the body */
+    bool warps;
     int free_modes; /* of all the pieces */
 } balancing;
 
@@ -81,7 +82,9 @@ static void prescribe_lag(fx_newton *newton) {
 static bool factor(void *context) {
     balancing *run = context;
     fx_newton *newton = run->newton;
-    fx_newton_linearise(newton, (fx_coefficients){.displacement = 1});
+    const bool predicts = run->attempt->follows_branch && run->attempt->iterations == 0;
+    fx_newton_linearise(newton,
+                        (fx_coefficients){.displacement = 1, .is_warped = run->warps && !predicts});
     if (run->attempt->iterations == 0)
         prescribe_lag(newton);
     const double shift = run->free_modes ? fmax(run->shift, least_shift(run)) : 0;
@@ -115,8 +118,11 @@ static fx_update solve(void *context, double *x) {
     const double extent = fmax(array_largest(mesh->dofs, next) + rigid_move, run->least_extent);
     /* Restart the mixed iteration when the update is small beside the gradients' mismatch. */
     run->restarts = move < 0.01 * run->slack;
+    const double round_off = 1e-6 * extent + 1e-14 * mesh->size,
+                 noise = 100 * state->model->noise * mesh->size;
+    /* A warped update that shrinks slowly is no sign of round-off. */
     return (fx_update){run->slack + move, run->attempt->tolerance * extent,
-                       1e-6 * extent + 1e-14 * mesh->size, 100 * state->model->noise * mesh->size};
+                       run->warps ? 0 : round_off, run->warps ? fmax(round_off, noise) : noise};
 }
 
 static void move(void *context, const double *update) {
@@ -130,7 +136,8 @@ static void move(void *context, const double *update) {
     fx_supports_displace(&state->model->supports, state->instant, state->u);
     if (run->attempt->iterations == 1)
         memcpy(run->attempt->predicted, state->u, dofs * sizeof(double));
-    run->shift /= 4;
+    if (!run->warps) /* it is then all the stiffness that a pendulum has */
+        run->shift /= 4;
 }
 
 /* After an update whose square is within the tolerance, the factors at hand may do for the last. */
@@ -183,7 +190,8 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt
                      load,
                      .least_extent = 1e-6 * array_largest(mesh->dofs, state->u),
                      .shift = attempt->is_damped ? pendulum : 1e-6 * pendulum,
-                     .restarts = true};
+                     .restarts = true,
+                     .warps = fx_warps(&state->model->discrete.method)};
     const fx_nonlinear_system system = {
         &run,
         evaluate,
@@ -197,6 +205,12 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt
     FX_TRY(explain(state, attempt, fx_newton_iterate(newton, &system, &attempt->iterations, error),
                    error));
     settle_frames(state);
+    if (run.warps) { /* only the exact tangent tells whether it is stable */
+        fx_update_kinematics(state);
+        fx_newton_linearise(newton, (fx_coefficients){.displacement = 1});
+        if (is_held)
+            fx_newton_factor(newton, 0);
+    }
     /* The shift may hide an instability, but must still cover a neutral mode. */
     if (!is_held)
         fx_newton_factor(newton, fmax(1e-6 * pendulum, least_shift(&run)));

@@ -13,7 +13,8 @@ typedef struct {
     /* It gives up after so many iterations without a smallest update: in the mixed form, which
      * converges steadily if at all, and in the plain one. 0 never does. */
     int mixed_patience, plain_patience;
-    bool keeps_stable; /* the mixed form gives up at an indefinite tangent, too */
+    bool follows_branch; /* its first update is then the exact tangent's, as a prediction */
+    bool keeps_stable;   /* the mixed form gives up at an indefinite tangent, too */
     const volatile sig_atomic_t *interrupt;
     double start;      /* the time of the last equilibrium */
     double *predicted; /* the caller's nodal vector, for the displacement after the first update */

@@ -42,7 +42,9 @@ static bool factor(void *context) {
     stage->has_old_factors = false;
     fx_motion *motion = stage->motion;
     const double k = stage->is.k_u;
-    fx_newton_linearise(&motion->newton, (fx_coefficients){.displacement = 1, .velocity = 1 / k});
+    fx_newton_linearise(
+        &motion->newton,
+        (fx_coefficients){1, 1 / k, fx_warps(&motion->state->model->discrete.method)});
     const bool regular = fx_newton_factor(&motion->newton, 1 / (k * stage->is.k_v));
     motion->factored_step = regular ? k : 0;
     return regular;
@@ -86,16 +88,17 @@ int fx_solve_stage(fx_motion *motion, fx_stage stage, double *y, double power[FX
         y,      y + fx_state_mesh(motion->state)->dofs,
         power,  .has_old_factors = fabs(motion->factored_step - k) <= 1e-9 * k};
     guess(&equations);
-    const fx_nonlinear_system system = {&equations,
-                                        evaluate,
-                                        factor,
-                                        solve,
-                                        move,
-                                        .refactoring = FX_REFACTOR_WHEN_SLOW,
-                                        .has_factors = equations.has_old_factors,
-                                        .most_iterations = motion->options->iterations > 0
-                                                               ? motion->options->iterations
-                                                               : USUAL_ITERATIONS};
+    const fx_nonlinear_system system = {
+        &equations,
+        evaluate,
+        factor,
+        solve,
+        move,
+        .refactoring = FX_REFACTOR_WHEN_SLOW,
+        .has_factors = equations.has_old_factors,
+        .most_iterations = motion->options->iterations > 0 ? motion->options->iterations
+                           : fx_warps(&motion->state->model->discrete.method) ? FX_WARPED_ITERATIONS
+                                                                              : USUAL_ITERATIONS};
     int iterations = 0;
     const flexy_status status = fx_newton_iterate(&motion->newton, &system, &iterations, NULL);
     if (status == FLEXY_OK)

@@ -11,7 +11,7 @@ static bool can_mix(const flexy_model *model) {
     const flexy_method *method = &model->discrete.method;
     return !model->unsymmetric && fx_kernels_of(method->scheme)->integrates_stress &&
            fx_turns_pointwise(method) && model->discrete.follows_polar &&
-           !method->rotation->remembers;
+           !method->rotation->remembers && !fx_warps(method);
 }
 
 fx_mixed fx_mixed_make(fx_pool *pool, const flexy_model *model) {

@@ -134,6 +134,11 @@ static flexy_status explain(loading *run, flexy_status status, const char *sympt
                  "method converges slowly or not at all; mend the method's variation, leave it "
                  "out, or raise analysis.iterations",
                  100 * run->tangent_error);
+    else if (fx_warps(&discrete->method))
+        snprintf(cause, sizeof cause,
+                 "stiffness warping leaves out the stiffness that the stress gives, and does not "
+                 "converge "
+                 "once that is as large as the rest; set method.tangent to exact");
     else if (weakest.stiffness < 0.1)
         snprintf(cause, sizeof cause,
                  "the law %.40s collapses at %s, where a stretch of %.2g has left it no stiffness; "
@@ -242,6 +247,7 @@ static flexy_status advance(loading *run, double target, progress *so_far, flexy
     flexy_state *state = run->state;
     const flexy_static_options *options = run->options;
     const double interval = 1.0 / options->steps;
+    const bool warps = fx_warps(&state->model->discrete.method);
     so_far->attempts = so_far->failures = 0;
     do {
         const double start = state->instant.load_factor;
@@ -252,13 +258,16 @@ static flexy_status advance(loading *run, double target, progress *so_far, flexy
         const bool may_retry = !state->predictor && !fx_model_is_linear(state->model) &&
                                time - start > 1.001 * SHORTEST_STEP * interval;
         fx_attempt attempt = {.tolerance = options->tolerance,
-                              .most_iterations =
-                                  options->iterations > 0 ? options->iterations : USUAL_ITERATIONS,
+                              .most_iterations = options->iterations > 0 ? options->iterations
+                                                 : warps                 ? FX_WARPED_ITERATIONS
+                                                                         : USUAL_ITERATIONS,
                               .mixed_patience = run->is_guess          ? 0
                                                 : !may_retry           ? 4
                                                 : so_far->failures > 0 ? 2
                                                                        : 3,
-                              .plain_patience = run->is_guess || so_far->failures < 3 ? 0 : 10,
+                              .plain_patience =
+                                  !warps && (run->is_guess || so_far->failures < 3) ? 0 : 10,
+                              .follows_branch = !run->is_guess,
                               .keeps_stable = may_retry && so_far->failures > 0 && !run->is_guess &&
                                               !so_far->was_unstable && !so_far->was_inverted,
                               .interrupt = options->interrupt,
@@ -275,7 +284,8 @@ static flexy_status advance(loading *run, double target, progress *so_far, flexy
             so_far->was_inverted = is_inverted(state, so_far->strain);
             state->is_unconstrained = attempt.is_unconstrained;
             run->is_guess = false;
-            if (attempt.iterations <= 10 && !so_far->has_just_failed)
+            if (attempt.iterations <= (warps ? FX_WARPED_ITERATIONS / 3 : 10) &&
+                !so_far->has_just_failed)
                 run->step = fmin(2 * run->step, interval);
             so_far->has_just_failed = false;
         } else {

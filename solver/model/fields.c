@@ -60,7 +60,7 @@ static tensor cauchy_stress(const fx_tensor_field *field, const fx_nodal_point *
 static void align(const flexy_state *state, const flexy_lattice *points, const tensor *H,
                   tensor *blend, tensor *R) {
     const flexy_method *method = &state->model->discrete.method;
-    fx_align(fx_state_mesh(state)->dim, method,
+    fx_align((fx_nodal_motion){fx_state_mesh(state), state->u}, method,
              method->rotation->remembers ? state->backend->polar : state->extract, points, H, blend,
              R);
 }
@@ -98,10 +98,13 @@ static const tensor *blended_rotations(const flexy_state *state, fx_pool *pool) 
 
 fx_tensor_field fx_tensor_field_of(const flexy_state *state, flexy_quantity quantity,
                                    fx_pool *pool) {
-const bool blends = (state->model->discrete.method.alignment->blend || fx_plugins_take_arrays(state->model)) && quantity != FLEXY_STRAIN;
-double *young_factors = FX_TAKE(pool, state->model->discrete.material_count, double);
-if (young_factors) fx_find_young_factors(state, young_factors);
-return (fx_tensor_field){state, quantity, young_factors,
+    const bool blends =
+        (state->model->discrete.method.alignment->blend || fx_plugins_take_arrays(state->model)) &&
+        quantity != FLEXY_STRAIN;
+    double *young_factors = FX_TAKE(pool, state->model->discrete.material_count, double);
+    if (young_factors)
+        fx_find_young_factors(state, young_factors);
+    return (fx_tensor_field){state, quantity, young_factors,
                              blends ? blended_rotations(state, pool) : NULL};
 }
 

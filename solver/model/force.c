@@ -28,8 +28,8 @@ static void align(flexy_state *state) {
     const fx_kinematics *now = &state->scratch.now;
     if (state->frames)
         memcpy(now->R, state->frames, discrete->points.count * sizeof(tensor));
-    fx_align(discrete->mesh.dim, &discrete->method, state->extract, &discrete->points, now->H,
-             now->blend, now->R);
+    fx_align((fx_nodal_motion){&discrete->mesh, state->u}, &discrete->method, state->extract,
+             &discrete->points, now->H, now->blend, now->R);
     flexy_expect_points(state->model, discrete->points.count, (const double *)now->H,
                         (const double *)now->R);
     state->scratch.has_kinematics = true;

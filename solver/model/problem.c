@@ -1,3 +1,4 @@
+#include "align/align.h"
 #include "base/fail.h"
 #include "law/law.h"
 #include "model/model.h"
@@ -94,6 +95,28 @@ static flexy_status resolve_switches(flexy_method *method, flexy_error *error) {
     return FLEXY_OK;
 }
 
+static flexy_status resolve_rotations(flexy_method *method, flexy_error *error) {
+    const struct flexy_scheme_kernels *kernels = fx_kernels_of(method->scheme);
+    if (method->tangent != FLEXY_TANGENT_EXACT && method->tangent != FLEXY_TANGENT_WARPED)
+        return FX_INVALID(error, "method.tangent", "the tangent must be exact or warped");
+    if (method->tangent == FLEXY_TANGENT_WARPED &&
+        (kernels->is_objective || !method->scheme->kernels))
+        return FX_INVALID(
+            error, "method.tangent",
+            "the scheme %s has no rotation to warp its stiffness by: use variational or simplex",
+            method->scheme->name);
+    if (method->alignment != &fx_by_element || kernels->is_objective || !method->scheme->kernels)
+        return FLEXY_OK;
+    if (!kernels->integrates_stress)
+        return FX_INVALID(
+            error, "method.alignment",
+            "the scheme %s has no elements to give a rotation each: use variational or simplex",
+            method->scheme->name);
+    if (kernels->splits_cells) /* each of its simplices has one point */
+        method->alignment = &fx_local;
+    return FLEXY_OK;
+}
+
 static flexy_status resolve_method(flexy_method *method, flexy_error *error) {
     if (!method->scheme || !method->alignment || !method->rotation)
         return FX_INVALID(error, "method",
@@ -109,6 +132,7 @@ static flexy_status resolve_method(flexy_method *method, flexy_error *error) {
     if (!(method->delta > 0 && method->delta <= 1))
         return FX_INVALID(error, "method.delta",
                           "delta is a share of the box, over 0 and up to 1, not %g", method->delta);
+    FX_TRY(resolve_rotations(method, error));
     return resolve_switches(method, error);
 }
 

@@ -94,8 +94,8 @@ void flexy_state_set(flexy_state *state, const double *displacement, const doubl
     /* With no history to go on, a remembering extractor starts from the right answer. */
     fx_kinematics *now = &state->scratch.now;
     discrete->method.scheme->kernels->gradient(discrete, state->u, now->H);
-    fx_align(mesh->dim, &discrete->method, state->backend->polar, &discrete->points, now->H,
-             now->blend, state->frames);
+    fx_align((fx_nodal_motion){mesh, state->u}, &discrete->method, state->backend->polar,
+             &discrete->points, now->H, now->blend, state->frames);
 }
 
 void fx_impose_supports(flexy_state *state) {

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "math/array.h"
+#include "scheme/variational/element_rotation.h"
 
 flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error) {
     const fx_discretisation *discrete = &state->model->discrete;
@@ -25,11 +26,24 @@ static void add_loads_and_mass(const fx_tangent *K, const fx_matrix *into) {
             fx_matrix_add_diagonal(into, dof++, K->by_mass * mesh->mass[node]);
 }
 
+/* A rotation that follows one element's nodes couples only neighbours, and so is assembled. */
+static bool assembles_rotations(const fx_discretisation *discrete, fx_coefficients by) {
+    return discrete->method.alignment == &fx_by_element && discrete->follows_polar && !by.is_warped;
+}
+
+static fx_kinematics kinematics_of(const fx_tangent *K) {
+    fx_kinematics now = K->state->scratch.now;
+    now.is_warped = K->by.is_warped;
+    return now;
+}
+
 static void assemble(const fx_operator *A, const fx_matrix *into) {
     const fx_tangent *K = (const fx_tangent *)A;
-    const fx_scratch *scratch = &K->state->scratch;
-    K->state->passes.tangent(&K->state->model->discrete, &scratch->now, K->by, scratch->element,
-                             into);
+    const fx_discretisation *discrete = &K->state->model->discrete;
+    const fx_kinematics now = kinematics_of(K);
+    K->state->passes.tangent(discrete, &now, K->by, K->state->scratch.element, into);
+    if (assembles_rotations(discrete, K->by))
+        fx_add_element_rotations(discrete, &now, K->by.displacement, into);
     add_loads_and_mass(K, into);
 }
 
@@ -41,18 +55,20 @@ static void find_gradient(const fx_tangent *K, const double *x, tensor *dH) {
 }
 
 /* Turns the gradients in scratch.dR into the changes of rotation that they make. */
-static void turn(const flexy_state *state) {
+static void turn(const fx_tangent *K, const double *x) {
+    const flexy_state *state = K->state;
     const fx_discretisation *discrete = &state->model->discrete;
     const fx_kinematics *now = &state->scratch.now;
-    fx_align_variation(discrete->mesh.dim, &discrete->method, discrete->follows_polar,
-                       &discrete->points, now->blend, now->R, state->scratch.dR);
+    fx_align_variation((fx_nodal_motion){&discrete->mesh, state->u, x, -K->by.displacement},
+                       &discrete->method, discrete->follows_polar, &discrete->points, now->blend,
+                       now->R, state->scratch.dR);
 }
 
 static void add_blended_rotation(const fx_operator *A, const double *x, double *y) {
     const fx_tangent *K = (const fx_tangent *)A;
     const flexy_state *state = K->state;
     find_gradient(K, x, state->scratch.dR);
-    turn(state);
+    turn(K, x);
     state->passes.force(&state->model->discrete, &state->scratch.now, state->scratch.dR, y);
 }
 
@@ -63,11 +79,11 @@ static void add_pointwise_product(const fx_operator *A, const double *x, double 
     const fx_scratch *scratch = &K->state->scratch;
     const fx_discretisation *discrete = &K->state->model->discrete;
     find_gradient(K, x, scratch->dH);
-    if (discrete->method.alignment->turns) {
+    if (discrete->method.alignment->turns && !K->by.is_warped) {
         memcpy(scratch->dR, scratch->dH, discrete->points.count * sizeof(tensor));
-        turn(K->state);
+        turn(K, x);
     }
-    fx_kinematics now = scratch->now;
+    fx_kinematics now = kinematics_of(K);
     now.gap = scratch->dH;
     K->state->passes.force(discrete, &now, scratch->dR, y);
     add_loads_and_mass(K, &(fx_matrix){FX_PRODUCT, A->mesh->dim, y, x});
@@ -80,12 +96,13 @@ fx_tangent fx_linearise(flexy_state *state, fx_coefficients by) {
         fx_update_kinematics(state);
     state->work.tangents++;
     const bool is_viscous = state->scratch.now.v;
+    const bool is_assembled = assembles_rotations(&model->discrete, by);
     const bool is_symmetric = method->scheme->kernels->has_energy && !model->unsymmetric &&
-                              !(is_viscous && method->alignment->turns) &&
+                              !is_assembled && !(is_viscous && method->alignment->turns) &&
                               fx_loads_are_symmetric(&model->loads, fx_state_configuration(state));
     return (fx_tangent){
         {fx_state_mesh(state), is_symmetric, assemble,
-         method->alignment->blend ? add_blended_rotation : NULL,
+         method->alignment->blend && !is_assembled && !by.is_warped ? add_blended_rotation : NULL,
          method->scheme->kernels->integrates_stress && !is_viscous ? add_pointwise_product : NULL},
         state,
         by};

@@ -14,6 +14,9 @@ typedef struct {
     double by_mass;
 } fx_tangent;
 
+/* The most that Newton's method takes by default with a warped tangent, which makes it linear. */
+enum { FX_WARPED_ITERATIONS = 300 };
+
 flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error);
 
 /* The state must not have changed since its force or its kinematics were evaluated. */

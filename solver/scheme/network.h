@@ -4,8 +4,6 @@
 
 #include "scheme/scheme.h"
 
-extern const flexy_scheme fx_particles;
-
 /* Nodes that are not the image of another. */
 static inline fx_index fx_own_nodes(const fx_mesh *mesh) {
     fx_index high = mesh->lattice->shape;

@@ -84,7 +84,8 @@ static tensor hessian(const link *one, measure_kind kind) {
 
 static void find_particle(const fx_discretisation *discrete, const fx_kinematics *now, fx_index at,
                           particle *p) {
-    const double Y = fx_uniaxial_modulus(&discrete->moduli), D = discrete->damping;
+    const double Y = fx_uniaxial_modulus(&discrete->materials->moduli),
+                 D = discrete->materials->damping;
     const link *links = p->links;
     p->node = fx_lattice_node(&discrete->mesh, at);
     p->count = 0;
@@ -98,8 +99,10 @@ static void find_particle(const fx_discretisation *discrete, const fx_kinematics
         if (links[k].exists)
             p->terms[p->count++] = (term){STRAIN, {k}, Y * beside, D * beside};
         if (corner[k] > 0)
-            p->terms[p->count++] = (term){
-                TURN, {k, (k + 1) % LINKS}, discrete->moduli.mu * corner[k], D / 2 * corner[k]};
+            p->terms[p->count++] = (term){TURN,
+                                          {k, (k + 1) % LINKS},
+                                          discrete->materials->moduli.mu * corner[k],
+                                          D / 2 * corner[k]};
         if (k >= 2 || !links[k].exists || !links[k + 2].exists)
             continue;
         const double length = (vector_norm(links[k].rest) + vector_norm(links[k + 2].rest)) / 2;
@@ -122,7 +125,7 @@ static double response(const fx_kinematics *now, const particle *p, const term *
         const link *arm = &p->links[one->link[part]];
         rate += sign_of(part) * vector_dot(arm->gradient[one->kind], arm->velocity);
     }
-    return now->young_factor * one->stiffness * value_of(p, one) + one->viscosity * rate;
+    return now->young_factors[0] * one->stiffness * value_of(p, one) + one->viscosity * rate;
 }
 
 /* What the particle's own terms pull it with, through each link. */
@@ -160,7 +163,7 @@ static tensor pull_variation(const fx_kinematics *now, fx_coefficients by, const
                              const term *one, int part, int moved) {
     const link *arm = &p->links[one->link[moved]];
     const tensor curvature = tensor_scale(by.displacement, hessian(arm, one->kind));
-    const double stiffness = by.displacement * now->young_factor * one->stiffness +
+    const double stiffness = by.displacement * now->young_factors[0] * one->stiffness +
                              (now->v ? by.velocity * one->viscosity : 0);
     const vector dT = vector_axpy(vector_scale(stiffness, arm->gradient[one->kind]), one->viscosity,
                                   tensor_apply(curvature, arm->velocity));
@@ -200,12 +203,12 @@ static double energy(const fx_discretisation *discrete, const fx_kinematics *now
         for (const term *one = p.terms; one < p.terms + p.count; one++)
             sum += one->stiffness * pow(value_of(&p, one), 2);
     }
-    return now->young_factor * sum / 2;
+    return now->young_factors[0] * sum / 2;
 }
 
 /* The moment of the particle's own pulls, over its area. */
 static tensor nodal_stress(const fx_discretisation *discrete, const double *u, size_t node) {
-    const fx_kinematics now = {.u = u, .young_factor = 1};
+    const fx_kinematics now = {.u = u, .young_factors = &(double){1}};
     particle p;
     vector pull[LINKS];
     find_particle(discrete, &now, fx_lattice_index(&discrete->mesh, node), &p);

@@ -7,7 +7,8 @@
 #include "linear/matrix.h"
 #include "mesh/lattice.h"
 
-extern const flexy_scheme fx_variational, fx_nodal, fx_original, fx_simplex, fx_springs;
+extern const flexy_scheme fx_variational, fx_nodal, fx_original, fx_simplex, fx_springs,
+    fx_particles;
 
 /* The body, its materials and its discretisation: all that a scheme may know. */
 typedef struct {
@@ -38,11 +39,13 @@ typedef struct {
     tensor *H, *rate;      /* the gradients of u and v */
     tensor *blend, *R;
     const tensor *gap; /* NULL, or a change of H by which the stress is extrapolated */
+    bool is_warped;    /* set only for a tangent that is */
 } fx_kinematics;
 
 /* A tangent is `displacement` times the stiffness, plus `velocity` times the damping. */
 typedef struct {
     double displacement, velocity;
+    bool is_warped; /* the stiffness is that at rest, turned by R */
 } fx_coefficients;
 
 /* The elastic energy, and the point that has the least of its rest volume. */
@@ -98,6 +101,11 @@ static inline size_t fx_point_material(const fx_discretisation *discrete, size_t
 /* Whether each point's rotation follows its own gradient alone. */
 static inline bool fx_turns_pointwise(const flexy_method *method) {
     return method->alignment->turns && !method->alignment->blend;
+}
+
+/* Whether Newton's method iterates with the warped stiffness. Where nothing turns it is exact. */
+static inline bool fx_warps(const flexy_method *method) {
+    return method->tangent == FLEXY_TANGENT_WARPED && method->alignment->turns;
 }
 
 #endif

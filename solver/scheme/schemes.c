@@ -1,5 +1,5 @@
 /* The built-in schemes, the default first. */
-#include "scheme/network.h"
+#include "scheme/scheme.h"
 
 const flexy_scheme *const *flexy_schemes(void) {
     static const flexy_scheme *const list[] = {

@@ -62,7 +62,7 @@ static vector rate_of(const fx_discretisation *discrete, const fx_kinematics *no
 
 static double tension(const network *net, const fx_kinematics *now, const spring *one,
                       vector rate) {
-    return now->young_factor * net->k * one->strain +
+    return now->young_factors[0] * net->k * one->strain +
            net->viscosity * vector_dot(one->direction, rate);
 }
 
@@ -90,8 +90,8 @@ static tensor pull_variation(const network *net, const fx_kinematics *now, fx_co
     const tensor along = tensor_outer(n, n);
     const tensor dn = tensor_scale(one->length == 0 ? 0 : by.displacement / one->length,
                                    tensor_sub(IDENTITY, along));
-    const double stiffness =
-        by.displacement * now->young_factor * net->k + (now->v ? by.velocity * net->viscosity : 0);
+    const double stiffness = by.displacement * now->young_factors[0] * net->k +
+                             (now->v ? by.velocity * net->viscosity : 0);
     const vector dT = vector_axpy(vector_scale(stiffness / one->rest_length, n), net->viscosity,
                                   tensor_apply(dn, rate));
     return tensor_axpy(tensor_outer(n, dT), tension(net, now, one, rate), dn);
@@ -124,7 +124,7 @@ static double energy(const fx_discretisation *discrete, const fx_kinematics *now
         for (int s = springs_at(discrete, now->u, at, springs); s-- > 0;)
             sum += springs[s].rest_length * springs[s].strain * springs[s].strain;
     }
-    return now->young_factor * net->k * sum / 4;
+    return now->young_factors[0] * net->k * sum / 4;
 }
 
 /* What the springs around a node carry. */
@@ -209,8 +209,8 @@ static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_er
     double compliance = 0;
     FX_TRY(fx_require_unfolded_nodes(&discrete->mesh, error));
     FX_TRY(find_compliance(discrete, &compliance, error));
-    net->k = compliance * fx_uniaxial_modulus(&discrete->moduli);
-    net->viscosity = compliance * discrete->damping;
+    net->k = compliance * fx_uniaxial_modulus(&discrete->materials->moduli);
+    net->viscosity = compliance * discrete->materials->damping;
     return FLEXY_OK;
 }
 

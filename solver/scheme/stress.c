@@ -16,10 +16,22 @@ static tensor viscous_variation(const fx_discretisation *discrete, const fx_kine
     return tensor_add(tensor_mul(dF, tensor_sym(tensor_tmul(F, rate))), tensor_mul(F, dE));
 }
 
-static tensor elastic_variation(const fx_discretisation *discrete, const fx_kinematics *now,
-                                size_t point, tensor dH, tensor dR) {
+/* R K R^T, where K is the law's stiffness at rest. */
+static tensor warped_variation(const fx_material *material, tensor R, tensor dH) {
+    const tensor strain = tensor_sym(tensor_tmul(R, dH));
+    tensor stress;
+    material->law->variation(&material->moduli, (const double *)&ZERO_TENSOR,
+                             (const double *)&IDENTITY, (const double *)&strain,
+                             (const double *)&ZERO_TENSOR, (double *)&stress);
+    return tensor_mul(R, stress);
+}
+
+tensor fx_elastic_variation(const fx_discretisation *discrete, const fx_kinematics *now,
+                            size_t point, tensor dH, tensor dR) {
     const size_t m = fx_point_material(discrete, point);
     const fx_material *material = &discrete->materials[m];
+    if (now->is_warped)
+        return tensor_scale(now->young_factors[m], warped_variation(material, now->R[point], dH));
     tensor dP;
     material->law->variation(&material->moduli, (const double *)&now->H[point],
                              (const double *)&now->R[point], (const double *)&dH,
@@ -39,14 +51,14 @@ static tensor extrapolation(const fx_discretisation *discrete, const fx_kinemati
                             size_t point) {
     const tensor dH = now->gap[point];
     const tensor dR = rotation_variation(now->R[point], compliance_at(discrete, now, point), dH);
-    return elastic_variation(discrete, now, point, dH, dR);
+    return fx_elastic_variation(discrete, now, point, dH, dR);
 }
 
 tensor fx_point_stress(const fx_discretisation *discrete, const fx_kinematics *now,
                        const tensor *dR, size_t point) {
     if (dR)
-        return elastic_variation(discrete, now, point, now->gap ? now->gap[point] : ZERO_TENSOR,
-                                 dR[point]);
+        return fx_elastic_variation(discrete, now, point, now->gap ? now->gap[point] : ZERO_TENSOR,
+                                    dR[point]);
     const size_t m = fx_point_material(discrete, point);
     const fx_material *material = &discrete->materials[m];
     tensor P;
@@ -73,7 +85,7 @@ void fx_point_tangent(const fx_discretisation *discrete, const fx_kinematics *no
             const tensor unit = tensor_outer(vector_unit(k), tensor_row(duals, b));
             const tensor dH = tensor_scale(by.displacement, unit);
             const tensor dR = follows ? rotation_variation(R, compliance, dH) : ZERO_TENSOR;
-            change[k][b] = elastic_variation(discrete, now, point, dH, dR);
+            change[k][b] = fx_elastic_variation(discrete, now, point, dH, dR);
             if (now->v)
                 change[k][b] = tensor_axpy(
                     change[k][b], discrete->materials[fx_point_material(discrete, point)].damping,

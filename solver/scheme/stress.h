@@ -8,6 +8,10 @@
 tensor fx_point_stress(const fx_discretisation *discrete, const fx_kinematics *now,
                        const tensor *dR, size_t point);
 
+/* The change of the elastic part of P. */
+tensor fx_elastic_variation(const fx_discretisation *discrete, const fx_kinematics *now,
+                            size_t point, tensor dH, tensor dR);
+
 /* change[k][b] is the change of P along e_k (x) row b of `duals`. */
 void fx_point_tangent(const fx_discretisation *discrete, const fx_kinematics *now, size_t point,
                       fx_coefficients by, tensor duals, tensor change[3][3]);

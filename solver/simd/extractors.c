@@ -2,8 +2,6 @@
  */
 #include "simd/backend.h"
 
-#include "align/iterative.h"
-
 /* A state calls its own back end's kernel instead. */
 static void extract(int dim, size_t count, const double *F, double *R, const flexy_method *method) {
     fx_default_backend()->polar(dim, count, F, R, method);

@@ -22,7 +22,7 @@ KERNEL void prefetch_third(const node_batch *at, int which) {
 /* The rotations are the lattice's if `now` has them, and are otherwise found here. */
 KERNEL void observe_in(int dim, const pass *job, size_t first, node_motion *m) {
     const fx_kinematics *now = job->now;
-    const point_material material = material_of(job->discrete, now);
+    const point_material material = material_at(job->discrete, now, 0);
     m->at = nodes_from(job->discrete, first);
     m->elastic = material.elastic;
     m->viscous = (lame){.mu = material.damping / 2};
@@ -100,7 +100,8 @@ static void node_force(const fx_discretisation *discrete, const fx_kinematics *n
 
 static void node_fused_force(const fx_discretisation *discrete, const fx_kinematics *now,
                              double *f) {
-    node_force(discrete, &(fx_kinematics){now->u, now->v, now->young_factor}, NULL, f);
+    node_force(discrete, &(fx_kinematics){now->u, now->v, .young_factors = now->young_factors},
+               NULL, f);
 }
 
 KERNEL void store_node_gradients(int dim, const pass *job, size_t first, size_t end) {

@@ -61,7 +61,7 @@ KERNEL void add_node_rows(int dim, const pass *job, size_t first, int count) {
     node_motion m;
     observe(job, first, &m);
     simd_tensor compliance = {0};
-    if (fx_turns_pointwise(&job->discrete->method))
+    if (fx_turns_pointwise(&job->discrete->method) && !job->now->is_warped)
         compliance = simd_rotation_compliance(
             dim, simd_tensor_tmul(dim, m.R, simd_tensor_gather(dim, job->now->blend, m.at.node)));
     fx_matrix_node row[WIDTH];

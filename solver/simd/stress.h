@@ -21,17 +21,14 @@ typedef struct {
 static inline point_material material_at(const fx_discretisation *discrete,
                                          const fx_kinematics *now, size_t number) {
     const fx_material *own = &discrete->materials[number];
-    return (point_material){.law = own->formula,
+    /* The laws held here are all Hooke's at rest, and warping is that with R held. */
+    return (point_material){.law =
+                                now->is_warped && own->formula == FX_STVK ? FX_HOOKE : own->formula,
                             .elastic = {now->young_factors[number] * own->moduli.lambda,
                                         now->young_factors[number] * own->moduli.mu},
                             .damping = now->v ? own->damping : 0,
                             .turns = discrete->method.alignment->turns,
-                            .follows = fx_turns_pointwise(&discrete->method)};
-}
-
-static inline point_material material_of(const fx_discretisation *discrete,
-                                         const fx_kinematics *now) {
-    return material_at(discrete, &(fx_kinematics){.v = now->v, .young_factors = &(double){now->young_factor}}, 0);
+                            .follows = fx_turns_pointwise(&discrete->method) && !now->is_warped};
 }
 
 KERNEL simd_tensor deformation(int dim, simd_tensor H) {

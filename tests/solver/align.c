@@ -126,8 +126,11 @@ TEST_EACH(a_rigid_turn_is_found_by_every_alignment_that_turns, 2) {
 
 TEST(the_global_blend_is_the_mean_by_mass) {
     const flexy_method method = flexy_problem_defaults().method;
-    const flexy_lattice points = {
-        2, {2, 1, 1}, {(double[]){0, 1}, (double[]){0}, (double[]){0}}, (double[]){1, 3}};
+    const flexy_lattice points = {2,
+                                  {2, 1, 1},
+                                  {(double[]){0, 1}, (double[]){0}, (double[]){0}},
+                                  (double[]){1, 3},
+                                  .spare = (double[2 * 18]){0}};
     tensor F[2] = {IDENTITY, tensor_scale(5, IDENTITY)};
     flexy_alignment_named("global")->blend(&points, (double *)F, &method);
     for (int p = 0; p < 2; p++)

@@ -89,6 +89,8 @@ TEST_EACH(every_law_alignment_and_extractor_agrees, 2 * 2 * 2) {
     problem.material.damping = _i / 2 % 2 ? 0.3 : 0;
     problem.method.delta = 0.3;
     for (const flexy_alignment *const *alignment = flexy_alignments(); *alignment; alignment++) {
+        if (_i / 4 && *alignment == flexy_alignment_named("element"))
+            continue; /* differences have no elements */
         problem.method.alignment = *alignment;
         for (const flexy_extractor *const *rotation = flexy_extractors(); *rotation; rotation++) {
             problem.method.rotation = *rotation;

@@ -78,16 +78,17 @@ static node_motion observe(const fx_discretisation *discrete, const fx_kinematic
     const fx_mesh *mesh = &discrete->mesh;
     const size_t n = fx_lattice_node(mesh, at);
     const fx_node *node = fx_node_at(discrete, n);
-    node_motion m = {.node = node,
-                     .elastic = {.lambda = now->young_factor * discrete->moduli.lambda,
-                                 .mu = now->young_factor * discrete->moduli.mu},
-                     .R = now->R[n],
-                     .u = fx_differences(mesh, node->stencil, at, now->u)};
+    node_motion m = {
+        .node = node,
+        .elastic = {.lambda = now->young_factors[0] * discrete->materials->moduli.lambda,
+                    .mu = now->young_factors[0] * discrete->materials->moduli.mu},
+        .R = now->R[n],
+        .u = fx_differences(mesh, node->stencil, at, now->u)};
     const tensor Rt = tensor_transpose(m.R);
     const fx_jet U = combine(mesh->dim, Rt, &m.u, rotation_undone(m.R), &node->X);
     m.T = divergence(discrete, node, &m.elastic, &U);
     if (now->v) {
-        m.viscous.mu = discrete->damping / 2;
+        m.viscous.mu = discrete->materials->damping / 2;
         m.v = fx_differences(mesh, node->stencil, at, now->v);
         const fx_jet V = combine(mesh->dim, Rt, &m.v, ZERO_TENSOR, &STILL);
         m.T = vector_add(m.T, divergence(discrete, node, &m.viscous, &V));
@@ -137,7 +138,7 @@ static void tangent(const fx_discretisation *discrete, const fx_kinematics *now,
         const size_t n = fx_lattice_node(mesh, at);
         const node_motion m = observe(discrete, now, at);
         const tensor compliance =
-            fx_turns_pointwise(&discrete->method)
+            fx_turns_pointwise(&discrete->method) && !now->is_warped
                 ? rotation_compliance(mesh->dim, tensor_tmul(m.R, now->blend[n]))
                 : ZERO_TENSOR;
         for (int t = 0; t < m.node->stencil->taps; t++) {
