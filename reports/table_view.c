@@ -54,6 +54,8 @@ static json_t *shown_cell(const json_t *column, const json_t *cell, size_t row) 
     if (!holds_text(column))
         return json_string(rounded(column, cell, row).text);
     const char *text = json_is_string(cell) ? json_string_value(cell) : "";
+    if (!*text && flag_at(column, "key")) /* a blank would pass for a repeat */
+        return json_string("–");
     const json_t *words = json_object_get(column, "words");
     return json_string(json_object_get(words, text) ? text_at(words, text) : text);
 }
@@ -62,7 +64,8 @@ table_view view_of_table(const json_t *table) {
     table_view view = {.heads = json_array(), .cells = json_array()};
     json_t *shown = shown_columns(table);
     const json_t *hidden = json_object_get(table, "hidden_rows");
-    const bool leaves_any = json_object_size(hidden) < json_array_size(json_object_get(table, "rows"));
+    const bool leaves_any =
+        json_object_size(hidden) < json_array_size(json_object_get(table, "rows"));
     size_t r, c;
     const json_t *row, *place;
     json_array_foreach(shown, c, place) {
@@ -101,18 +104,24 @@ bool view_is_text(const table_view *view, size_t column) {
     return holds_text(json_array_get(view->heads, column));
 }
 
-static bool repeats(const table_view *view, size_t row) {
-    const json_t *first = json_array_get(view->heads, 0);
-    return row > 0 && row < view->rows && text_at(first, "show")[0] == 's' &&
-           strcmp(text_in(json_array_get(view->cells, row), 0),
-                  text_in(json_array_get(view->cells, row - 1), 0)) == 0;
+/* How many of the first columns, which name a row, repeat the row above. */
+static size_t repeated(const table_view *view, size_t row) {
+    size_t c = 0;
+    for (; row > 0 && row < view->rows && c < view->columns; c++) {
+        const json_t *head = json_array_get(view->heads, c);
+        if (text_at(head, "show")[0] != 's' || (c > 0 && !flag_at(head, "key")) ||
+            strcmp(text_in(json_array_get(view->cells, row), c),
+                   text_in(json_array_get(view->cells, row - 1), c)) != 0)
+            break;
+    }
+    return c;
 }
 
 const char *view_cell(const table_view *view, size_t row, size_t column) {
-    return column == 0 && repeats(view, row) ? ""
-                                             : text_in(json_array_get(view->cells, row), column);
+    return column < repeated(view, row) ? "" : text_in(json_array_get(view->cells, row), column);
 }
 
 bool view_starts_group(const table_view *view, size_t row) {
-    return row > 0 && !repeats(view, row) && (repeats(view, row - 1) || repeats(view, row + 1));
+    const size_t own = repeated(view, row);
+    return row > 0 && (own < repeated(view, row - 1) || own < repeated(view, row + 1));
 }

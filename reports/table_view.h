@@ -19,7 +19,7 @@ const char *view_label(const table_view *view, size_t column);
 /* Otherwise its cells are numerals. */
 bool view_is_text(const table_view *view, size_t column);
 
-/* A first column that repeats the row above is left blank, and such rows make a group. */
+/* First columns that repeat the row above are left blank, and such rows make a group. */
 const char *view_cell(const table_view *view, size_t row, size_t column);
 bool view_starts_group(const table_view *view, size_t row);
 

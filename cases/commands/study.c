@@ -1,7 +1,8 @@
 #include "cases/commands/command.h"
 #include "cases/commands/plugins.h"
-#include "cases/commands/sweep.h"
+#include "cases/commands/study_solvers.h"
 #include "cases/harness/jobs.h"
+#include "cases/input/mesh/mesh_file.h"
 #include "cases/output/audit.h"
 #include "cases/output/journal.h"
 #include "cases/output/run_figures.h"
@@ -19,6 +20,7 @@ typedef struct {
     const invocation *call;
     sweep plan;
     plugin_request plugins;
+    solver_list solvers;
     store shelf;
     path usual; /* its folder, without --out */
     shard part;
@@ -47,6 +49,7 @@ static bool read_options(const invocation *call, study *s) {
                                             {"strict", no_argument, NULL, 't'},
                                             {"quantity", required_argument, NULL, 'q'},
                                             {"repeat", required_argument, NULL, 'r'},
+                                            {"solver", required_argument, NULL, 'x'},
                                             {"against-finer", no_argument, NULL, 'f'},
                                             PLUGIN_OPTIONS,
                                             SHARED_OPTIONS};
@@ -61,6 +64,7 @@ static bool read_options(const invocation *call, study *s) {
         else
             good = option == 'l'   ? read_count("--levels", optarg, 1, MOST_LEVELS, &s->plan.levels)
                    : option == 'r' ? read_count("--repeat", optarg, 1, MOST_REPEATS, &s->repeats)
+                   : option == 'x' ? solvers_add(&s->solvers, optarg)
                    : option == 'q' ? read_quantities(optarg, s->quantities)
                    : option == 'v' ? sweep_vary(&s->plan, optarg)
                    : option >= PLUGIN_OPTION ? read_plugin_option(option, &s->plugins)
@@ -86,17 +90,17 @@ static bool has_fit_size(const study *s) {
                                                      s->part.index, s->part.count, runs);
 }
 
-static void begin_result(const invocation *call, study *s, const scene *first) {
+static void begin_result(study *s, const scene *first) {
     s->result = result_new(first->name, first->title,
                            TEXT("The first run: %.480s", scene_setup(first).text));
-    note_scene(call, first);
     s->text = strdup(first->text);
     result_describe(s->result, first->description);
     json_t *results = results_new(s->plan.keys, json_array_size(s->plan.variants), s->plan.levels);
     for (size_t k = 0; k < json_array_size(s->plan.keys); k++)
-        results_add_role(results, k == 0 && s->plan.names_solvers
-                                      ? SETS_METHOD
-                                      : role_of_setting(first, text_in(s->plan.keys, k)));
+        results_set_role(results, k,
+                         k == 0 && s->plan.names_solvers
+                             ? SETS_METHOD
+                             : role_of_setting(first, text_in(s->plan.keys, k)));
     results_choose(results, s->quantities, s->prefers_finer);
     json_object_set_new(s->result, "survey", results);
     /* Parts of one study have the same plan. */
@@ -104,20 +108,45 @@ static void begin_result(const invocation *call, study *s, const scene *first) {
     for (size_t i = 0; i < s->plan.set_count; i++)
         json_array_append_new(set, text_new(s->plan.set[i]));
     json_object_set_new(s->result, "plan",
-                        json_pack("[OOoioObi]", s->plan.keys, s->plan.choices, set, s->plan.levels,
-                                  text_new(first->text), s->quantities, s->prefers_finer,
-                                  s->repeats));
+                        json_pack("[OOoioObiO?]", s->plan.keys, s->plan.choices, set,
+                                  s->plan.levels, text_new(first->text), s->quantities,
+                                  s->prefers_finer, s->repeats,
+                                  json_object_get(s->call->run, "meshes")));
+}
+
+/* Notes the scene in run.json, with the checksum of every mesh that a run names. Every shard does
+ * so for all runs, since parts of one study have the same plan. */
+static bool note_inputs(const study *s, const scene *first) {
+    note_scene(s->call, first);
+    json_t *seen = json_object();
+    bool good = true;
+    for (size_t run = 0; good && run < sweep_size(&s->plan); run += (size_t)s->plan.levels) {
+        const char *mesh = sweep_mesh_setting(&s->plan, run);
+        if (!mesh || json_object_get(seen, mesh))
+            continue;
+        json_object_set_new(seen, mesh, json_true());
+        scene *one = sweep_scene(&s->plan, run);
+        good = one != NULL;
+        if (good)
+            note_scene(s->call, one);
+        scene_free(one);
+    }
+    json_decref(seen);
+    return good;
 }
 
 /* Reads the run's scene, and builds each variant's coarsest model. */
 static bool prepare_run(study *s, size_t run, bool *has_plugin) {
-    scene *one = sweep_scene(&s->plan, run);
+    const outside_solver *solver = solver_of_run(&s->solvers, &s->plan, run);
+    scene *one = solvers_scene(&s->solvers, &s->plan, run);
     const bool is_good =
         one && (run % (size_t)s->plan.levels != 0 || scene_check_apart(one) != FLEXY_INVALID);
     json_t *entry = is_good ? results_entry(json_object_get(s->result, "survey"), run,
                                             sweep_settings(&s->plan, run), one)
                             : NULL;
-    if (entry && scene_has_plugin(one, NULL)) {
+    if (entry && solver) {
+        results_mark_outside(entry, solver->time_order);
+    } else if (entry && scene_has_plugin(one, NULL)) {
         results_mark_own(entry);
         *has_plugin = true;
     }
@@ -129,11 +158,14 @@ static bool prepare_run(study *s, size_t run, bool *has_plugin) {
 }
 
 /* Finds what is wrong with any run before any work. */
-static bool prepare(const invocation *call, study *s) {
+static bool prepare(study *s) {
     scene *first = sweep_scene(&s->plan, 0);
-    bool good = first && sweep_add_plugins(&s->plan, first) && has_fit_size(s), has_plugin = false;
+    bool good = first && sweep_add_plugins(&s->plan, first) &&
+                solvers_join(&s->solvers, &s->plan, first, s->plugins.time_limit) &&
+                has_fit_size(s) && note_inputs(s, first);
+    bool has_plugin = false;
     if (good)
-        begin_result(call, s, first);
+        begin_result(s, first);
     scene_free(first);
     for (size_t run = 0; good && run < sweep_size(&s->plan); run++)
         good = (run > 0 && !shard_holds(s->part, run)) || prepare_run(s, run, &has_plugin);
@@ -150,22 +182,25 @@ static const char *run_name(void *context, size_t job) {
     return name.text;
 }
 
-static void measure(const study *s, json_t *entry, scene *of) {
-    results_measure(json_object_get(s->result, "survey"), entry, of, NULL);
-    for (int made = 1; made < s->repeats && !json_object_get(entry, "cause"); made++)
-        results_time_again(entry, of, NULL);
-    if (s->parallel > 1 && json_array_size(s->pending) > 1)
-        json_object_set_new(entry, "is_concurrent", json_true());
+static bool is_unchanged(const study *s, const scene *one) {
+    const json_t *meshes = json_object_get(s->call->run, "meshes");
+    return s->text && strcmp(one->text, s->text) == 0 &&
+           (!one->mesh || strcmp(one->mesh->checksum,
+                                 text_at(json_object_get(meshes, one->mesh->name), "sha256")) == 0);
 }
 
 static json_t *make_run(void *context, size_t job) {
     const study *s = context;
     json_t *entry = json_incref(json_array_get(s->pending, job));
-    scene *one = sweep_scene(&s->plan, (size_t)number_at(entry, "index"));
-    if (one && s->text && strcmp(one->text, s->text) == 0)
-        measure(s, entry, one);
+    const size_t run = (size_t)number_at(entry, "index");
+    scene *one = solvers_scene(&s->solvers, &s->plan, run);
+    if (one && is_unchanged(s, one))
+        solvers_measure(solver_of_run(&s->solvers, &s->plan, run), s->shelf.folder,
+                        json_object_get(s->result, "survey"), entry, one, s->repeats);
     else
-        results_fail(entry, "the scene's file has changed since the study began");
+        results_fail(entry, "the scene's file or its mesh has changed since the study began");
+    if (s->parallel > 1 && json_array_size(s->pending) > 1)
+        json_object_set_new(entry, "is_concurrent", json_true());
     const char *note = watchdog_take_note();
     if (note && json_object_get(entry, "cause"))
         results_fail(entry, TEXT("%s; then %s", note, text_at(entry, "cause")));
@@ -273,7 +308,7 @@ static exit_status run_study(const invocation *call) {
     exit_status status =
         s.plan.set && read_options(call, &s) ? plugins_open(call, &s.plugins) : BAD_INPUT;
     if (status == ALL_WELL)
-        status = prepare(call, &s) ? carry_out(call, &s) : BAD_INPUT;
+        status = prepare(&s) ? carry_out(call, &s) : BAD_INPUT;
     json_decref(s.result);
     json_decref(s.pending);
     json_decref(s.plan.keys);
@@ -294,6 +329,8 @@ const command study_command = {
         "  --vary KEY=A,B    a run for each value; several keys give every combination\n"
         "  --quantity A,B    what to draw: columns such as tip.y, or a history's tip.y.max, .min,\n"
         "                    .mean, .amplitude or .frequency; tip.y@T, or tip.y.mean@FROM..T\n"
+        "  --solver COMMAND  run an outside program beside Flexy; may be repeated. For it,\n"
+        "                    --time-limit is for one run (default: 600)\n"
         "  --repeat N        solve each run N times, and keep the least time\n"
         "  --against-finer   take errors against a finer solution, and not `exact` or "
         "`expect`\n" SET_HELP PLUGIN_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP

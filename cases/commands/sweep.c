@@ -118,6 +118,14 @@ const json_t *sweep_settings(const sweep *plan, size_t run) {
     return json_array_get(plan->variants, run / (size_t)plan->levels);
 }
 
+const char *sweep_mesh_setting(const sweep *plan, size_t run) {
+    for (size_t k = json_array_size(plan->keys); k-- > 0;)
+        if (strcmp(text_in(plan->keys, k), "body.mesh") == 0 ||
+            strcmp(text_in(plan->keys, k), "body") == 0)
+            return text_in(sweep_settings(plan, run), k);
+    return NULL;
+}
+
 scene *sweep_scene(const sweep *plan, size_t run) {
     const json_t *settings = sweep_settings(plan, run);
     json_t *texts = json_array();

@@ -35,6 +35,9 @@ bool sweep_add_plugins(sweep *plan, const scene *first);
 /* The run's choice for each key, of which an empty one sets nothing. */
 const json_t *sweep_settings(const sweep *plan, size_t run);
 
+/* That of the key which chooses its mesh; NULL if none is varied. */
+const char *sweep_mesh_setting(const sweep *plan, size_t run);
+
 /* With the expectations that its settings leave in force. NULL after explaining. */
 scene *sweep_scene(const sweep *plan, size_t run);
 

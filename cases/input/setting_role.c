@@ -14,19 +14,13 @@ setting_role role_of_key(const char *key) {
     static const struct {
         const char *start;
         setting_role role;
-    } roles[] = {{"title", SETS_NOTHING},
-                 {"description", SETS_NOTHING},
-                 {"view", SETS_NOTHING},
-                 {"expect", SETS_NOTHING},
-                 {"body.cells", SETS_GRID},
-                 {"body.refine", SETS_GRID},
-                 {"method.degree", SETS_DEGREE},
-                 {"method", SETS_METHOD},
-                 {"material.law", SETS_LAW},
-                 {"analysis.step", SETS_STEP},
-                 {"analysis.tolerance", SETS_TOLERANCE},
-                 {"analysis.type", SETS_PROBLEM},
-                 {"analysis.end", SETS_PROBLEM}};
+    } roles[] = {{"title", SETS_NOTHING},         {"description", SETS_NOTHING},
+                 {"view", SETS_NOTHING},          {"expect", SETS_NOTHING},
+                 {"body.cells", SETS_GRID},       {"body.refine", SETS_GRID},
+                 {"body.mesh", SETS_GRID},        {"method.degree", SETS_DEGREE},
+                 {"method", SETS_METHOD},         {"material.law", SETS_LAW},
+                 {"analysis.step", SETS_STEP},    {"analysis.tolerance", SETS_TOLERANCE},
+                 {"analysis.type", SETS_PROBLEM}, {"analysis.end", SETS_PROBLEM}};
     for (size_t r = 0; r < sizeof roles / sizeof *roles; r++)
         if (lies_under(key, roles[r].start))
             return roles[r].role;

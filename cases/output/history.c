@@ -48,8 +48,10 @@ static void draw_floor(json_t *panel, const surface *b, double height) {
             corners[c][i] = c >> i & 1 ? high[i] + beyond : low[i] - beyond;
         corners[c][b->dim - 1] = height;
     }
-    picture_edges(panel, &(surface){b->dim, 4, (double *)corners, 1, 1, (size_t[]){0, 1, 2, 3}},
-                  (pen){NULL, BLACK}, MESH);
+    picture_edges(
+        panel,
+        &(surface){b->dim, 4, (double *)corners, 1, 1, (size_t[]){0, 1, 2, 3}, .view = b->view},
+        (pen){NULL, BLACK}, MESH);
 }
 
 static void add_frame(json_t *history, const char *sequence_name, const simulation *run) {
@@ -59,12 +61,12 @@ static void add_frame(json_t *history, const char *sequence_name, const simulati
                 wanted_of(sequence)))
         return;
     json_t *panel = figure_shape(sequence, TEXT("t = %.3g", flexy_time(run->state)), NULL, NULL);
-    surface b = surface_of(run->model, MOST_LINED_CELLS);
+    surface b = surface_in_view(run->scene, run->model, MOST_LINED_CELLS);
     if (!b.x)
         return;
     if (strcmp(sequence_name, "frames") == 0)
         picture_edges(panel, &b, (pen){NULL, GREY}, MESH);
-    surface_pose(&b, run->model, flexy_displacement(run->state), 1);
+    surface_pose(&b, run->model, flexy_displacement(run->state), view_magnification(run->scene));
     const flexy_problem *problem = &run->scene->problem;
     for (const flexy_load *load = problem->loads; load < problem->loads + problem->load_count;
          load++)

@@ -34,6 +34,12 @@ json_t *study_panel(json_t *figure, const char *quantity, const char *title, axi
     return panel;
 }
 
+void note_in_run(json_t *entry, const char *kind, const char *quantity, double number) {
+    if (!json_object_get(entry, kind))
+        json_object_set_new(entry, kind, json_object());
+    json_object_set_new(json_object_get(entry, kind), quantity, number_new(number));
+}
+
 char *settings_key(const json_t *entry, const bool *is_counted) {
     json_t *counted = json_array(), *setting;
     size_t k;
@@ -129,6 +135,7 @@ typedef struct {
 static void take_pen(pen_uses *uses, curve *one, pen with) {
     one->pen = (pen){one->label.text, with.colour, with.mark, with.is_own};
     uses->colours[with.colour] += with.is_own ? MOST_CURVES : 1;
+    uses->colours[ORANGE] += with.is_own && with.colour == VERMILION; /* they look alike */
     uses->dashes[with.mark % DASHES]++;
     uses->marks[with.mark]++;
 }
@@ -226,6 +233,30 @@ static void keep_chosen(json_t *columns, const json_t *chosen) {
     }
 }
 
+/* Meshes are refinements of one body only if they have much the same volume. */
+static void part_different_bodies(study_view *study) {
+    static const double MOST_APART = 1.05;
+    double least = INFINITY, most = 0;
+    size_t r, k;
+    json_t *entry, *key;
+    json_array_foreach(study->runs, r, entry) {
+        least = fmin(least, number_at(entry, "volume"));
+        most = fmax(most, number_at(entry, "volume"));
+    }
+    json_array_foreach(json_object_get(study->results, "keys"), k, key) {
+        if (!(most > MOST_APART * least) ||
+            strcmp(text_in(json_object_get(study->results, "keys"), k), "body.mesh") != 0)
+            continue;
+        results_set_role(study->results, k, SETS_PROBLEM);
+        json_array_foreach(study->runs, r, entry) {
+            json_object_del(entry, "expected");
+        }
+        result_finding(
+            study->result,
+            "The meshes differ in volume by over 5%%, and so are taken for different bodies.");
+    }
+}
+
 study_view study_view_new(json_t *result) {
     study_view study = {result, json_object_get(result, "survey"), json_array(), json_object()};
     size_t r;
@@ -234,6 +265,7 @@ study_view study_view_new(json_t *result) {
         json_array_append_new(study.runs, json_copy(entry));
         note_columns(study.columns, entry);
     }
+    part_different_bodies(&study);
     keep_chosen(study.columns, json_object_get(json_array_get(study.runs, 0), "chosen"));
     for (course by = BY_LEVEL; by <= BY_NOTHING && study.curves.count == 0; by++) {
         curves_free(&study.curves);

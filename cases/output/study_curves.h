@@ -66,6 +66,13 @@ json_t *study_panel(json_t *figure, const char *quantity, const char *title, axi
 /* The set of values that some keys take in a run, as a text to group runs by. Free it. */
 char *settings_key(const json_t *entry, const bool *is_counted);
 
+/* Annotates a run with a number for one quantity, which noted_in_run gives back; NaN for none. */
+void note_in_run(json_t *entry, const char *kind, const char *quantity, double number);
+
+static inline double noted_in_run(const json_t *entry, const char *kind, const char *quantity) {
+    return number_at(json_object_get(entry, kind), quantity);
+}
+
 static inline double value_of(const json_t *entry, const char *quantity) {
     return number_at(json_object_get(entry, "values"), quantity);
 }

@@ -193,6 +193,17 @@ static void draw_costs(error_plot plot, const error_list *errors) {
     }
 }
 
+static void note_missing_values(const study_view *study, const error_list *errors) {
+    EACH_CURVE(one, &study->curves) {
+        const json_t *run = json_array_get(one->runs, 0);
+        for (size_t e = 0;
+             is_drawn(&study->curves, one) && flag_at(run, "own") && e < errors->count; e++)
+            if (isnan(value_of(run, errors->each[e].quantity)))
+                result_finding(study->result, "%s gives no %s.", one->label.text,
+                               errors->each[e].quantity);
+    }
+}
+
 static bool varies_problem(const study_view *study) {
     for (size_t k = 0; k < json_array_size(json_object_get(study->results, "keys")); k++)
         if (results_role(study->results, k) == SETS_PROBLEM)
@@ -212,4 +223,5 @@ void study_draw_errors(const study_view *study, const error_list *errors) {
         draw(plot, errors, "error-unknowns", "The error against the number of unknowns.");
     draw_other_courses(study, errors);
     draw_costs(plot, errors);
+    note_missing_values(study, errors);
 }

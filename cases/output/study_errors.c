@@ -16,18 +16,12 @@ static bool is_expected(const study_view *study, const char *quantity) {
     return all;
 }
 
-static void note_error(json_t *entry, const char *quantity, double error) {
-    if (!json_object_get(entry, "errors"))
-        json_object_set_new(entry, "errors", json_object());
-    json_object_set_new(json_object_get(entry, "errors"), quantity, number_new(error));
-}
-
 void note_difference(json_t *entry, const error_measure *measure, double from) {
     const double gap = fabs(value_of(entry, measure->quantity) - from);
-    note_error(entry, measure->quantity,
-               gap > noise_in(entry, measure->quantity)
-                   ? gap / (measure->is_relative ? fabs(from) : 1)
-                   : NAN);
+    note_in_run(entry, "errors", measure->quantity,
+                gap > noise_in(entry, measure->quantity)
+                    ? gap / (measure->is_relative ? fabs(from) : 1)
+                    : NAN);
 }
 
 static void against_exact(const study_view *study, error_measure *measure) {
@@ -36,7 +30,7 @@ static void against_exact(const study_view *study, error_measure *measure) {
     size_t r;
     json_t *entry;
     json_array_foreach(study->runs, r, entry) {
-        note_error(entry, measure->quantity, value_of(entry, measure->quantity));
+        note_in_run(entry, "errors", measure->quantity, value_of(entry, measure->quantity));
     }
 }
 

@@ -29,7 +29,7 @@ void note_difference(json_t *entry, const error_measure *measure, double from);
 
 /* NaN for the reference itself, and for a difference that is only round-off. */
 static inline double error_of(const json_t *entry, const error_measure *measure) {
-    return number_at(json_object_get(entry, "errors"), measure->quantity);
+    return noted_in_run(entry, "errors", measure->quantity);
 }
 
 /* "Relative L² error" */

@@ -207,9 +207,18 @@ static void repaint_film(const json_t *film, pen with) {
     }
 }
 
+static phrase magnification_words(const study_view *study) {
+    const double first = number_at(json_array_get(study->runs, 0), "magnification");
+    for (size_t r = 1; r < json_array_size(study->runs); r++)
+        if (fabs(number_at(json_array_get(study->runs, r), "magnification") - first) > 0)
+            return phrase_of(", each magnified as its view says");
+    return fabs(first - 1) > 0 ? phrase_of(", magnified %g times", first) : (phrase){""};
+}
+
 void study_draw_bodies(const study_view *study) {
     curve_set each_run = curves_along(study, BY_NOTHING);
     const curve_set *set = study->curves.count > 1 ? &study->curves : &each_run;
+    const phrase magnified = magnification_words(study);
     json_t *films = json_array(), *panel = NULL;
     EACH_CURVE(one, set) {
         const json_t *run = one->is_repeat ? NULL : finest_run(one),
@@ -218,7 +227,9 @@ void study_draw_bodies(const study_view *study) {
         if (outline && !panel)
             panel = figure_shape(
                 figure_new(study->result, "shapes",
-                           "The last shapes, where they differ visibly from the rest shape.", 1),
+                           TEXT("The last shapes%s, where they differ visibly from the rest shape.",
+                                magnified.text),
+                           1),
                 NULL, is_flat ? "x" : NULL, is_flat ? "y" : NULL);
         repaint(outline, one->pen);
         repaint_film(film_of(run), one->pen);
@@ -227,8 +238,9 @@ void study_draw_bodies(const study_view *study) {
         if (number_at(json_object_get(film_of(run), "stills"), "wanted") > 0)
             json_array_append(films, json_object_get(run, "film"));
     }
-    history_strip(study->result, "film", "The motions, a row each.", films);
-    history_animation(study->result, "motion", "The motions side by side; the rest shape is grey.",
+    history_strip(study->result, "film", TEXT("The motions%s, a row each.", magnified.text), films);
+    history_animation(study->result, "motion",
+                      TEXT("The motions side by side%s; the rest shape is grey.", magnified.text),
                       films);
     json_decref(films);
     curves_free(&each_run);

@@ -142,14 +142,16 @@ static void note_finer_errors(const study_view *study, error_measure *measure, c
                               const reference *best) {
     for (size_t c = 0; c < study->curves.count; c++) {
         const reference *own = &best[group[c]];
+        if (!own->run)
+            continue;
+        const double floor = own->doubt / (measure->is_relative ? fabs(own->value) : 1);
         size_t r;
         json_t *entry;
-        json_array_foreach(own->run ? study->curves.each[c].runs : NULL, r, entry) {
+        json_array_foreach(study->curves.each[c].runs, r, entry) {
             note_difference(entry, measure, own->value);
+            note_in_run(entry, "floors", measure->quantity, floor);
         }
-        if (own->run)
-            measure->floor =
-                fmax(measure->floor, own->doubt / (measure->is_relative ? fabs(own->value) : 1));
+        measure->floor = fmax(measure->floor, floor);
     }
 }
 

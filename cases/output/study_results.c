@@ -14,8 +14,10 @@ json_t *results_new(const json_t *keys, size_t variants, int levels) {
                      "levels", levels, "runs");
 }
 
-void results_add_role(json_t *results, setting_role role) {
-    append_to(results, "roles", json_string(ROLE_NAMES[role]));
+void results_set_role(const json_t *results, size_t key, setting_role role) {
+    json_t *roles = json_object_get(results, "roles");
+    (key < json_array_size(roles) ? json_array_set_new : json_array_insert_new)(
+        roles, key, json_string(ROLE_NAMES[role]));
 }
 
 /* Release 0.1.0 stored none. */

@@ -13,8 +13,8 @@ enum { MOST_PANELS = 6 };
  * numbered with the level fastest. */
 json_t *results_new(const json_t *keys, size_t variants, int levels);
 
-/* Call it for each key in turn. */
-void results_add_role(json_t *results, setting_role role);
+/* Set it first for each key in turn. */
+void results_set_role(const json_t *results, size_t key, setting_role role);
 setting_role results_role(const json_t *results, size_t key);
 
 /* The names of the quantities to draw, as an array, which is empty for the usual ones; and whether
@@ -25,10 +25,10 @@ void results_choose(json_t *results, json_t *quantities, bool prefers_finer);
  * is to measure. NULL after explaining that the scene lacks one of the chosen quantities. */
 json_t *results_entry(const json_t *results, size_t index, const json_t *settings, scene *of);
 
-/* Marks the run as one of the user's own method; or of an outside solver, whose orders are unknown.
- */
+/* Marks the run as one of the user's own method; or of an outside solver, whose order in time is 0
+ * if it states none. */
 void results_mark_own(json_t *entry);
-void results_mark_outside(json_t *entry);
+void results_mark_outside(json_t *entry, double time_order);
 
 /* Takes simulation_run's place. */
 typedef struct {

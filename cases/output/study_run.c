@@ -152,6 +152,7 @@ json_t *results_entry(const json_t *results, size_t index, const json_t *setting
     json_t *entry = json_pack("{sI sO s{} s{} s{} s{} s{} s[] sb}", "index", (json_int_t)index,
                               "settings", settings, "values", "formal", "noise", "about",
                               "expected", "chosen", "moves", of->type == DYNAMIC);
+    json_object_set_new(entry, "magnification", number_new(view_magnification(of)));
     note_discretisation(entry, of);
     note_quantities(entry, of, &list);
     return entry;
@@ -162,10 +163,14 @@ void results_mark_own(json_t *entry) {
     json_object_set_new(entry, "trust", json_integer(0));
 }
 
-void results_mark_outside(json_t *entry) {
+void results_mark_outside(json_t *entry, double time_order) {
     results_mark_own(entry);
-    json_object_clear(json_object_get(entry, "formal"));
-    json_object_set_new(entry, "time_order", json_integer(0));
+    json_object_set_new(entry, "time_order", number_new(time_order));
+    if (isnan(number_at(entry, "degree"))) /* linear simplices */
+        json_object_set_new(entry, "degree", number_new(1));
+    if (!flag_at(entry, "moves"))
+        return;
+    json_object_clear(json_object_get(entry, "formal")); /* they were capped by our integrator */
 }
 
 static double noise_of(const simulation *run, const expectation *taken, measurement found) {
@@ -206,16 +211,18 @@ static void note_size(json_t *entry, const simulation *run) {
     const double each = flexy_rest_volume(run->model) / (double)flexy_element_count(run->model);
     json_object_set_new(entry, "h", number_new(pow(each, 1.0 / run->scene->problem.body.dim)));
     json_object_set_new(entry, "unknowns", number_new((double)run->dofs));
+    json_object_set_new(entry, "volume", number_new(flexy_rest_volume(run->model)));
 }
 
-/* An outside solver that gives no counts has done no known work. */
-static void note_work(json_t *entry, const simulation *run) {
+/* From an outside solver, a count of 0 is one that it has not given. */
+static void note_work(json_t *entry, const simulation *run, bool is_outside) {
     const flexy_work *work = &run->work;
+    const uint64_t counts[] = {work->forces, work->iterations, work->factorisations};
+    static const char *const names[] = {"forces", "iterations", "factorisations"};
     json_object_set_new(entry, "seconds", number_new(run->seconds));
-    if (work->forces + work->iterations + work->factorisations > 0)
-        json_object_update_new(entry, json_pack("{sf sf sf}", "forces", (double)work->forces,
-                                                "iterations", (double)work->iterations,
-                                                "factorisations", (double)work->factorisations));
+    for (size_t k = 0; k < sizeof counts / sizeof *counts; k++)
+        if (counts[k] > 0 || !is_outside)
+            json_object_set_new(entry, names[k], number_new((double)counts[k]));
     /* Some integrators take a fixed step only as their longest. */
     const double mean = run->scene->dynamics.end / (double)work->steps;
     if (run->scene->type == DYNAMIC && work->steps > 0 && !(mean > 0.8 * number_at(entry, "step")))
@@ -224,9 +231,11 @@ static void note_work(json_t *entry, const simulation *run) {
 
 static void note_outline(json_t *entry, const simulation *run, pen with) {
     json_t *outline = json_pack("{s[] si}", "series", "dim", run->scene->problem.body.dim);
-    surface b = surface_of(run->model, MOST_COLOURED_CELLS);
-    surface_pose(&b, run->model, flexy_displacement(run->state), 1);
-    if (b.x && magnification_of(run->model, flexy_displacement(run->state)) == 1)
+    const scene *of = run->scene;
+    const double *u = flexy_displacement(run->state);
+    surface b = surface_in_view(of, run->model, MOST_COLOURED_CELLS);
+    surface_pose(&b, run->model, u, view_magnification(of));
+    if (b.x && (view_sets_magnification(of) || magnification_of(run->model, u) == 1))
         picture_edges(outline, &b, with, LINE);
     surface_free(&b);
     json_object_set_new(entry, "outline", outline);
@@ -287,7 +296,9 @@ void results_measure(const json_t *results, json_t *entry, scene *of, const othe
         status = solve(&run, other, &seen, list.count > list.first_extra);
         run.label = NULL;
         json_object_set_new(entry, "warnings", audit_warnings(run.state));
-        note_work(entry, &run);
+        note_work(entry, &run, other != NULL);
+        if (other && run.unknowns > 0) /* its cells may have fewer nodes */
+            json_object_set_new(entry, "unknowns", number_new((double)run.unknowns));
     }
     if (seen.history)
         json_object_set_new(entry, "film", seen.history);

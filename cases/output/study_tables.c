@@ -60,10 +60,7 @@ static double assumed_uncertainty(const study_view *study, const char *quantity)
 static void note_band(json_t *entry, const char *quantity, const curve_trend *trend) {
     const double finest = value_of(trend->finest, quantity);
     const bool is_near = fabs(value_of(entry, quantity) - finest) < fabs(finest);
-    if (!json_object_get(entry, "bands"))
-        json_object_set_new(entry, "bands", json_object());
-    json_object_set_new(json_object_get(entry, "bands"), quantity,
-                        number_new(is_near ? trend->judged.uncertainty : INFINITY));
+    note_in_run(entry, "bands", quantity, is_near ? trend->judged.uncertainty : INFINITY);
 }
 
 static void note_uncertainties(const study_view *study) {
@@ -82,7 +79,7 @@ static void note_uncertainties(const study_view *study) {
 
 /* The band of its curve, but such as leaves four to nine digits; round-off gets two. */
 static double rounding_of(const study_view *study, const json_t *entry, const char *quantity) {
-    const double band = number_at(json_object_get(entry, "bands"), quantity),
+    const double band = noted_in_run(entry, "bands", quantity),
                  size = fabs(value_of(entry, quantity));
     if (size <= noise_in(entry, quantity))
         return size;
@@ -266,7 +263,7 @@ static void add_error_row(json_t *table, const study_view *study, const error_li
         const double order = log(error_of(before, measure) / error) /
                              log(size_along(set, before) / size_along(set, entry));
         const bool is_known =
-            isfinite(order) && !(measure->kind == AGAINST_FINER && error < measure->floor);
+            isfinite(order) && !(error < noted_in_run(entry, "floors", measure->quantity));
         table_extend(table, "%.2e %.2f", error, is_known ? order : NAN);
         has_any |= !isnan(error);
     }

@@ -130,3 +130,10 @@ TEST(modes_are_drawn_at_a_tenth_of_the_bodys_size_under_their_frequencies) {
         ASSERT_BELOW(gap, 1e-4);
     }
 }
+
+TEST(a_views_magnification_moves_the_stills) {
+    solve_scene(FALL, "--set view.magnify=3");
+    const double x = 3 * fallen(0, 2), y = 3 * fallen(1, 2);
+    assert_extent(figure_curve("o/film.csv", 6, ""), (double[]){0.3 + x, y - 0.1, 2 + x, 1.1 + y},
+                  1e-4);
+}
