@@ -1,0 +1,20 @@
+// A lever that tapers from its hub to an eye, with three holes between.
+SetFactory("OpenCASCADE");
+Disk(1) = {0, 0, 0, 1.2};
+Disk(2) = {10, 0, 0, 0.7};
+Point(11) = {0, -0.75, 0}; Point(12) = {10, -0.35, 0}; Point(13) = {10, 0.35, 0}; Point(14) = {0, 0.75, 0};
+Line(11) = {11, 12}; Line(12) = {12, 13}; Line(13) = {13, 14}; Line(14) = {14, 11};
+Curve Loop(11) = {11:14};
+Plane Surface(3) = {11};
+BooleanUnion(4) = {Surface{1}; Delete;}{Surface{2, 3}; Delete;};
+Disk(5) = {0, 0, 0, 0.7};
+Disk(6) = {10, 0, 0, 0.35};
+Disk(7) = {2.6, 0, 0, 0.36};
+Disk(8) = {4.4, 0, 0, 0.31};
+Disk(9) = {6.1, 0, 0, 0.26};
+BooleanDifference(10) = {Surface{4}; Delete;}{Surface{5:9}; Delete;};
+Physical Surface("lever") = {10};
+Physical Curve("hub") = Curve In BoundingBox{-0.71, -0.71, -1, 0.71, 0.71, 1};
+Physical Curve("eye") = Curve In BoundingBox{9.64, -0.36, -1, 10.36, 0.36, 1};
+Mesh.MeshSizeMax = 0.3;
+Mesh.MeshSizeFromCurvature = 12;
