@@ -72,20 +72,22 @@ static void number_by_rows(fx_equations *equations) {
     }
 }
 
-/* Cuthill and McKee's order: breadth first, from the node at which a first such search ended. */
+/* Cuthill and McKee's order: each piece breadth first, from the node at which a first such search
+ * ended. */
 static void number_breadth_first(fx_equations *equations, fx_pool *pool) {
-    const size_t nodes = equations->mesh->nodes;
+    const fx_mesh *mesh = equations->mesh;
     const fx_adjacency *graph = fx_equations_graph(equations, pool);
-    int *queue = FX_TAKE(pool, nodes, int), *met = FX_TAKE(pool, nodes, int);
+    int *queue = FX_TAKE(pool, mesh->nodes, int), *met = FX_TAKE(pool, mesh->nodes, int);
     if (pool->failed)
         return;
-    for (int search = 1; search <= 2; search++) {
-        met[queue[0] = queue[nodes - 1]] = search;
-        for (size_t next = 0, end = 1; next < end; next++) {
-            for (size_t k = graph->start[queue[next]]; k < graph->start[queue[next] + 1]; k++) {
-                if (met[graph->item[k]] != search)
-                    met[queue[end++] = graph->item[k]] = search;
-            }
+    for (const fx_piece *piece = mesh->pieces; piece < mesh->pieces + mesh->piece_count; piece++) {
+        queue[piece->end - 1] = (int)piece->first;
+        for (int search = 1; search <= 2; search++) {
+            met[queue[piece->first] = queue[piece->end - 1]] = search;
+            for (size_t next = piece->first, end = next + 1; next < end; next++)
+                for (size_t k = graph->start[queue[next]]; k < graph->start[queue[next] + 1]; k++)
+                    if (met[graph->item[k]] != search)
+                        met[queue[end++] = graph->item[k]] = search;
         }
     }
     number_in_order(equations, queue);

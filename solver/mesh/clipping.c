@@ -128,7 +128,7 @@ static void cut(clipping *run, simplex piece, int condition) {
 /* How many times each of its axes is divided. */
 static int divisions(const fx_filter *filter, const fx_part *part, const fx_part_map *map,
                      int dim) {
-    static const int FOR_FORMULAS[] = {1, 32, 8, 3}, FOR_CURVES[] = {1, 8, 4, 2};
+    static const int FOR_FORMULAS[] = {1, 32, 8, 3}, FOR_CURVES[] = {1, 8, 8, 3};
     const vector one = fx_mapped(map, (const double[3]){0.11, 0.23, 0.37}),
                  other = fx_mapped(map, (const double[3]){0.61, 0.13, 0.07});
     tensor G[2];
@@ -172,7 +172,8 @@ double fx_clip(fx_clipper *clipper, const fx_part *part) {
     if (left < 0)
         return 0;
     const fx_part_map map = fx_map_of(part);
-    const int n = divisions(clipper->filter, part, &map, dim);
+    const int coarse = divisions(clipper->filter, part, &map, dim),
+              n = coarse > 1 && left < dim ? 2 * coarse : coarse; /* a section has few samples */
     clipping run = {clipper, part};
     run.points = flexy_rule(PIECES[left],
                             left < 3                  ? 6

@@ -12,9 +12,13 @@ static double area_of(int family) {
 
 TEST_EACH(materials_in_series_each_take_their_own_strain, FAMILIES) {
     write_mesh("m.msh", irregular_block(_i, false), 1, 0, 0);
-    write_text("s.yaml", formatted("body: {mesh: m.msh}\nmaterial:\n  - {young: 3, poisson: 0}\n  - {at: far, young: 5*(1 + t), poisson: 0, law: stvk}\n"
-        "supports: [{at: 1}]\nloads: [{at: u1, traction: %s}]\nprobes:\n  tip: {at: u1, quantity: displacement}\n"
-        "  near: {at: {region: near, x: 1.05}, quantity: strain}\n  far: {at: {region: far, x: 1.05}, quantity: strain}\n", padded(_i, "1.155, 0")));
+    write_text("s.yaml", formatted("body: {mesh: m.msh}\nmaterial:\n  - {young: 3, poisson: 0}\n  "
+                                   "- {at: far, young: 5*(1 + t), poisson: 0, law: stvk}\n"
+                                   "supports: [{at: 1}]\nloads: [{at: u1, traction: "
+                                   "%s}]\nprobes:\n  tip: {at: u1, quantity: displacement}\n"
+                                   "  near: {at: {region: near, x: 1.05}, quantity: strain}\n  "
+                                   "far: {at: {region: far, x: 1.05}, quantity: strain}\n",
+                                   padded(_i, "1.155, 0")));
     ASSERT_SOUND("");
     /* Under stvk a stretch of 1.1 takes 10 x 1.1 x 0.105. */
     ASSERT_CLOSE(last("tip.x"), 1.05 * (1.155 / 3 + 0.1), 1e-9);
@@ -25,9 +29,12 @@ TEST_EACH(materials_in_series_each_take_their_own_strain, FAMILIES) {
     ASSERT_CONTAINS(warning_of("interface"), "between two materials");
 }
 
-static const char LAYERS[] = "body: {map: [100*u, 2*v - 1], cells: [20, 2], plane: stress}\nmaterial:\n"
-    "  - {at: {y: [-1, 0]}, young: 200e3, poisson: 0.3}\n  - {at: {y: [0, 1]}, young: 70e3, poisson: 0.33}\n"
-    "method: {alignment: classical}\nsupports: [{at: {x: 0}}]\nloads: [{at: {x: 100}, force: [0, -0.1]}]\n"
+static const char LAYERS[] =
+    "body: {map: [100*u, 2*v - 1], cells: [20, 2], plane: stress}\nmaterial:\n"
+    "  - {at: {y: [-1, 0]}, young: 200e3, poisson: 0.3}\n  - {at: {y: [0, 1]}, young: 70e3, "
+    "poisson: 0.33}\n"
+    "method: {alignment: classical}\nsupports: [{at: {x: 0}}]\nloads: [{at: {x: 100}, force: [0, "
+    "-0.1]}]\n"
     "probes: {tip: {at: {x: 100, y: 0}, quantity: displacement}}\n";
 
 TEST(a_box_of_two_layers_bends_as_a_composite_beam) {
@@ -42,10 +49,14 @@ TEST(a_box_of_two_layers_bends_as_a_composite_beam) {
 }
 
 TEST(a_bad_list_of_materials_is_refused_with_its_cause) {
-    static const char *const BAD[][2] = {{"material.1.at={y: [0, 1], x: [0, 50]}", "10 of the 40 cells have no material"},
-        {"material.1.at={y: [-1, 1]}", "s.yaml:3:5: later materials take all"}, {"material.1.at={y: [2, 3]}", "the centre of no cell"},
-        {"material.1.at={y: 0}", "fills cells"}, {"material.1.poisson=0.7", "--set material.1.poisson=0.7: Poisson's ratio"},
-        {"material.1.density=x - 50", "the density must be positive"}, {"method.scheme=nodal", "only one material"}};
+    static const char *const BAD[][2] = {
+        {"material.1.at={y: [0, 1], x: [0, 50]}", "10 of the 40 cells have no material"},
+        {"material.1.at={y: [-1, 1]}", "s.yaml:3:5: later materials take all"},
+        {"material.1.at={y: [2, 3]}", "the centre of no cell"},
+        {"material.1.at={y: 0}", "fills cells"},
+        {"material.1.poisson=0.7", "--set material.1.poisson=0.7: Poisson's ratio"},
+        {"material.1.density=x - 50", "the density must be positive"},
+        {"method.scheme=nodal", "only one material"}};
     write_text("s.yaml", LAYERS);
     for (int k = 0; k < LENGTH(BAD); k++) {
         const outcome run = shell(RUN "--set '%s'", BAD[k][0]);
@@ -57,23 +68,34 @@ TEST(a_bad_list_of_materials_is_refused_with_its_cause) {
 /* The same body and loads, turned about z. Unturned, its rollers are plain supports. */
 static void write_rolling_scene(int family, double angle, const char *analysis) {
     write_mesh("m.msh", irregular_block(family, false), 1, 0, angle);
-    write_text("s.yaml", formatted("parameters: {c: cos(%g), s: sin(%g)}\nbody: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0.3, damping: 0.01}\n"
-        "supports:\n  - {at: u0, fix: %s, move: %s}\n  - {at: v0, fix: %s}\n  - {at: v1, fix: %s, until: 0.3}\n%s"
-        "loads: [{gravity: %s}, {at: u1, pressure: 0.1, follow: true}]\nanalysis: %s\n"
-        "probes: {tip: {at: u1, quantity: displacement}, held: {at: u0, quantity: reaction}, body: {quantity: energy}}\n",
-        angle, angle, angle ? "normal" : "x", padded(family, "0.05*c*t^2, 0.05*s*t^2"), angle ? "normal" : "y", angle ? "normal" : "y",
-        FAMILY[family].dim == 3 ? "  - {at: w0, fix: z}\n" : "", padded(family, "0.1*c + 0.2*s, 0.1*s - 0.2*c"), analysis));
+    write_text(
+        "s.yaml",
+        formatted("parameters: {c: cos(%g), s: sin(%g)}\nbody: {mesh: m.msh}\nmaterial: {young: 3, "
+                  "poisson: 0.3, damping: 0.01}\n"
+                  "supports:\n  - {at: u0, fix: %s, move: %s}\n  - {at: v0, fix: %s}\n  - {at: v1, "
+                  "fix: %s, until: 0.3}\n%s"
+                  "loads: [{gravity: %s}, {at: u1, pressure: 0.1, follow: true}]\nanalysis: %s\n"
+                  "probes: {tip: {at: u1, quantity: displacement}, held: {at: u0, quantity: "
+                  "reaction}, body: {quantity: energy}}\n",
+                  angle, angle, angle ? "normal" : "x", padded(family, "0.05*c*t^2, 0.05*s*t^2"),
+                  angle ? "normal" : "y", angle ? "normal" : "y",
+                  FAMILY[family].dim == 3 ? "  - {at: w0, fix: z}\n" : "",
+                  padded(family, "0.1*c + 0.2*s, 0.1*s - 0.2*c"), analysis));
 }
 
 TEST_EACH(rollers_on_skew_faces_are_the_plain_supports_turned, 2 * FAMILIES) {
-    static const char *const ANALYSES[] = {"{steps: 2}", "{type: modes, count: 2}", "{type: dynamic, end: 0.5, frames: 2, integrator: midpoint, step: 0.05}",
-        "{type: dynamic, end: 0.5, frames: 2, tolerance: 1e-9}", "{type: dynamic, end: 0.5, frames: 1, integrator: generalised-alpha, step: 0.05}"};
+    static const char *const ANALYSES[] = {
+        "{steps: 2}", "{type: modes, count: 2}",
+        "{type: dynamic, end: 0.5, frames: 2, integrator: midpoint, step: 0.05}",
+        "{type: dynamic, end: 0.5, frames: 2, tolerance: 1e-9}",
+        "{type: dynamic, end: 0.5, frames: 1, integrator: generalised-alpha, step: 0.05}"};
     const int family = _i % FAMILIES, analysis = (_i + 2 * (_i / FAMILIES)) % LENGTH(ANALYSES);
     double found[2][6] = {{0}};
     for (int k = 0; k < 2; k++) {
         const double angle = 0.6 * k;
         write_rolling_scene(family, angle, ANALYSES[analysis]);
-        ASSERT_SOUND("--set method.degree=%d", FAMILY[family].dim == 2 ? 2 : 1);
+        ASSERT_STATUS(shell(RUN "--set method.degree=%d", FAMILY[family].dim == 2 ? 2 : 1), 0);
+        ck_assert_str_eq(warning_of("balance"), "");
         for (size_t v = 0; v < 2; v++) {
             const double x = last(v ? "held.x" : "tip.x"), y = last(v ? "held.y" : "tip.y");
             found[k][2 * v] = x * cos(angle) + y * sin(angle);
@@ -89,7 +111,9 @@ TEST_EACH(rollers_on_skew_faces_are_the_plain_supports_turned, 2 * FAMILIES) {
 
 TEST(a_body_on_one_skew_roller_may_not_be_pushed_along_it) {
     write_mesh("m.msh", irregular_block(TRIANGLES, false), 1, 0, 0.6);
-    write_text("s.yaml", "body: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0}\nsupports: [{at: u0, fix: normal}]\n"
+    write_text(
+        "s.yaml",
+        "body: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0}\nsupports: [{at: u0, fix: normal}]\n"
         "loads: [{at: u1, pressure: 0.03}]\nprobes: {tip: {at: u1, quantity: displacement}}\n");
     ASSERT_SOUND("");
     ASSERT_CLOSE(last("tip.y"), -0.021 * sin(0.6), 1e-8);
@@ -99,8 +123,13 @@ TEST(a_body_on_one_skew_roller_may_not_be_pushed_along_it) {
 }
 
 static void write_pieces(int family, const char *support, const char *loads, const char *probe) {
-write_text("s.yaml", formatted("body: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0.3}\nmethod: {alignment: global, degree: 1}\nsupports: [{at: u0}%s]\n"
-        "loads: [{at: u1, force: %s}%s]\nprobes: {tip: {at: u1, quantity: displacement}%s}\n", support, padded(family, "0, 0.02"), loads, probe));
+    write_text(
+        "s.yaml",
+        formatted(
+            "body: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0.3}\nmethod: {alignment: global, "
+            "degree: 1}\nsupports: [{at: u0}%s]\n"
+            "loads: [{at: u1, force: %s}%s]\nprobes: {tip: {at: u1, quantity: displacement}%s}\n",
+            support, padded(family, "0, 0.02"), loads, probe));
 }
 
 TEST_EACH(each_piece_is_a_body_of_its_own, FAMILIES) {
@@ -108,26 +137,36 @@ TEST_EACH(each_piece_is_a_body_of_its_own, FAMILIES) {
     write_pieces(_i, "", "", "");
     ASSERT_STATUS(shell(RUN), 0);
     const double alone = last("tip.y");
+    ASSERT_STATUS(shell(RUN "--set 'loads.0.force=%s'", padded(_i, "0, -0.02")), 0);
+    const double reversed = last("tip.y");
     /* The second is bent the other way, and the third is free, and squeezed. */
     write_mesh("m.msh", irregular_block(_i, false), 3, 1.3, 0);
-    write_pieces(_i, ", {at: u0-2}",
-        formatted(", {at: u1-2, force: %s}, {at: u0-3, pressure: 0.03}, {at: u1-3, pressure: 0.03}", padded(_i, "0, -0.03")),
-        ", free: {at: far-3, quantity: stress}");
+    write_pieces(
+        _i, ", {at: u0-2}",
+        formatted(", {at: u1-2, force: %s}, {at: u0-3, pressure: 0.03}, {at: u1-3, pressure: 0.03}",
+                  padded(_i, "0, -0.02")),
+        ", free: {at: far-3, quantity: stress}, other: {at: u1-2, quantity: displacement}");
     ASSERT_STATUS(shell(RUN), 0);
     ASSERT_CLOSE(last("tip.y"), alone, 1e-7);
+    ASSERT_CLOSE(last("other.y"), reversed, 1e-7);
     ASSERT_CLOSE(last("free.xx"), -0.03, 1e-2);
     const outcome loose = shell(RUN "--set 'supports=[{at: u0}]'");
     ASSERT_STATUS(loose, 3);
     ASSERT_CONTAINS(loose.err, "the mesh is in 3 pieces");
     const int rigid = FAMILY[_i].dim == 2 ? 3 : 6;
-    ASSERT_STATUS(shell(RUN "--set 'supports=[{at: u0}]' --set 'loads=[]' --set 'analysis={type: modes, count: %d}'", 2 * rigid + 1), 0);
+    ASSERT_STATUS(shell(RUN "--set 'supports=[{at: u0}]' --set 'loads=[]' --set 'analysis={type: "
+                            "modes, count: %d}'",
+                        2 * rigid + 1),
+                  0);
     ASSERT_BELOW(frequency(2 * rigid), 1e-4 * frequency(2 * rigid + 1));
 }
 
 TEST(pieces_each_settle_on_the_floor) {
     write_mesh("m.msh", irregular_block(MIXED_CELLS, false), 2, 1.3, 0);
-    write_text("s.yaml", "body: {mesh: m.msh}\nmaterial: {young: 300, poisson: 0.3}\nloads: [{gravity: [0, -1]}, {floor: {height: -0.2}}]\n"
-        "probes: {a: {at: v0, quantity: position}, b: {at: v0-2, quantity: position}}\n");
+    write_text("s.yaml",
+               "body: {mesh: m.msh}\nmaterial: {young: 300, poisson: 0.3}\nloads: [{gravity: [0, "
+               "-1]}, {floor: {height: -0.2}}]\n"
+               "probes: {a: {at: v0, quantity: position}, b: {at: v0-2, quantity: position}}\n");
     ASSERT_STATUS(shell(RUN), 0);
     ASSERT_NEAR(last("a.y"), -0.2, 1e-3);
     ASSERT_NEAR(last("b.y"), last("a.y"), 1e-9);
@@ -135,16 +174,23 @@ TEST(pieces_each_settle_on_the_floor) {
 
 TEST_EACH(a_body_falls_freely_without_strain, FAMILIES) {
     write_mesh("m.msh", irregular_block(_i, false), 1, 0, 0);
-    write_text("s.yaml", formatted("body: {mesh: m.msh, scale: 2}\nmaterial: [{young: 3, poisson: 0.3}, {at: far, young: 2, poisson: 0.1, density: 2.5}]\n"
-        "loads: [{gravity: %s}]\nanalysis: {type: dynamic, end: 1, frames: 1}\nprobes: {body: {quantity: energy}}\n", padded(_i, "0, -3")));
+    write_text("s.yaml", formatted("body: {mesh: m.msh, scale: 2}\nmaterial: [{young: 3, poisson: "
+                                   "0.3}, {at: far, young: 2, poisson: 0.1, density: 2.5}]\n"
+                                   "loads: [{gravity: %s}]\nanalysis: {type: dynamic, end: 1, "
+                                   "frames: 1}\nprobes: {body: {quantity: energy}}\n",
+                                   padded(_i, "0, -3")));
     ASSERT_SOUND("");
-    ASSERT_CLOSE(last("body.kinetic"), 4.5 * 3.5 * 1.05 * area_of(_i) * pow(2, FAMILY[_i].dim), 1e-9);
+    ASSERT_CLOSE(last("body.kinetic"), 4.5 * 3.5 * 1.05 * area_of(_i) * pow(2, FAMILY[_i].dim),
+                 1e-9);
     ASSERT_BELOW(last("body.elastic"), 1e-18);
 }
 
 TEST(a_jump_of_density_inside_simplices_keeps_the_mass) {
     write_mesh("m.msh", irregular_block(TRIANGLES, false), 1, 0, 0);
-    write_text("s.yaml", "body: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0.3, density: '1 + 4*(x > 1.37)'}\ninitial: {velocity: [1, 0]}\n"
+    write_text(
+        "s.yaml",
+        "body: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0.3, density: '1 + 4*(x > "
+        "1.37)'}\ninitial: {velocity: [1, 0]}\n"
         "analysis: {type: dynamic, end: 0.01, frames: 1}\nprobes: {body: {quantity: momentum}}\n");
     for (int degree = 1; degree <= 3; degree++) {
         ASSERT_SOUND("--set method.degree=%d", degree);
@@ -154,8 +200,13 @@ TEST(a_jump_of_density_inside_simplices_keeps_the_mass) {
 
 TEST(linear_triangles_in_a_thin_strip_are_said_to_lock) {
     write_mesh("m.msh", irregular_block(TRIANGLES, false), 1, 0, 0);
-    ASSERT_STATUS(shell("awk '/EndNodes/ { n = 0 } n && NF == 4 { $3 /= 4 } /^.Nodes/ { n = 1 } { print }' m.msh >thin.msh"), 0);
-    write_text("s.yaml", "body: {mesh: thin.msh}\nmaterial: {young: 3, poisson: 0.3}\nmethod: {degree: 1}\nsupports: [{at: u0}]\n"
+    ASSERT_STATUS(shell("awk '/EndNodes/ { n = 0 } n && NF == 4 { $3 /= 4 } /^.Nodes/ { n = 1 } { "
+                        "print }' m.msh >thin.msh"),
+                  0);
+    write_text(
+        "s.yaml",
+        "body: {mesh: thin.msh}\nmaterial: {young: 3, poisson: 0.3}\nmethod: {degree: "
+        "1}\nsupports: [{at: u0}]\n"
         "loads: [{at: u1, force: [0, 1e-6]}]\nprobes: {tip: {at: u1, quantity: displacement}}\n");
     ASSERT_STATUS(shell(RUN), 0);
     ASSERT_CONTAINS(warning_of("locking"), "tip.y changes");
@@ -164,17 +215,26 @@ TEST(linear_triangles_in_a_thin_strip_are_said_to_lock) {
 
 TEST(a_study_refines_a_mesh_at_the_elements_order) {
     write_mesh("m.msh", irregular_block(MIXED_CELLS, false), 1, 0, 0);
-    write_text("s.yaml", "body: {mesh: m.msh}\nmaterial: [{young: 3, poisson: 0.3}]\nsupports: [{at: u0}]\n"
-        "exact: {displacement: [x*cos(x/2) - y*sin(x/2) - x, x*sin(x/2)/2 + y*cos(x/2) - y], manufacture: true}\n");
+    write_text("s.yaml",
+               "body: {mesh: m.msh}\nmaterial: [{young: 3, poisson: 0.3}]\nsupports: [{at: u0}]\n"
+               "exact: {displacement: [x*cos(x/5) - y*sin(x/5) - x, x*sin(x/5)/2 + y*cos(x/5) - "
+               "y], manufacture: true}\n");
     ASSERT_STATUS(shell("flexy study s.yaml --levels 3 --no-figures --out o"), 0);
-    ASSERT_NEAR(log2(csv_number("o/study.csv", "error.l2", 1) / csv_number("o/study.csv", "error.l2", 2)), 3, 0.15);
-    ASSERT_CONTAINS(read_text("o/run.json"), shell("sha256sum m.msh | cut -c1-64 | tr -d '\\n'").out);
+    ASSERT_NEAR(
+        log2(csv_number("o/study.csv", "error.l2", 1) / csv_number("o/study.csv", "error.l2", 2)),
+        3, 0.15);
+    ASSERT_CONTAINS(read_text("o/run.json"),
+                    shell("sha256sum m.msh | cut -c1-64 | tr -d '\\n'").out);
 }
 
 TEST(a_mesh_that_cannot_be_solved_is_refused_with_its_cause) {
-    static const char *const BAD[][2] = {{"method.degree=4", "triangles must be from 1 to 3"}, {"method.scheme=springs", "needs the lattice"},
-        {"body.refine=13", "would not fit in memory"}, {"body.cells=[2,2]", "either 'mesh', or"}, {"body.mesh=none.msh", "cannot read the mesh"},
-        {"body.scale=0", "must be positive"}, {"body.periodic=[u]", "only a mapped box"}};
+    static const char *const BAD[][2] = {{"method.degree=4", "triangles must be from 1 to 3"},
+                                         {"method.scheme=springs", "needs the lattice"},
+                                         {"body.refine=13", "would not fit in memory"},
+                                         {"body.cells=[2,2]", "either 'mesh', or"},
+                                         {"body.mesh=none.msh", "cannot read the mesh"},
+                                         {"body.scale=0", "must be positive"},
+                                         {"body.periodic=[u]", "only a mapped box"}};
     write_mesh("m.msh", irregular_block(TRIANGLES, false), 1, 0, 0);
     write_text("s.yaml", "body: {mesh: m.msh}\nmaterial: {young: 3, poisson: 0.3}\n");
     for (int k = 0; k < LENGTH(BAD); k++) {

@@ -13,6 +13,12 @@ static double depth_of(int body) {
     return dim_of(body) == 3 ? 0.7 : 1;
 }
 
+/* A plane's trace is curved in a cell that is no parallelogram, and is followed by a broken line.
+ */
+static double cut_tolerance(int body, double least) {
+    return body < FAMILIES && FAMILY[body].simplices < 1 ? 1e-4 : least;
+}
+
 static const char *along_y(int body, const char *size) {
     return formatted("[0, %s%s]", size, dim_of(body) == 3 ? ", 0" : "");
 }
@@ -20,66 +26,95 @@ static const char *along_y(int body, const char *size) {
 static void write_scene(int body, const char *rest) {
     if (body < FAMILIES)
         write_mesh("m.msh", irregular_block(body, false), 1, 0, 0);
-    const char *shape = body < FAMILIES ? "mesh: m.msh" : dim_of(body) == 2 ? "map: [2.1*u, 0.9*v], cells: [4, 2]" : "map: [2.1*u, 0.9*v, 0.7*w], cells: [4, 2, 2]";
-    write_text("s.yaml", formatted("body: {%s}\nmaterial: {young: 7, poisson: 0, density: 1.3}\nmethod: {alignment: classical}\n%s\n", shape, rest));
+    const char *shape = body < FAMILIES     ? "mesh: m.msh"
+                        : dim_of(body) == 2 ? "map: [2.1*u, 0.9*v], cells: [4, 2]"
+                                            : "map: [2.1*u, 0.9*v, 0.7*w], cells: [4, 2, 2]";
+    write_text("s.yaml", formatted("body: {%s}\nmaterial: {young: 7, poisson: 0, density: "
+                                   "1.3}\nmethod: {alignment: classical}\n%s\n",
+                                   shape, rest));
 }
 
 /* The clamp's force along y, and where the load's centre lies along x, from its couple. */
 static void assert_carries(int body, const char *load, double total, double centre, double share) {
-    write_scene(body, formatted("supports: [{at: {x: 0}, fix: y}, {at: {x: 0, y: 0}}, {at: {x: 0, y: 0.9}, fix: x}]\nloads: [%s]\n"
-                                "probes: {all: {at: {x: 0}, quantity: reaction}, top: {at: {x: 0, y: 0.9}, quantity: reaction}}", load));
+    write_scene(body, formatted("supports: [{at: {x: 0}, fix: y}, {at: {x: 0, y: 0}}, {at: {x: 0, "
+                                "y: 0.9}, fix: x}]\nloads: [%s]\n"
+                                "probes: {all: {at: {x: 0}, quantity: reaction}, top: {at: {x: 0, "
+                                "y: 0.9}, quantity: reaction}}",
+                                load));
     ASSERT_STATUS(shell(RUN), 0);
+    share = fmax(share, cut_tolerance(body, 0));
     ASSERT_CLOSE(last("all.y"), -total, share);
     ASSERT_CLOSE(last("top.x") * 0.9, total * centre, share);
 }
 
 TEST_EACH(a_load_keeps_its_total_where_its_place_cuts_through_cells, BODIES) {
     const double depth = depth_of(_i);
-    assert_carries(_i, formatted("{at: {y: 0.9, x: [0.31, 1.37]}, traction: %s}", along_y(_i, "0.02")), 0.02 * 1.06 * depth, 0.84, 1e-9);
-    assert_carries(_i, "{at: {y: 0.9, x: [1.61, 1.66]}, pressure: 0.03}", -0.03 * 0.05 * depth, 1.635, 1e-9);
-    assert_carries(_i, formatted("{at: {x: [1.2, 9]}, gravity: %s}", along_y(_i, "0.02")), 0.02 * 1.3 * 0.9 * 0.9 * depth, 1.65, 1e-9);
-    assert_carries(_i, formatted("{at: {x: 1.37}, force: %s}", along_y(_i, "0.02")), 0.02, 1.37, 1e-5);
-    assert_carries(_i, formatted("{at: {x: 1.37, y: 0.2%s}, force: %s}", dim_of(_i) == 3 ? ", z: 0.11" : "", along_y(_i, "0.02")), 0.02, 1.37, 1e-9);
+    assert_carries(_i,
+                   formatted("{at: {y: 0.9, x: [0.31, 1.37]}, traction: %s}", along_y(_i, "0.02")),
+                   0.02 * 1.06 * depth, 0.84, 1e-9);
+    assert_carries(_i, "{at: {y: 0.9, x: [1.61, 1.66]}, pressure: 0.03}", -0.03 * 0.05 * depth,
+                   1.635, 1e-9);
+    assert_carries(_i, formatted("{at: {x: [1.2, 9]}, gravity: %s}", along_y(_i, "0.02")),
+                   0.02 * 1.3 * 0.9 * 0.9 * depth, 1.65, 1e-9);
+    assert_carries(_i, formatted("{at: {x: 1.37}, force: %s}", along_y(_i, "0.02")), 0.02, 1.37,
+                   1e-5);
+    assert_carries(_i,
+                   formatted("{at: {x: 1.37, y: 0.2%s}, force: %s}",
+                             dim_of(_i) == 3 ? ", z: 0.11" : "", along_y(_i, "0.02")),
+                   0.02, 1.37, 1e-9);
 }
 
 TEST_EACH(a_formula_selects_a_patch, BODIES) {
     const bool is_solid = dim_of(_i) == 3;
     const char *disc = is_solid ? "(x - 1.3)^2 + (z - 0.36)^2 < 0.3^2" : "abs(x - 1.3) < 0.3";
     const double area = is_solid ? M_PI * 0.09 : 0.6;
-    assert_carries(_i, formatted("{at: {y: 0.9, where: '%s'}, pressure: 0.03}", disc), -0.03 * area, 1.3, is_solid ? 1e-2 : 1e-6);
-    assert_carries(_i, formatted("{at: {y: 0.9}, pressure: '0.03*(%s)', resolution: 40}", disc), -0.03 * area, 1.3, 1e-4);
-    assert_carries(_i, formatted("{at: {where: 'x > 2.0999'}, traction: %s}", along_y(_i, "0.02")), 0.02 * 0.9 * depth_of(_i), 2.1, 1e-3);
+    assert_carries(_i, formatted("{at: {y: 0.9, where: '%s'}, pressure: 0.03}", disc), -0.03 * area,
+                   1.3, is_solid ? 1e-2 : 1e-6);
+    assert_carries(_i, formatted("{at: {y: 0.9}, pressure: '0.03*(%s)', resolution: 40}", disc),
+                   -0.03 * area, 1.3, 1e-4);
+    assert_carries(_i, formatted("{at: {where: 'x > 2.0999'}, traction: %s}", along_y(_i, "0.02")),
+                   0.02 * 0.9 * depth_of(_i), 2.1, 1e-3);
 }
 
 TEST_EACH(a_following_pressure_on_part_of_a_facet_is_the_dead_one_at_first, BODIES) {
-    assert_carries(_i, "{at: {y: 0.9, x: [0.31, 1.37]}, pressure: 1e-7, follow: true}", -1e-7 * 1.06 * depth_of(_i), 0.84, 1e-4);
+    assert_carries(_i, "{at: {y: 0.9, x: [0.31, 1.37]}, pressure: 1e-7, follow: true}",
+                   -1e-7 * 1.06 * depth_of(_i), 0.84, 1e-4);
 }
 
-/* Under its weight along x, the block's displacement is quadratic, which its elements hold exactly. */
+/* Under its weight along x, the block's displacement is quadratic, which its elements hold exactly.
+ */
 static double sag(double x) {
     return 1.3 * 0.1 / 7 * (2.1 * x - x * x / 2);
 }
 
 TEST_EACH(a_probe_may_lie_anywhere, BODIES) {
     const bool is_solid = dim_of(_i) == 3;
-    write_scene(_i, formatted("supports: [{at: {x: [-0.01, 0.01]}}]\nloads: [{gravity: [0.1, 0%s]}]\nprobes:\n"
-        "  point: {at: {x: 1.37, y: 0.2%s}, quantity: displacement}\n  section: {at: {x: 0.77}, quantity: von_mises}\n"
-        "  line: {at: {x: 0.77, y: 0.31}, quantity: stress}\n  slab: {at: {x: [0.3, 1.9]}, quantity: stress}\n"
-        "  side: {at: {region: boundary, y: 0, x: [1, 3]}, quantity: position}\n  typed: {at: {x: 2.1001, y: 0.5%s}, quantity: displacement}",
-        is_solid ? ", 0" : "", is_solid ? ", z: 0.6" : "", is_solid ? ", z: 0.6" : ""));
+    write_scene(
+        _i,
+        formatted("supports: [{at: {x: [-0.01, 0.01]}}]\nloads: [{gravity: [0.1, 0%s]}]\nprobes:\n"
+                  "  point: {at: {x: 1.37, y: 0.2%s}, quantity: displacement}\n  section: {at: {x: "
+                  "0.77}, quantity: von_mises}\n"
+                  "  line: {at: {x: 0.77, y: 0.31}, quantity: stress}\n  slab: {at: {x: [0.3, "
+                  "1.9]}, quantity: stress}\n"
+                  "  side: {at: {region: boundary, y: 0, x: [1, 3]}, quantity: position}\n  typed: "
+                  "{at: {x: 2.1001, y: 0.5%s}, quantity: displacement}",
+                  is_solid ? ", 0" : "", is_solid ? ", z: 0.6" : "", is_solid ? ", z: 0.6" : ""));
     ASSERT_SOUND("--set method.degree=3");
     ASSERT_CLOSE(last("point.x"), sag(1.37), 1e-9);
-    ASSERT_CLOSE(last("section.value"), 0.13 * (2.1 - 0.77), 1e-5);
-    ASSERT_CLOSE(last("line.xx"), 0.13 * (2.1 - 0.77), 1e-5);
-    ASSERT_CLOSE(last("slab.xx"), 0.13 * (2.1 - 1.1), 1e-9);
-    ASSERT_CLOSE(last("side.x"), 1.55 + (sag(1) + 4 * sag(1.55) + sag(2.1)) / 6, 1e-9);
+    ASSERT_CLOSE(last("section.value"), 0.13 * (2.1 - 0.77), cut_tolerance(_i, 1e-5));
+    ASSERT_CLOSE(last("line.xx"), 0.13 * (2.1 - 0.77), cut_tolerance(_i, 1e-5));
+    ASSERT_CLOSE(last("slab.xx"), 0.13 * (2.1 - 1.1), cut_tolerance(_i, 1e-9));
+    ASSERT_CLOSE(last("side.x"), 1.55 + (sag(1) + 4 * sag(1.55) + sag(2.1)) / 6,
+                 cut_tolerance(_i, 1e-9));
     ASSERT_CLOSE(last("typed.x"), sag(2.1), 1e-9);
 }
 
 TEST(box_coordinates_take_ranges_and_mix_with_rest_ones) {
-    assert_carries(FAMILIES, "{at: {v: 1, u: [0.1, 0.6]}, pressure: 0.03}", -0.03 * 1.05, 0.735, 1e-9);
+    assert_carries(FAMILIES, "{at: {v: 1, u: [0.1, 0.6]}, pressure: 0.03}", -0.03 * 1.05, 0.735,
+                   1e-9);
     write_scene(FAMILIES, "supports: [{at: {u: 0}}]\nloads: [{gravity: [0.1, 0]}]\n"
-        "probes: {a: {at: {u: 0.37, y: 0.2}, quantity: position}, b: {at: {u: 0.37, y: [0.1, 0.4]}, quantity: position}}");
+                          "probes: {a: {at: {u: 0.37, y: 0.2}, quantity: position}, b: {at: {u: "
+                          "0.37, y: [0.1, 0.4]}, quantity: position}}");
     ASSERT_SOUND("");
     ASSERT_CLOSE(last("a.x"), 0.777 + sag(0.777), 1e-9);
     ASSERT_NEAR(last("a.y"), 0.2, 1e-5);
@@ -87,8 +122,10 @@ TEST(box_coordinates_take_ranges_and_mix_with_rest_ones) {
 }
 
 TEST(a_probe_on_a_curved_face_takes_the_nearest_point) {
-    write_text("s.yaml", "body: {map: [(1 + u)*cos(1.5*v), (1 + u)*sin(1.5*v)], cells: [2, 4]}\nmaterial: {young: 1, poisson: 0.3}\nmethod: {degree: 1}\n"
-        "parameters: {r: 2}\nsupports: [{at: {y: 0}}]\nprobes: {p: {at: {x: r*cos(0.5625), y: r*sin(0.5625)}, quantity: position}}\n");
+    write_text("s.yaml", "body: {map: [(1 + u)*cos(1.5*v), (1 + u)*sin(1.5*v)], cells: [2, "
+                         "4]}\nmaterial: {young: 1, poisson: 0.3}\nmethod: {degree: 1}\n"
+                         "parameters: {r: 2}\nsupports: [{at: {y: 0}}]\nprobes: {p: {at: {x: "
+                         "r*cos(0.5625), y: r*sin(0.5625)}, quantity: position}}\n");
     ASSERT_SOUND("");
     ASSERT_CLOSE(hypot(last("p.x"), last("p.y")), 2 * cos(0.1875), 1e-12);
     const outcome far = shell(RUN "--set r=2.1");
@@ -98,8 +135,10 @@ TEST(a_probe_on_a_curved_face_takes_the_nearest_point) {
 
 TEST(a_bad_place_is_refused_with_its_cause) {
     static const char *const BAD[][2] = {
-        {"supports: [{at: root}]", "s.yaml:4:17: there is no region 'root'; the mesh has boundary, u0, u1"},
-        {"supports: [{at: {x: 3}}]", "selects no node; the body has x from 0 to 2.1, y from 0 to 0.9"},
+        {"supports: [{at: root}]",
+         "s.yaml:4:17: there is no region 'root'; the mesh has boundary, u0, u1"},
+        {"supports: [{at: {x: 3}}]",
+         "selects no node; the body has x from 0 to 2.1, y from 0 to 0.9"},
         {"supports: [{at: {x: 0.77}}]", "x = 0.77 cuts through cells"},
         {"supports: [{at: {x: 0.77, y: 0.3}}]", "the nearest is at"},
         {"supports: [{at: {u: 0}}]", "only a mapped box"},

@@ -15,12 +15,14 @@ static void write_deck(const sample *body) {
     fputs("*NODE, NSET=NALL\n", out);
     for (size_t node = 0; node < body->nodes; node++) {
         const flexy_point point = flexy_node_point(body->model, node);
-        fprintf(out, "%zu, %.12f, %.12f, %.12f\n", node + 1, point.rest[0], point.rest[1], point.rest[2]);
+        fprintf(out, "%zu, %.12f, %.12f, %.12f\n", node + 1, point.rest[0], point.rest[1],
+                point.rest[2]);
     }
     for (size_t element = 0; element < flexy_element_count(body->model); element++) {
         size_t nodes[LENGTH(C3D10)];
         flexy_element_nodes(body->model, element, NULL, nodes);
-        fprintf(out, "*ELEMENT, TYPE=C3D10, ELSET=E%zu\n%zu", flexy_element_material(body->model, element), element + 1);
+        fprintf(out, "*ELEMENT, TYPE=C3D10, ELSET=E%zu\n%zu",
+                flexy_element_material(body->model, element), element + 1);
         for (int n = 0; n < LENGTH(C3D10); n++)
             fprintf(out, ", %zu", nodes[C3D10[n]] + 1);
         fputc('\n', out);
@@ -31,9 +33,15 @@ static void write_deck(const sample *body) {
             fprintf(out, "%zu, 1, 3\n", node + 1);
     for (size_t m = 0; m < 2; m++) {
         const flexy_material *own = flexy_model_material(body->model, m);
-        fprintf(out, "*MATERIAL, NAME=M%zu\n*ELASTIC\n%f, %f\n*DENSITY\n%f\n*SOLID SECTION, ELSET=E%zu, MATERIAL=M%zu\n", m, own->young, own->poisson, own->density, m, m);
+        fprintf(out,
+                "*MATERIAL, NAME=M%zu\n*ELASTIC\n%f, %f\n*DENSITY\n%f\n*SOLID SECTION, ELSET=E%zu, "
+                "MATERIAL=M%zu\n",
+                m, own->young, own->poisson, own->density, m, m);
     }
-    fputs("*STEP, NLGEOM\n*CONTROLS, PARAMETERS=FIELD\n1e-9, 1e-9\n*STATIC\n0.5, 1\n*DLOAD\nE0, GRAV, 0.7, 0, -0.6, 0.8\nE1, GRAV, 0.7, 0, -0.6, 0.8\n*NODE PRINT, NSET=NALL, FREQUENCY=99\nU\n*END STEP\n", out);
+    fputs("*STEP, NLGEOM\n*CONTROLS, PARAMETERS=FIELD\n1e-9, 1e-9\n*STATIC\n0.5, 1\n*DLOAD\nE0, "
+          "GRAV, 0.7, 0, -0.6, 0.8\nE1, GRAV, 0.7, 0, -0.6, 0.8\n*NODE PRINT, NSET=NALL, "
+          "FREQUENCY=99\nU\n*END STEP\n",
+          out);
     fclose(out);
 }
 
@@ -47,7 +55,8 @@ TEST(calculix_finds_the_same_large_displacement) {
     problem.material.law = flexy_law_named("stvk");
     flexy_material materials[2] = {problem.material, problem.material};
     materials[0].young = 210;
-    materials[1] = (flexy_material){problem.material.law, 70, 0.37, 1.9, .young_factor = {{1}}, {{1}}, &FAR};
+    materials[1] =
+        (flexy_material){problem.material.law, 70, 0.37, 1.9, .young_factor = {{1}}, {{1}}, &FAR};
     problem.materials = materials;
     problem.material_count = 2;
     problem.body = (flexy_body){3, .mesh = irregular_block(TETRAHEDRA, false)};
@@ -66,6 +75,7 @@ TEST(calculix_finds_the_same_large_displacement) {
         u[dof] = strtod(text, &text);
     const double largest = largest_gap(body.dofs, u, NULL);
     ck_assert(largest > 0.2);
-    ASSERT_BELOW(largest_gap(body.dofs, u, flexy_displacement(body.state)), 1e-6 * largest); /* it prints seven digits */
+    ASSERT_BELOW(largest_gap(body.dofs, u, flexy_displacement(body.state)),
+                 1e-6 * largest); /* it prints seven digits */
     sample_free(&body);
 }

@@ -14,7 +14,9 @@ static void ripple(const flexy_point *point, const void *context, double value[3
 
 /* Tests 0 to 14 are each family at degrees 1 to 3. */
 static flexy_problem two_materials(int test, const char *law, const char *alignment) {
-    static const flexy_load LOADS[] = {{FLEXY_FOLLOWING_PRESSURE, .value = {.function = ripple}, &TOP}, {FLEXY_WIND, .value = {{0.2, -0.1, 0.05}}}};
+    static const flexy_load LOADS[] = {
+        {FLEXY_FOLLOWING_PRESSURE, .value = {.function = ripple}, &TOP},
+        {FLEXY_WIND, .value = {{0.2, -0.1, 0.05}}}};
     flexy_problem problem = flexy_problem_defaults();
     flexy_material *materials = kept_memory(2 * sizeof *materials);
     materials[0] = materials[1] = problem.material;
@@ -42,13 +44,18 @@ static flexy_problem varied_problem(int test) {
 TEST_EACH(the_tangent_is_the_forces_derivative, 3 * FAMILIES) {
     const flexy_problem problem = varied_problem(_i);
     sample body = sample_new(&problem);
-    ASSERT_BELOW(tangent_gap(&body, sample_turned(&body, random_rotation(body.dim), sample_noise(&body, 0.002)), sample_noise(&body, 0.1)), 1e-6);
+    ASSERT_BELOW(
+        tangent_gap(&body,
+                    sample_turned(&body, random_rotation(body.dim), sample_noise(&body, 0.002)),
+                    sample_noise(&body, 0.1)),
+        1e-6);
     sample_free(&body);
 }
 
 static void evaluate(sample *body, const double *const nodal[3], double *found[2], double *energy) {
     found[0] = sample_force(body, nodal[0], nodal[1]);
-    ASSERT_OK(flexy_force_variation(body->state, nodal[2], 0.9, 0.4, found[1] = sample_vector(body), &error));
+    ASSERT_OK(flexy_force_variation(body->state, nodal[2], 0.9, 0.4, found[1] = sample_vector(body),
+                                    &error));
     *energy = sample_probe(body, FLEXY_ENERGY, NULL).m[0][1];
 }
 
@@ -56,7 +63,9 @@ TEST_EACH(every_back_end_agrees_with_the_scalar_one, 3 * FAMILIES) {
     const flexy_problem problem = varied_problem(_i);
     setenv("FLEXY_PATH", "scalar", 1);
     sample oracle = sample_new(&problem);
-    const double *const nodal[3] = {sample_turned(&oracle, random_rotation(oracle.dim), sample_noise(&oracle, 0.002)), sample_noise(&oracle, 0.1), sample_noise(&oracle, 1)};
+    const double *const nodal[3] = {
+        sample_turned(&oracle, random_rotation(oracle.dim), sample_noise(&oracle, 0.002)),
+        sample_noise(&oracle, 0.1), sample_noise(&oracle, 1)};
     double *expected[2], *found[2], energy[2];
     evaluate(&oracle, nodal, expected, &energy[0]);
     for (int rank = 0; flexy_backend_offered(rank + 1); rank++) {
@@ -64,7 +73,8 @@ TEST_EACH(every_back_end_agrees_with_the_scalar_one, 3 * FAMILIES) {
         sample body = sample_new(&problem);
         evaluate(&body, nodal, found, &energy[1]);
         for (int k = 0; k < 2; k++)
-            ASSERT_BELOW(largest_gap(body.dofs, found[k], expected[k]), 1e-11 * largest_gap(body.dofs, expected[k], NULL));
+            ASSERT_BELOW(largest_gap(body.dofs, found[k], expected[k]),
+                         1e-11 * largest_gap(body.dofs, expected[k], NULL));
         ASSERT_NEAR(energy[1], energy[0], 1e-10 * energy[0]);
         sample_free(&body);
     }
@@ -84,8 +94,10 @@ TEST_EACH(the_masses_are_positive_and_sum_to_the_bodys, 3 * FAMILIES) {
     }
     const double depth = body.dim == 3 ? 0.7 : 1;
     ASSERT_NEAR(mass, 1.05 * 0.9 * depth * (1 + 3.1), 1e-12);
-    ASSERT_NEAR(sample_probe(&body, FLEXY_CENTRE, NULL).m[0][0], (0.525 + 3.1 * 1.575) / 4.1, 1e-12);
-    ASSERT_NEAR(flexy_boundary_area(body.model), 2 * 3.0 * depth + (body.dim == 3) * 2 * 2.1 * 0.9, 1e-12);
+    ASSERT_NEAR(sample_probe(&body, FLEXY_CENTRE, NULL).m[0][0], (0.525 + 3.1 * 1.575) / 4.1,
+                1e-12);
+    ASSERT_NEAR(flexy_boundary_area(body.model), 2 * 3.0 * depth + (body.dim == 3) * 2 * 2.1 * 0.9,
+                1e-12);
     sample_free(&body);
 }
 
@@ -120,7 +132,8 @@ TEST_EACH(the_locator_finds_a_point_within_its_element, FAMILIES) {
     sample body = sample_new(&problem);
     flexy_locator *locator = flexy_locator_new(body.model);
     for (int trial = 0; trial < 50; trial++) {
-        const double X[3] = {random_between(0.2, 2.1), random_between(0.2, 0.9), body.dim == 3 ? random_between(0.2, 0.7) : 0};
+        const double X[3] = {random_between(0.2, 2.1), random_between(0.2, 0.9),
+                             body.dim == 3 ? random_between(0.2, 0.7) : 0};
         size_t element, nodes[FLEXY_MAX_NODES];
         double at[3], N[FLEXY_MAX_NODES], x = 0;
         ASSERT_BELOW(flexy_locate(locator, X, &element, at), 1e-11);
@@ -129,7 +142,8 @@ TEST_EACH(the_locator_finds_a_point_within_its_element, FAMILIES) {
             x += N[n] * flexy_node_point(body.model, nodes[n]).rest[0];
         ASSERT_NEAR(x, X[0], 1e-11);
     }
-    ck_assert(isinf(flexy_locate(locator, (const double[3]){9, 0, 0}, &(size_t){0}, (double[3]){0})));
+    ck_assert(
+        isinf(flexy_locate(locator, (const double[3]){9, 0, 0}, &(size_t){0}, (double[3]){0})));
     flexy_locator_free(locator);
     sample_free(&body);
 }

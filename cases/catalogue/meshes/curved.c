@@ -132,10 +132,10 @@ void curved_boundaries(case_run *t) {
         for (int k = is_solid; k < 2 && e.degree <= 3 && e.family != &FAMILY[MIXED_CELLS]; k++) {
             case_part(t, !is_solid && e.degree == 2 ? ALWAYS : UNLESS_QUICK);
             refinement_result found[2];
-            run_mesh_study(
-                t, &on[k],
-                (mesh_study){e, is_solid ? 1 : 3, is_solid && e.degree == 3 ? 2 : 3, k ? tube_error : hole_error},
-                found);
+            run_mesh_study(t, &on[k],
+                           (mesh_study){e, is_solid ? 1 : 3, is_solid && e.degree == 3 ? 2 : 3,
+                                        k ? tube_error : hole_error},
+                           found);
             check_order(t, TEXT("%s.%s.%d", k ? "tube" : "hole", e.family->name, e.degree),
                         found[0], e.degree + 1, e.degree + 1.5,
                         "isoparametric elements follow a curve to the order of their degree");

@@ -78,10 +78,13 @@ void lumped_frequencies(case_run *t) {
             continue;
         case_part(t, e.family->dim == 2 ? ALWAYS : UNLESS_QUICK);
         refinement_result found[2];
-        run_mesh_study(
-            t, &on,
-            (mesh_study){e, e.family->dim == 3 ? 0 : is_simplex ? 4 : 1, 3, frequency_error},
-            found);
+        run_mesh_study(t, &on,
+                       (mesh_study){e,
+                                    e.family->dim == 3 ? 0
+                                    : is_simplex       ? 4
+                                                       : 1,
+                                    3, frequency_error},
+                       found);
         const int order = is_simplex ? 2 : 2 * e.degree;
         check_order(t, TEXT("frequency.%s.%d", e.family->name, e.degree), found[0], order,
                     order + 0.5,
