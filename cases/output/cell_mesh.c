@@ -95,7 +95,8 @@ cell_mesh cell_mesh_of(document *owner, const flexy_model *model) {
             degree++;
         if (!of_shape[shape] || of_shape[shape]->element.degree != degree)
             of_shape[shape] = reference_cell_new(owner, shape, degree);
-        mesh.cells[c] = (mesh_cell){of_shape[shape], nodes, &problem->material};
+        mesh.cells[c] = (mesh_cell){of_shape[shape], nodes,
+                                    flexy_model_material(model, flexy_element_material(model, c))};
         nodes += count;
     }
     return mesh;

@@ -136,28 +136,25 @@ static double rank_one_stiffness(const exact_solid *solid, matrix F, int i, int 
 }
 
 bool is_elliptic(const manufactured *of, double time, double X[3], double *stretch) {
+    static const double MILD_STRETCH = 0.8;
     const int dim = of->mesh->dim;
-    const flexy_material *material = NULL;
-    matrix crushed = UNIT_MATRIX;
-    *stretch = 1;
+    *stretch = MILD_STRETCH;
+    if (of->is_linear)
+        return true;
     EACH_CELL_POINT(point, of->mesh) {
         const exact_sample exact = exact_at(of->field, point.at.rest, time);
-        const principal_axes axes = principal_axes_of(dim, deformation_of(&exact));
+        const matrix F = deformation_of(&exact);
+        const principal_axes axes = principal_axes_of(dim, F);
         const double least = fmin(fmin(axes.stretch[0], axes.stretch[1]), axes.stretch[2]);
-        if (least < *stretch) {
-            *stretch = least;
-            crushed = deformation_of(&exact);
-            material = point.cell->material;
-            memcpy(X, point.at.rest, sizeof point.at.rest);
+        const exact_solid solid = reference_solid(of->mesh, point.cell->material);
+        for (int k = 0; k < dim * dim && least < *stretch; k++) {
+            if (rank_one_stiffness(&solid, F, k / dim, k % dim) < 0) {
+                *stretch = least;
+                memcpy(X, point.at.rest, sizeof point.at.rest);
+            }
         }
     }
-    if (!material || of->is_linear)
-        return true;
-    const exact_solid solid = reference_solid(of->mesh, material);
-    bool resists = true;
-    for (int k = 0; k < dim * dim; k++)
-        resists &= rank_one_stiffness(&solid, crushed, k / dim, k % dim) > 0;
-    return resists;
+    return *stretch == MILD_STRETCH;
 }
 
 error_sums measure_error(const cell_mesh *mesh, const exact_field *field, double time,

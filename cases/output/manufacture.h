@@ -33,8 +33,8 @@ void add_manufactured_forces(const manufactured *of, double time, double *force)
  * directions that are held there. */
 void add_held_tractions(const manufactured *of, double time, const matrix *held, double *force);
 
-/* Tries the point of the least stretch, which it gives, for a shear or a stretch along principal
- * axes that the law does not resist. */
+/* Tries the compressed points for a shear or a stretch along principal axes that the law does not
+ * resist. If there are any, it gives the one with the least stretch. */
 bool is_elliptic(const manufactured *of, double time, double X[3], double *stretch);
 
 /* A NULL displacement is that of rest. */

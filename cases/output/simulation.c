@@ -3,6 +3,7 @@
 #include "cases/input/options.h"
 #include "cases/output/exact_run.h"
 #include "cases/output/locking.h"
+#include "cases/output/unmerged.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
 #include "reports/progress.h"
@@ -216,6 +217,7 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     if (has_failed && watcher && s->type == STATIC && flexy_time(run->state) > run->time)
         observe(run->state, run); /* the last equilibrium, between two reported steps */
     charge(run, 1);
+    warn_of_unmerged(run);
     if (run->exact && status != FLEXY_STOPPED)
         exact_run_conclude(run->exact, run->state, status, &run->error);
     if (status == FLEXY_OK && !watcher)

@@ -69,7 +69,7 @@ class Body:
         A = np.bincount(places.ravel(), (tangents * free).ravel(), count * 3 * width**2).reshape(count, width, -1)
         extra, b = np.ones(count * width), np.zeros(count * width)
         extra[self.equation], b[self.equation] = np.where(self.held, 1, diagonal), right
-        A[:, range(width), range(width, 2 * width)] += extra.reshape(count, width)
+        A[:, :, width:2 * width] = A[:, :, width:2 * width] + extra.reshape(count, width, 1) * np.eye(width)
         reduced = [np.zeros((width, width + 1))]
         for (lower, middle, upper), part in zip((np.hsplit(row, 3) for row in A), b.reshape(count, width)):
             carried = lower @ reduced[-1]
@@ -99,7 +99,7 @@ def main(folder: Path) -> None:
     X, steps, dt = read("nodes"), int(problem["steps"]), float(problem["step"])
     body = Body(X, read("cells").astype(int), read("materials"), read("held") == 1)
     prescribed, forces = (read(name).reshape(steps + 1, *X.shape) for name in ("prescribed", "forces"))
-    for row in read("tractions") if int(problem["tractions"]) else []:
+    for row in read("tractions") if int(problem["tractions"]) else np.empty(0):
         face, traction = row[:body.dim].astype(int), row[body.dim:]
         edges = X[face[1:]] - X[face[0]]
         area = np.sqrt(np.linalg.det(edges @ edges.T)) / math.factorial(body.dim - 1)

@@ -48,6 +48,9 @@ static const char *lack_in_protocol(const scene *of) {
     for (size_t s = 0; s < problem->support_count; s++)
         if (problem->supports[s].until > 0)
             return "a support that is released";
+    for (size_t m = 0; m < problem->material_count; m++)
+        if (lack_in_material(of, &problem->materials[m]))
+            return lack_in_material(of, &problem->materials[m]);
     return lack_in_material(of, &problem->material);
 }
 
@@ -72,7 +75,8 @@ static const cell_type *cell_for(const outside_solver *solver, const scene *of) 
 }
 
 static phrase obstacle(const outside_solver *solver, const scene *of) {
-    const unsigned needs = of->type == DYNAMIC ? DOES_DYNAMICS : DOES_STATICS;
+    const unsigned needs = (of->type == DYNAMIC ? DOES_DYNAMICS : DOES_STATICS) |
+                           (of->problem.material_count > 1 ? TAKES_MATERIALS : 0);
     if (lack_in_protocol(of))
         return phrase_of("protocol %d cannot pose %s", PROTOCOL_VERSION, lack_in_protocol(of));
     if (needs & ~solver->abilities)

@@ -139,11 +139,12 @@ static void turned_patch(outside_run *t) {
                TURNED("2.3*t", "x + t*" STRETCH_X, "y + t*" STRETCH_Y, "z + t*" STRETCH_Z), 0);
 }
 
+/* The ripple rides on a stretch: in compression a free face comes near to wrinkling. */
 static void manufactured_field(outside_run *t) {
     const exact_field *field = field_new(t,
-                                         "[0.09*sin(1.9*x + 1.2*y - 0.7*z + 0.3),"
-                                         " 0.08*sin(1.1*x - 1.6*y + 0.9*z + 1.1),"
-                                         " 0.07*sin(-0.8*x + 1.3*y + 1.5*z + 2)]",
+                                         "[0.2*x + 0.09*sin(1.9*x + 1.2*y - 0.7*z + 0.3),"
+                                         " 0.2*y + 0.08*sin(1.1*x - 1.6*y + 0.9*z + 1.1),"
+                                         " 0.2*z + 0.07*sin(-0.8*x + 1.3*y + 1.5*z + 2)]",
                                          true);
     const int levels = LEVELS + t->refine, first = (t->type->dim == 2 ? 4 : 2) / t->type->degree;
     double l2[MOST_LEVELS], h1[MOST_LEVELS];
