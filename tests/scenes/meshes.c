@@ -217,8 +217,7 @@ TEST(a_study_refines_a_mesh_at_the_elements_order) {
     write_mesh("m.msh", irregular_block(MIXED_CELLS, false), 1, 0, 0);
     write_text("s.yaml",
                "body: {mesh: m.msh}\nmaterial: [{young: 3, poisson: 0.3}]\nsupports: [{at: u0}]\n"
-               "exact: {displacement: [x*cos(x/5) - y*sin(x/5) - x, x*sin(x/5)/2 + y*cos(x/5) - "
-               "y], manufacture: true}\n");
+               "exact: {displacement: [sin(x + 2*y)/20, cos(2*x - y)/20], manufacture: true}\n");
     ASSERT_STATUS(shell("flexy study s.yaml --levels 3 --no-figures --out o"), 0);
     ASSERT_NEAR(
         log2(csv_number("o/study.csv", "error.l2", 1) / csv_number("o/study.csv", "error.l2", 2)),

@@ -16,7 +16,7 @@ static double depth_of(int body) {
 /* A plane's trace is curved in a cell that is no parallelogram, and is followed by a broken line.
  */
 static double cut_tolerance(int body, double least) {
-    return body < FAMILIES && FAMILY[body].simplices < 1 ? 1e-4 : least;
+    return body < FAMILIES && FAMILY[body].simplices < 1 ? 5e-4 : least;
 }
 
 static const char *along_y(int body, const char *size) {

@@ -133,7 +133,8 @@ void curved_boundaries(case_run *t) {
             case_part(t, !is_solid && e.degree == 2 ? ALWAYS : UNLESS_QUICK);
             refinement_result found[2];
             run_mesh_study(t, &on[k],
-                           (mesh_study){e, is_solid ? 1 : 3, is_solid && e.degree == 3 ? 2 : 3,
+                           (mesh_study){e, is_solid && e.degree > 1 ? 1 : 3,
+                                        is_solid && e.degree == 3 ? 2 : 3,
                                         k ? tube_error : hole_error},
                            found);
             check_order(t, TEXT("%s.%s.%d", k ? "tube" : "hole", e.family->name, e.degree),

@@ -42,11 +42,20 @@ void manufactured_orders(case_run *t) {
             miss);
 }
 
+/* As long as the bar, and one tile across. */
+static void strip_map(const flexy_point *point, const void *n, double X[3]) {
+    for (int a = 0; a < 3; a++)
+        X[a] = point->box[a] * (IMPOSED_BAR.high[a] - IMPOSED_BAR.low[a]) *
+               (a == 0 ? 1 : 2.0 / *(const int *)n);
+}
+
 /* Between rollers, the lowest mode is a quarter of a pressure wave. */
 static error_norms frequency_error(case_run *t, element_choice e, int n) {
     static const char *const ROLLERS[] = {"u0", "v0", "v1", "w0", "w1"};
     document store = {0};
-    flexy_problem problem = mesh_problem(&store, e.degree, bar_plan(e.family, n));
+    flexy_problem problem = mesh_problem(
+        &store, e.degree,
+        (mesh_plan){e.family, {2 * n, 2, 2}, {.function = strip_map, .context = &n}, 1});
     flexy_support rollers[COUNT(ROLLERS)];
     for (int k = 0; k < COUNT(ROLLERS); k++) {
         flexy_selection *face = document_take(&store, 1, sizeof *face);
@@ -67,9 +76,10 @@ static error_norms frequency_error(case_run *t, element_choice e, int n) {
 }
 
 void lumped_frequencies(case_run *t) {
-    mesh_report on = mesh_report_new(
-        t, "frequency", "The relative error of the lowest frequency of the bar between rollers.",
-        "Error of frequency", false, 2);
+    mesh_report on = mesh_report_new(t, "frequency",
+                                     "The relative error of the lowest frequency of a strip of 2n "
+                                     "× 2 (× 2) cells between rollers.",
+                                     "Error of frequency", false, 2);
     double triangles = NAN, quadrilaterals = NAN;
     EACH_ELEMENT(e) {
         const bool is_simplex = e.family->simplices > 0;
@@ -78,11 +88,12 @@ void lumped_frequencies(case_run *t) {
             continue;
         case_part(t, e.family->dim == 2 ? ALWAYS : UNLESS_QUICK);
         refinement_result found[2];
+        /* The ends add an error of the third order, which on triangles fades late. */
         run_mesh_study(t, &on,
                        (mesh_study){e,
-                                    e.family->dim == 3 ? 0
-                                    : is_simplex       ? 4
-                                                       : 1,
+                                    e.family == &FAMILY[TRIANGLES] ? 8
+                                    : is_simplex                   ? 3
+                                                                   : 1,
                                     3, frequency_error},
                        found);
         const int order = is_simplex ? 2 : 2 * e.degree;

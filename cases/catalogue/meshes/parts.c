@@ -139,7 +139,7 @@ void run_mesh_study(case_run *t, mesh_report *on, mesh_study study, refinement_r
         return;
     json_t **panel = &on->panel[e.family - FAMILY];
     if (!*panel && e.family != &FAMILY[MIXED_CELLS])
-        *panel = figure_plot(on->figure, e.family->label, (axis){"Cells across, n", LOG2},
+        *panel = figure_plot(on->figure, e.family->label, (axis){"Refinement, n", LOG2},
                              (axis){on->label, LOG10});
     if (*panel)
         found[0].series = panel_series(
