@@ -5,6 +5,8 @@
 #define ROUND_OFF 0, 1e-12
 #define CARRIED "The supports carry # of the weight", 0.95, 1.05
 #define BALANCED "The floor's force misses the weight by a share of #", -0.01, 0.01
+#define TO_HYBRID "The gap to the hybrid one falls as 1/E to the power #", 0.8, INFINITY
+#define TO_PRIMARY "The gap to the primary one falls as the depth to the power #", 0.8, INFINITY
 
 static const char ORDER_RULE[] = "Confirmed if the error falls at order 0.8 or more.";
 static const char KEEP_RULE[] = "Confirmed if a free body keeps its momentum and energy to 1e-6.";
@@ -288,4 +290,25 @@ const claim CLAIMS[] = {
        {{"5.distortion.variational", "Lengths in a cell end up changed by a share of # at the most",
          0, 0.1}}}},
      "Under the thesis's method the shape returns, but the floor does not carry the true weight."},
+    {"both-formulations",
+     "Terzopoulos's primary and hybrid formulations are both included in FlexyMatter (§6.4).",
+     "rivals",
+     "inclusion",
+     "inclusion-plot",
+     {{"local",
+       "Confirmed if it tends to the hybrid formulation as a body stiffens, tends to the primary "
+       "one "
+       "as a strongly bent body thins, and pulls as the primary one does, to 1%, at a stretch of "
+       "1.5; "
+       "limited if only the first two hold.",
+       {{"inclusion.hybrid", TO_HYBRID},
+        {"inclusion.primary", TO_PRIMARY},
+        {"inclusion.stretched", "At a stretch of 1.5 the primary one pulls # times as hard", 0.99,
+         1.01}},
+       {{"inclusion.hybrid", TO_HYBRID}, {"inclusion.primary", TO_PRIMARY}}}},
+     "One method does serve both stiff and floppy bodies, and agrees with each formulation at "
+     "small "
+     "strain. At large strain the primary one is another material. It is tried on variational, "
+     "with "
+     "ν = 0, which is all that the primary one has."},
     {0}};

@@ -1,7 +1,8 @@
 /* The cantilever that alignments and laws are compared on. */
 #include "cases/catalogue/rivals/rivals.h"
 #include "reference/elastica.h"
-#include "reports/progress.h"
+
+#include <time.h>
 
 double relative_distance(const double found[2], const double expected[2]) {
     return hypot(found[0] - expected[0], found[1] - expected[1]) / hypot(expected[0], expected[1]);
@@ -18,9 +19,9 @@ bending bend(case_run *t, cantilever beam) {
         {FLEXY_FORCE, flexy_face(0, 1), {{0, beam.load * pow(depth, 3) / 12}}}};
     SUPPORT(problem, wall);
     LOAD(problem, end);
-    const double start = seconds_now();
+    const clock_t start = clock(); /* of the processor, since the findings compare these times */
     test_body body = test_body_solved(t, &problem, 1);
-    const double seconds = seconds_now() - start;
+    const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     const probe_value u = test_body_probe(&body, FLEXY_DISPLACEMENT, flexy_face(0, 1));
     const double work = (double)(body.dofs * flexy_work_done(body.state).iterations);
     test_body_free(&body);
