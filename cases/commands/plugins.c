@@ -27,7 +27,9 @@ bool read_plugin_option(int option, plugin_request *asked) {
 
 static json_t *try_loading(void *file) {
     watchdog_loading();
-    return json_pack("[o*]", is_python_file(file) ? python_describe(file) : plugin_load(file) ? json_true() : NULL);
+    return json_pack("[o*]", is_python_file(file) ? python_describe(file)
+                             : plugin_load(file)  ? json_true()
+                                                  : NULL);
 }
 
 static exit_status open_one(const plugin_request *asked, const char *file) {
@@ -35,7 +37,8 @@ static exit_status open_one(const plugin_request *asked, const char *file) {
     json_t *answer = job_apart(try_loading, (void *)file, false, &cause);
     if (answer) {
         json_t *found = json_array_get(answer, 0);
-        const bool is_good = found && (is_python_file(file) ? python_load(file, found) : plugin_load(file));
+        const bool is_good =
+            found && (is_python_file(file) ? python_load(file, found) : plugin_load(file));
         json_decref(answer);
         return is_good ? ALL_WELL : BAD_INPUT;
     }
@@ -124,7 +127,8 @@ exit_status plugins_open(const invocation *call, const plugin_request *asked) {
     for (int s = 0; s < asked->setting_count; s++)
         if (!set_parameter(asked->settings[s]))
             return json_array_size(asked->crashes) > 0 ? UNFINISHED : BAD_INPUT;
-    /* An inexact tangent could spoil any solve, and so any verdict, frequency or test of stability. */
+    /* An inexact tangent could spoil any solve, and so any verdict, frequency or test of stability.
+     */
     for (int g = 0; g < plugin_count(); g++)
         if (asked->is_verifying || !(plugin_at(g)->traits.promises & FLEXY_EXACT_TANGENT))
             plugin_set_variation_aside(plugin_at(g));
@@ -134,13 +138,20 @@ exit_status plugins_open(const invocation *call, const plugin_request *asked) {
     return ALL_WELL;
 }
 
+static bool is_plugin(const void *method, const plugin_method *one) {
+    const plugin_method *used = plugin_of(method);
+    return used && (!one || used->name == one->name);
+}
+
 bool scene_has_plugin(const scene *of, const plugin_method *one) {
-    for (unsigned kind = 1; kind < ANY_PLUGIN; kind *= 2) {
-        const plugin_method *used = kind == PLUGIN_INTEGRATOR ? plugin_of(of->dynamics.integrator) : plugin_in(&of->problem, (plugin_kind)kind);
-        if (used && (!one || used->name == one->name))
-            return true;
-    }
-    return false;
+    const flexy_problem *problem = &of->problem;
+    bool has = is_plugin(problem->method.scheme, one) ||
+               is_plugin(problem->method.alignment, one) ||
+               is_plugin(problem->method.rotation, one) || is_plugin(problem->material.law, one) ||
+               is_plugin(of->dynamics.integrator, one);
+    for (size_t m = 0; m < problem->material_count; m++)
+        has |= is_plugin(problem->materials[m].law, one);
+    return has;
 }
 
 static json_t *check_scene(void *of) {

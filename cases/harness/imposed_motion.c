@@ -52,7 +52,7 @@ static void note_point(point_list *all, matrix H, matrix R) {
 matrix imposed_stress(const void *context, matrix F) {
     const imposed *task = context;
     const exact_solid *solid = &task->solid;
-    if (!task->problem.method.alignment->turns && !plugin_in(&task->problem, PLUGIN_ALIGNMENT))
+    if (!task->problem.method.alignment->turns && !plugin_of(task->problem.method.alignment))
         return linear_stress(solid, F);
     if (solid->law)
         return exact_stress(solid, F);

@@ -110,12 +110,6 @@ bool read_material_law(scene *s, const datum *block, const flexy_law **law) {
            read_plugin_parameters(s, block, CHOICES({"law", *law}));
 }
 
-bool read_law(scene *s, const datum *name) {
-    const flexy_law **law = &s->problem.material.law;
-    return choose_law(s, name, law) &&
-           read_plugin_parameters(s, member(s->root, "material"), CHOICES({"law", *law}));
-}
-
 /* An option that only some choices take. */
 typedef struct {
     const datum *block;

@@ -164,15 +164,6 @@ const plugin_method *plugin_of(const void *used) {
     return NULL;
 }
 
-const plugin_method *plugin_in(const flexy_problem *problem, plugin_kind kind) {
-    const flexy_method *method = &problem->method;
-    return plugin_of(kind == PLUGIN_EXTRACTOR   ? (const void *)method->rotation
-                     : kind == PLUGIN_ALIGNMENT ? (const void *)method->alignment
-                     : kind == PLUGIN_LAW       ? (const void *)problem->material.law
-                     : kind == PLUGIN_SCHEME    ? (const void *)method->scheme
-                                                : NULL);
-}
-
 /* Does what a model would. Returns NULL, or why the method cannot start. */
 static const char *traits_start(const flexy_traits *traits, double values[PLUGIN_PARAMETERS],
                                 void **state) {
@@ -251,8 +242,11 @@ static const char *fault_of(const plugin_method *one) {
         return "must leave stepper NULL";
     if (scheme && (scheme->kernels || scheme->reach < 0 || scheme->reach > FLEXY_MAX_REACH))
         return "must leave kernels NULL, and have a reach from 0 to 4";
-    if (scheme && (traits->needs_no_lattice ? scheme->reach > 0 : traits->needs_simplices))
-        return "can have a reach only on a lattice, and needs_simplices only with needs_no_lattice";
+    if (scheme && traits->needs_no_lattice && scheme->reach > 0)
+        return "can have a reach only on a lattice";
+    if (traits->needs_simplices && (!scheme || !traits->needs_no_lattice || scheme->has_degree))
+        return "can set needs_simplices only as a scheme with needs_no_lattice, and without "
+               "has_degree";
     if (!is_unused(traits->reserved, sizeof traits->reserved) ||
         traits->promises >= 2 * FLEXY_DAMPED_ORDER)
         return "uses something that only a later release of Flexy has";

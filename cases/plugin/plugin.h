@@ -87,11 +87,7 @@ void plugin_copy(plugin_method *copy, const plugin_method *one);
 /* An integrator is no part of a problem, and leaves it as it is. */
 void plugin_apply(const plugin_method *one, flexy_problem *problem);
 
-/* The plug-in, or the copy of one, that the problem has for that kind; NULL for a built-in method.
- */
-const plugin_method *plugin_in(const flexy_problem *problem, plugin_kind kind);
-
-/* The same for any descriptor. */
+/* The plug-in, or the copy of one, that has this descriptor; NULL for a built-in method. */
 const plugin_method *plugin_of(const void *used);
 
 #endif

@@ -47,8 +47,8 @@ static void restart_at(integration *run, double time, bool releases) {
     flexy_state *state = run->motion.state;
     const flexy_model *model = state->model;
     const size_t dofs = fx_state_mesh(state)->dofs;
-    const bool is_audited = !state->audit.is_off && (releases || model->supports.moving ||
-                                                     model->problem.material.young_factor.function);
+    const bool is_audited =
+        !state->audit.is_off && (releases || model->supports.moving || model->has_timed_modulus);
     const fx_energy_mark before =
         is_audited ? fx_energy_before_jump(&run->energy) : (fx_energy_mark){0};
     const double square = array_dot(dofs, state->u, state->u);
@@ -63,7 +63,7 @@ static void restart_at(integration *run, double time, bool releases) {
     store_state(run);
     gsl_odeiv2_driver_reset(&run->driver);
     if (run->motion.plugin)
-        run->motion.plugin->view.steps = 0;
+        fx_plugin_step_restart(run->motion.plugin, releases);
 }
 
 static flexy_status begin_epoch(integration *run, flexy_error *error) {
@@ -102,7 +102,7 @@ static bool make_driver(integration *run) {
 static double stable_step(const flexy_model *model) {
     const double crossing = fx_crossing_time(model, model->discrete.mesh.spacing);
     const double diffusion = crossing * crossing * fx_stiffest_modulus(model);
-    return fmin(crossing, diffusion / (model->discrete.damping + 1e-300));
+    return fmin(crossing, diffusion / (fx_most_damping(model) + 1e-300));
 }
 
 static flexy_status begin(integration *run, flexy_error *error) {

@@ -55,6 +55,26 @@ static void fill_jacobian(fx_motion *motion, fx_coefficients by, double *corner)
                         -1 / state->model->inertia[dof / (size_t)mesh->dim]);
 }
 
+/* A node on a roller neither moves along its held axes, nor is moved by what the state has there.
+ */
+static void project_jacobian(const fx_motion *motion, double *dfdy) {
+    const flexy_state *state = motion->state;
+    const fx_supports *supports = &state->model->supports;
+    const size_t dofs = fx_state_mesh(state)->dofs, width = 2 * dofs + FX_POWERS;
+    double *column = state->scratch.load_force;
+    for (size_t k = 0; supports->rollers.count > 0 && k < 2 * dofs; k++) {
+        fx_project_rollers(supports, state->instant.epoch, dfdy + k * width);
+        fx_project_rollers(supports, state->instant.epoch, dfdy + k * width + dofs);
+    }
+    for (size_t k = 0; supports->rollers.count > 0 && k < 2 * dofs; k++) {
+        for (size_t dof = 0; dof < dofs; dof++)
+            column[dof] = dfdy[(dofs + dof) * width + k];
+        fx_project_rollers(supports, state->instant.epoch, column);
+        for (size_t dof = 0; dof < dofs; dof++)
+            dfdy[(dofs + dof) * width + k] = column[dof];
+    }
+}
+
 int fx_motion_jacobian(double t, const double *y, double *dfdy, double *dfdt, void *params) {
     fx_motion *motion = params;
     const fx_mesh *mesh = fx_state_mesh(motion->state);
@@ -73,5 +93,6 @@ int fx_motion_jacobian(double t, const double *y, double *dfdy, double *dfdt, vo
     fill_jacobian(motion, (fx_coefficients){.velocity = 1}, dfdy + dofs * width + dofs);
     fx_periodic_copy(&motion->state->model->discrete.mesh, mesh->dim * (int)width,
                      dfdy + dofs * width);
+    project_jacobian(motion, dfdy);
     return GSL_SUCCESS;
 }

@@ -48,6 +48,7 @@ static void force(const flexy_motion *view, double t, const double *u, const dou
     }
     flexy_state *state = load(own, t, u, v);
     fx_net_force(state, f);
+    fx_project_rollers(&state->model->supports, state->instant.epoch, f);
     fx_periodic_sum(fx_state_mesh(state), view->dim, f);
     for (size_t dof = 0; dof < view->count; dof++)
         f[dof] = view->constrained[dof] ? 0 : f[dof];
@@ -65,7 +66,8 @@ static bool factor(const flexy_motion *view, double t, const double *u, const do
     own->has_factors = false;
     if (own->has_memory) {
         fx_update_kinematics(state);
-        fx_newton_linearise(newton, (fx_coefficients){by_stiffness, by_damping});
+        fx_newton_linearise(newton, (fx_coefficients){by_stiffness, by_damping,
+                                                      fx_warps(&state->model->discrete.method)});
         own->has_factors = fx_newton_factor(newton, by_mass);
     }
     hand_back(own, NULL);
@@ -76,6 +78,7 @@ static void solve(const flexy_motion *view, double *x) {
     fx_plugin_step *own = take_over(view);
     if (!own || !own->has_factors) {
         fill_with_nan(view->count, x);
+        ((fx_plugin_step *)view)->lacked_factors = true;
     } else {
         /* The solver sums over periodic images, and each of these holds the sum already. */
         const double *share = fx_state_mesh(own->motion->state)->mass;
@@ -126,6 +129,11 @@ flexy_status fx_plugin_step_explain(const fx_plugin_step *own, double start, fle
         return FX_FAIL(error, FLEXY_NOT_CONVERGED,
                        "%s asked for over %d forces and solves in the step from t = %.6g",
                        own->started.name, FX_MOST_CALLS_A_STEP, start);
+    if (own->lacked_factors)
+        return FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                       "%s called solve() in the step from t = %.6g, but factor() had failed or "
+                       "had not been called",
+                       own->started.name, start);
     if (own->has_given_up)
         return FX_FAIL(error, FLEXY_NOT_CONVERGED,
                        "%s gave up the step from t = %.6g; a shorter step may help",
@@ -140,6 +148,7 @@ static bool call_step(fx_plugin_step *own, double t, double h, double *y) {
         own->view.steps = 0;
     own->last_step = h;
     own->calls = 0;
+    own->lacked_factors = false;
     own->is_excused = !(array_largest(2 * dofs, y) < 1e100);
     fx_enter_plugin(own->started.name, FLEXY_CALL_STEP);
     own->has_given_up = !own->motion->options->integrator->step(&own->view, t, h, y, y + dofs);

@@ -6,6 +6,8 @@
 #include "model/plugin_mesh.h"
 #include "scheme/routine.h"
 
+#define IS_PLUGIN(kind, own) (!(own)->name || flexy_##kind##_named((own)->name) != (own))
+
 typedef struct fx_plugins {
     fx_started started_extractor, started_alignment, started_scheme;
     /* The user's descriptors, in what each is handed. */
@@ -13,7 +15,7 @@ typedef struct fx_plugins {
     /* The wrappers. */
     flexy_extractor extractor;
     flexy_alignment alignment;
-    fx_law_wrapper law;
+    fx_law_wrapper *laws; /* for each material; zero where its law is called directly */
     fx_routine routine;
 } fx_plugins;
 
@@ -92,22 +94,25 @@ static flexy_status start_alignment(flexy_model *model, flexy_error *error) {
     return FLEXY_OK;
 }
 
-static flexy_status start_law(flexy_model *model, bool is_plugin, bool differences_turn,
+static flexy_status start_law(flexy_model *model, size_t number, bool differences_turn,
                               flexy_error *error) {
-    fx_discretisation *discrete = &model->discrete;
-    fx_law_wrapper *wrapper = &model->plugins->law;
-    const flexy_law *own = discrete->law;
+    fx_material *material = &model->discrete.materials[number];
+    fx_law_wrapper *wrapper = &model->plugins->laws[number];
+    const flexy_law *own = material->law;
+    const bool is_plugin = IS_PLUGIN(law, material->given->law);
+    if (!is_plugin && !differences_turn)
+        return FLEXY_OK;
     if (!own->stress)
         return FX_INVALID(error, "material.law", "%s has no function for the stress", own->name);
     *wrapper = (fx_law_wrapper){.own = own,
                                 .started = {own->name, "material.law", &own->traits},
-                                .turning = differences_turn ? &discrete->method : NULL};
+                                .turning = differences_turn ? &model->discrete.method : NULL};
     FX_TRY(start(model, &wrapper->started, NULL, error));
     model->unsymmetric |= is_plugin && !(own->traits.promises & FLEXY_KEEPS_ENERGY);
     fx_wrap_law(wrapper);
-    discrete->law = &wrapper->law;
-    discrete->formula = FX_OTHER_LAW;
-    discrete->moduli.state = wrapper;
+    material->law = &wrapper->law;
+    material->formula = FX_OTHER_LAW;
+    material->moduli.state = wrapper;
     return FLEXY_OK;
 }
 
@@ -124,19 +129,23 @@ static flexy_status start_routine(flexy_model *model, flexy_error *error) {
     return FLEXY_OK;
 }
 
-#define IS_PLUGIN(kind, own) (!(own)->name || flexy_##kind##_named((own)->name) != (own))
-
 flexy_status fx_plugins_start(flexy_model *model, flexy_error *error) {
     flexy_method *method = &model->discrete.method;
     const bool has_extractor = IS_PLUGIN(extractor, method->rotation),
                has_alignment = IS_PLUGIN(alignment, method->alignment),
-               has_law = IS_PLUGIN(law, model->problem.material.law),
                has_scheme = !method->scheme->kernels;
+    bool has_law = false;
+    FX_EACH_MATERIAL(own, model) {
+        has_law |= IS_PLUGIN(law, own->given->law);
+    }
     method->state = NULL;
     if (!has_extractor && !has_alignment && !has_law && !has_scheme)
         return FLEXY_OK;
     method->state = model->plugins = FX_TAKE(&model->pool, 1, fx_plugins);
-    if (!model->plugins)
+    if (model->plugins)
+        model->plugins->laws =
+            FX_TAKE(&model->pool, model->discrete.material_count, fx_law_wrapper);
+    if (!model->plugins || !model->plugins->laws)
         return FX_NO_MEMORY(error, "the methods");
     /* The change of R that a scheme hands the law is then not this R's. */
     const bool differences_turn = fx_turns_pointwise(method) && !model->discrete.follows_polar;
@@ -145,8 +154,9 @@ flexy_status fx_plugins_start(flexy_model *model, flexy_error *error) {
         FX_TRY(start_extractor(model, error));
     if (has_alignment)
         FX_TRY(start_alignment(model, error));
-    if (has_law || differences_turn)
-        FX_TRY(start_law(model, has_law, differences_turn, error));
+    for (size_t m = 0; m < model->discrete.material_count; m++)
+        FX_TRY(fx_blame_material(&model->problem, m, start_law(model, m, differences_turn, error),
+                                 error));
     return has_scheme ? start_routine(model, error) : FLEXY_OK;
 }
 
@@ -156,17 +166,24 @@ void fx_plugins_stop(flexy_model *model) {
         return;
     fx_stop_plugin(&all->started_extractor);
     fx_stop_plugin(&all->started_alignment);
-    fx_stop_plugin(&all->law.started);
     fx_stop_plugin(&all->started_scheme);
-    fx_batch_free(&all->law.batch);
+    for (size_t m = 0; all->laws && m < model->discrete.material_count; m++) {
+        fx_stop_plugin(&all->laws[m].started);
+        fx_batch_free(&all->laws[m].batch);
+    }
 }
 
 bool fx_plugins_take_arrays(const flexy_model *model) {
-    return model->plugins && (model->discrete.method.rotation->traits.arrays ||
-                              fx_wrapper_takes_arrays(&model->plugins->law));
+    bool any = model->plugins && model->discrete.method.rotation->traits.arrays;
+    for (size_t m = 0; model->plugins && m < model->discrete.material_count; m++)
+        any |= fx_wrapper_takes_arrays(&model->plugins->laws[m]);
+    return any;
 }
 
+/* Each law is given all the points, since they do not say whose they are. */
 void flexy_expect_points(const flexy_model *model, size_t count, const double *H, const double *R) {
-    if (model->plugins && fx_wrapper_takes_arrays(&model->plugins->law))
-        fx_batch_set(&model->plugins->law.batch, count, (const tensor *)H, (const tensor *)R);
+    for (size_t m = 0; model->plugins && m < model->discrete.material_count; m++)
+        if (fx_wrapper_takes_arrays(&model->plugins->laws[m]))
+            fx_batch_set(&model->plugins->laws[m].batch, count, (const tensor *)H,
+                         (const tensor *)R);
 }

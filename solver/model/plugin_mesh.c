@@ -19,15 +19,18 @@ static flexy_element_block gather(flexy_model *model, flexy_shape shape) {
         return (flexy_element_block){0};
     const size_t each = flexy_shape_nodes(shape, degree);
     size_t *nodes = FX_TAKE(&model->pool, count * each, size_t);
-    double *reference = FX_TAKE(&model->pool, each * dim + 1, double); /* a node has three coordinates */
-    double *lambda = FX_TAKE(&model->pool, count, double), *mu = FX_TAKE(&model->pool, count, double);
+    double *reference =
+        FX_TAKE(&model->pool, each * dim + 1, double); /* a node has three coordinates */
+    double *lambda = FX_TAKE(&model->pool, count, double),
+           *mu = FX_TAKE(&model->pool, count, double);
     for (size_t n = 0; n < each && !model->pool.failed; n++)
         flexy_node_at((flexy_element){shape, degree, FLEXY_LOBATTO}, n, reference + n * dim);
     for (size_t element = 0, k = 0; element < total && !model->pool.failed; element++) {
         if (shape_of(model, element) != shape)
             continue;
         flexy_element_nodes(model, element, NULL, nodes + k * each);
-        const flexy_moduli *moduli = &model->discrete.moduli;
+        const flexy_moduli *moduli =
+            &model->discrete.materials[flexy_element_material(model, element)].moduli;
         lambda[k] = moduli->lambda;
         mu[k++] = moduli->mu;
     }
@@ -35,6 +38,13 @@ static flexy_element_block gather(flexy_model *model, flexy_shape shape) {
 }
 
 flexy_status fx_list_elements(flexy_model *model, flexy_mesh *view, flexy_error *error) {
+    const flexy_scheme *own = model->problem.method.scheme;
+    for (size_t element = 0; own->traits.needs_simplices && element < flexy_element_count(model);
+         element++)
+        if (!flexy_is_simplex(shape_of(model, element)))
+            return FX_INVALID(error, "method.scheme",
+                              "%s takes only triangles and tetrahedra, and the mesh has %s",
+                              own->name, view->dim == 2 ? "quadrilaterals" : "hexahedra");
     flexy_element_block *blocks = FX_TAKE(&model->pool, FLEXY_HEXAHEDRON, flexy_element_block);
     for (int shape = FLEXY_TRIANGLE; blocks && shape <= FLEXY_HEXAHEDRON; shape++) {
         blocks[view->block_count] = gather(model, (flexy_shape)shape);

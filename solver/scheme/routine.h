@@ -12,6 +12,7 @@ typedef struct {
     struct flexy_scheme_kernels kernels;
     flexy_mesh mesh;
     fx_colouring colouring;
+    double *zeros; /* as factors on the materials' moduli, they leave the viscous force alone */
     atomic_flag has_answered;
 } fx_routine;
 
@@ -21,8 +22,8 @@ const struct flexy_scheme_kernels *fx_kernels_of(const flexy_scheme *scheme);
 /* Refuses what a routine cannot take, and chooses the law by which its stress is probed. */
 flexy_status fx_routine_resolve(flexy_problem *problem, flexy_error *error);
 
-/* Fills the routine from the discretisation's scheme, grid and moduli, and puts it in the scheme's
- * place.
+/* Fills the routine from the discretisation's scheme, mesh and materials, and puts it in the
+ * scheme's place.
  */
 void fx_routine_adopt(fx_routine *routine, fx_discretisation *discrete);
 

@@ -60,7 +60,8 @@ typedef struct {
     void (*stop)(void *state);
     /* A blend or a force routine that reads nothing of the grid, and so works on any mesh. */
     bool needs_no_lattice;
-    bool needs_simplices; /* such a routine takes only triangles and tetrahedra; a box is cut into them */
+    bool needs_simplices; /* such a routine takes only linear triangles and tetrahedra; a box is cut
+                             into them */
     const struct flexy_array_calls *arrays; /* Flexy's own, for methods in Python */
     void *reserved[6];
 } flexy_traits;
@@ -132,7 +133,8 @@ typedef struct {
     int degree;
     size_t count, nodes_each;
     const size_t *nodes; /* of one element after another */
-    /* Where each of an element's nodes lies in the unit square, cube or simplex: dim coordinates. */
+    /* Where each of an element's nodes lies in the unit square, cube or simplex: dim coordinates.
+     */
     const double *reference;
     const double *lambda, *mu; /* each element's */
     void *reserved[4];
