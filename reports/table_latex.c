@@ -1,6 +1,6 @@
 /* A table as a booktabs `tabular` that fits a two-column article. Heads are folded first, then the
- * type is made smaller and long texts are wrapped, and what is still too wide is cut into blocks, one
- * under another. Lengths are in ems. */
+ * type is made smaller and long texts are wrapped, and what is still too wide is cut into blocks,
+ * one under another. So is what is too tall. Lengths are in ems. */
 #include "table.h"
 #include "table_view.h"
 #include "text.h"
@@ -12,6 +12,9 @@
 
 /* Those of LaTeX's article class at 10 pt, which are narrower than most journals'. */
 static const double COLUMN_WIDTH = 22.9, PAGE_WIDTH = 46.5;
+
+/* The lines of a page, less those of a caption; and what a head takes, with its rules. */
+static const double PAGE_LINES = 42, HEAD_LINES = 5;
 
 typedef struct {
     const char *command;
@@ -119,7 +122,8 @@ static void fold_heads(const table_view *view, column_width *widths, int lines) 
 }
 
 /* Narrows the widest texts, an em at a time. */
-static void wrap_texts(const table_view *view, column_width *widths, double room, double narrowest) {
+static void wrap_texts(const table_view *view, column_width *widths, double room,
+                       double narrowest) {
     while (total_width(widths, view->columns) > room) {
         column_width *widest = NULL;
         for (column_width *each = widths; each < widths + view->columns; each++)
@@ -178,22 +182,22 @@ static void put_head(FILE *out, const table_view *view, size_t c, double room) {
     }
 }
 
-static void put_cell(FILE *out, const table_view *view, size_t r, size_t c, column_width width) {
-    const char *cell = view_cell(view, r, c);
+static void put_cell(FILE *out, const char *cell, bool is_text, column_width width) {
     if (!*cell)
         return;
     if (width.wraps)
         fprintf(out, "\\parbox[t]{%.1fem}{\\raggedright ", width.cells);
-    if (view_is_text(view, c))
+    if (is_text)
         put_latex(out, cell);
     else
         put_numeral_latex(out, numeral_of(cell));
     fputs(width.wraps ? "\\strut}" : "", out);
 }
 
-/* The columns before `leading`, and those from `first` up to `end`. */
+/* The columns before `leading`, and those from `first` up to `end`; in the rows from `top` up to
+ * `bottom`. */
 typedef struct {
-    size_t leading, first, end;
+    size_t leading, first, end, top, bottom;
 } block;
 
 static size_t next_column(block part, size_t c) {
@@ -210,10 +214,11 @@ static void put_block(FILE *out, const table_view *view, const column_width *wid
         put_head(out, view, c, width_of(&widths[c]));
         fputs(c + 1 < part.end ? " & " : " \\\\\n\\midrule\n", out);
     }
-    for (size_t r = 0; r < view->rows; r++) {
-        fputs(view_starts_group(view, r) ? "\\addlinespace\n" : "", out);
+    for (size_t r = part.top; r < part.bottom; r++) {
+        fputs(r > part.top && view_starts_group(view, r) ? "\\addlinespace\n" : "", out);
         for (size_t c = start; c < part.end; c = next_column(part, c)) {
-            put_cell(out, view, r, c, widths[c]);
+            put_cell(out, (r > part.top ? view_cell : view_full_cell)(view, r, c),
+                     view_is_text(view, c), widths[c]);
             fputs(c + 1 < part.end ? " & " : " \\\\\n", out);
         }
     }
@@ -229,17 +234,53 @@ static size_t leading_columns(const table_view *view, const column_width *widths
     return count;
 }
 
-static void put_blocks(FILE *out, const table_view *view, const column_width *widths, double page) {
+static double row_lines(const table_view *view, const column_width *widths, size_t r, block part) {
+    double most = 1;
+    for (size_t c = part.leading > 0 ? 0 : part.first; c < part.end; c = next_column(part, c)) {
+        int lines = 0;
+        for (const char *rest = view_full_cell(view, r, c); widths[c].wraps && *rest; lines++) {
+            rest += first_line(rest, widths[c].cells);
+            rest += *rest == ' ';
+        }
+        most = fmax(most, lines);
+    }
+    return most + (view_starts_group(view, r) ? 0.45 : 0);
+}
+
+/* Writes those columns a page at a time, unless `out` is NULL. Returns the lines that they take. */
+static double put_pages(FILE *out, const table_view *view, const column_width *widths, block part,
+                        double page) {
+    double total = 0;
+    do {
+        double lines = HEAD_LINES;
+        part.top = part.bottom;
+        while (
+            part.bottom < view->rows &&
+            (part.bottom == part.top || lines + row_lines(view, widths, part.bottom, part) <= page))
+            lines += row_lines(view, widths, part.bottom++, part);
+        total += lines;
+        if (out) {
+            fputs(part.first > part.leading || part.top > 0 ? "\\par\\medskip\\noindent\n" : "",
+                  out);
+            put_block(out, view, widths, part);
+        }
+    } while (part.bottom < view->rows);
+    return total;
+}
+
+static double put_blocks(FILE *out, const table_view *view, const column_width *widths,
+                         type_size type) {
     block part = {leading_columns(view, widths)};
-    const double room = page - total_width(widths, part.leading) - GAP + 1e-9;
+    const double room = PAGE_WIDTH / type.scale - total_width(widths, part.leading) - GAP + 1e-9;
+    double lines = 0;
     for (part.first = part.leading; part.first < view->columns; part.first = part.end) {
         part.end = part.first + 1;
         while (part.end < view->columns &&
                total_width(widths + part.first, part.end + 1 - part.first) <= room)
             part.end++;
-        fputs(part.first > part.leading ? "\\par\\medskip\n" : "", out);
-        put_block(out, view, widths, part);
+        lines += put_pages(out, view, widths, part, PAGE_LINES / type.scale);
     }
+    return lines;
 }
 
 void table_write_latex(FILE *out, const json_t *table) {
@@ -247,12 +288,17 @@ void table_write_latex(FILE *out, const json_t *table) {
     column_width *widths = calloc(view.columns + 1, sizeof *widths);
     if (widths) {
         const type_size type = find_widths(&view, widths);
+        const bool is_tall = put_blocks(NULL, &view, widths, type) > PAGE_LINES / type.scale,
+                   is_wide = total_width(widths, view.columns) * type.scale > COLUMN_WIDTH;
         fputs("% ", out);
         put_latex(out, text_at(table, "caption"));
-        fprintf(out, "\n%% It needs booktabs. In two columns, put it in a %s environment.\n",
-                total_width(widths, view.columns) * type.scale > COLUMN_WIDTH ? "table*" : "table");
-        fprintf(out, "\\begingroup%s\\setlength{\\tabcolsep}{0.4em}\n", type.command);
-        put_blocks(out, &view, widths, PAGE_WIDTH / type.scale);
+        fprintf(out, "\n%% It needs booktabs. In two columns, put it %s.\n",
+                is_tall   ? "after \\onecolumn and in no float, for it runs over pages"
+                : is_wide ? "in a table* environment"
+                          : "in a table environment");
+        fprintf(out, "\\begingroup%s\\setlength{\\tabcolsep}{0.4em}%s\n", type.command,
+                is_tall ? "\\noindent" : "");
+        put_blocks(out, &view, widths, type);
         fputs("\\endgroup\n", out);
     }
     free(widths);

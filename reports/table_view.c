@@ -117,8 +117,12 @@ static size_t repeated(const table_view *view, size_t row) {
     return c;
 }
 
+const char *view_full_cell(const table_view *view, size_t row, size_t column) {
+    return text_in(json_array_get(view->cells, row), column);
+}
+
 const char *view_cell(const table_view *view, size_t row, size_t column) {
-    return column < repeated(view, row) ? "" : text_in(json_array_get(view->cells, row), column);
+    return column < repeated(view, row) ? "" : view_full_cell(view, row, column);
 }
 
 bool view_starts_group(const table_view *view, size_t row) {

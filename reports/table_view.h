@@ -21,6 +21,7 @@ bool view_is_text(const table_view *view, size_t column);
 
 /* First columns that repeat the row above are left blank, and such rows make a group. */
 const char *view_cell(const table_view *view, size_t row, size_t column);
+const char *view_full_cell(const table_view *view, size_t row, size_t column); /* never so */
 bool view_starts_group(const table_view *view, size_t row);
 
 #endif

@@ -211,6 +211,9 @@ void study_tabulate_orders(const study_view *study) {
         figure_new(study->result, "order-plot", "Each value's change from the level before.", 2);
     add_key_columns(table, study, set->key);
     json_t *quantities = trend_columns(table);
+    for (size_t c = 0; c < column_count(table); c++) /* the band supersedes it, and room is short */
+        if (strcmp(text_at(table_column_at(table, c), "name"), "gci") == 0)
+            column_mark(table_column_at(table, c), "hidden");
     EACH_CURVE(one, set) {
         const char *name;
         const json_t *column;
@@ -224,7 +227,8 @@ void study_tabulate_orders(const study_view *study) {
             column_reword(quantities, name, quantity_title(study, name).text);
             if (!flag_at(column, "shows") || one->is_repeat)
                 table_hide_last_row(table);
-            plot_changes(figure, panels, study, one, name, &trend);
+            else
+                plot_changes(figure, panels, study, one, name, &trend);
         }
     }
     finish_key_columns(table);

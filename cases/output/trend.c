@@ -8,14 +8,12 @@
 static const double ORDER_MARGIN = 0.2;
 
 json_t *trend_begin(json_t *result, const char *variable) {
-    return table_new(
-        result, "order",
-        TEXT("The order%s on the finest levels, Richardson's extrapolation, and Roache's "
-             "grid convergence index as a fraction, which hold only in the asymptotic "
-             "range. The uncertainty, a band about the finest value, is meant to hold "
-             "outside it too.",
-             variable),
-        "");
+    return table_new(result, "order",
+                     TEXT("The order%s on the finest levels, and Richardson's extrapolation, which "
+                          "holds only in the asymptotic range. The uncertainty, a band about the "
+                          "finest value, is meant to hold outside it too.",
+                          variable),
+                     "");
 }
 
 json_t *trend_columns(json_t *table) {
@@ -25,7 +23,7 @@ json_t *trend_columns(json_t *table) {
     table_column(table, "order", "Order");
     column_mark(table_column(table, "finest", "Finest value"), "not_in_csv");
     table_column(table, "extrapolated", "Extrapolated");
-    table_column(table, "gci", "GCI");
+    table_column(table, "gci", "Relative GCI");
     table_column(table, "uncertainty", "Uncertainty");
     table_column(table, "asymptotic", "Asymptotic");
     return quantities;

@@ -42,7 +42,7 @@ static const char *random_words(int most) {
     return text;
 }
 
-TEST(tables_of_any_width_fit_where_they_say) {
+TEST(tables_of_any_size_fit_where_they_say) {
     if (!has_latex())
         return;
     for (int t = 0; t < 40; t++) {
@@ -51,7 +51,7 @@ TEST(tables_of_any_width_fit_where_they_say) {
                   longest = 1 + random_below(t % 3 ? 2 : 30);
         for (int c = 0; c < columns; c++)
             table_column(table, "c", random_words(5));
-        for (int r = 0; r < 2; r++) {
+        for (int r = 0; r < (t % 5 ? 2 : 2 * t); r++) {
             table_text_row(table, NULL);
             for (int c = 0; c < columns; c++) {
                 if ((c + t) % 4 == 0)
