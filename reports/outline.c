@@ -41,7 +41,9 @@ static bool is_crease(const surface *body, const facet_side *one, const facet_si
 }
 
 /* One that is seen edge on does not, whatever the round-off. */
-static bool faces_eye(const surface *body, size_t facet) {
+static bool faces_eye(const surface *body, const double *normals, size_t facet) {
+    if (normals)
+        return normals[3 * facet + 2] > 1e-9 * hypot(normals[3 * facet], normals[3 * facet + 1]);
     polygon corners;
     corners.count = facet_sides(body, facet);
     for (int c = 0; c < corners.count; c++)
@@ -52,14 +54,16 @@ static bool faces_eye(const surface *body, size_t facet) {
 }
 
 /* From all the facets' sides that have the same ends. */
-static facet_side joined(const surface *body, const facet_side *same, size_t count) {
+static facet_side joined(const surface *body, const double *normals, const facet_side *same,
+                         size_t count) {
     facet_side one = same[0];
     one.other = same[count - 1].facet;
     one.is_edge = count % 2 == 1;
     for (const facet_side *other = same + 1; other < same + count; other++)
         one.is_edge |= (body->part && body->part[one.facet] != body->part[other->facet]) ||
                        (body->dim == 3 && !body->is_merged && is_crease(body, &one, other));
-    one.is_horizon = body->dim == 3 && faces_eye(body, one.facet) != faces_eye(body, one.other);
+    one.is_horizon = body->dim == 3 &&
+                     faces_eye(body, normals, one.facet) != faces_eye(body, normals, one.other);
     return one;
 }
 
@@ -76,12 +80,14 @@ facet_side *surface_sides(const surface *body, size_t *count) {
         }
     if (sides)
         qsort(sides, all, sizeof *sides, by_ends);
+    double *normals = smoothed_normals(body);
     *count = 0;
     for (size_t first = 0, end = 0; first < all; first = end) {
         while (end < all && by_ends(&sides[first], &sides[end]) == 0)
             end++;
-        sides[(*count)++] = joined(body, sides + first, end - first);
+        sides[(*count)++] = joined(body, normals, sides + first, end - first);
     }
+    free(normals);
     return sides;
 }
 

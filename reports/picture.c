@@ -16,24 +16,42 @@ static void add_point(json_t *series, page_point at) {
     series_point(series, at.x, at.y);
 }
 
+/* Its border hides the seams, and gnuplot strokes no closing side of its own. */
 static void add_polygon(json_t *series, const polygon *shape) {
     for (int c = 0; c <= shape->count; c++)
-        add_point(series, c < shape->count ? shape->each[c] : BREAK);
+        add_point(series, shape->each[c < shape->count ? c : 0]);
+    add_point(series, BREAK);
 }
 
 static void add_rim(json_t *series, const surface *body, size_t facet) {
-    /* gnuplot strokes no closing side of its own. */
     for (int k = 0; k <= facet_sides(body, facet) * body->degree; k++)
         add_point(series, on_page(body, surface_rim_point(body, facet, k)));
     add_point(series, BREAK);
 }
 
+/* What hides a body's tiles, and what lights them. */
+typedef struct {
+    const surface *body;
+    occluders *hiding;
+    double *normals; /* NULL, where each tile has its own */
+} sight;
+
+static sight sight_of(const surface *body) {
+    return (sight){body, occluders_new(body), smoothed_normals(body)};
+}
+
+static void sight_free(sight *view) {
+    occluders_free(view->hiding);
+    free(view->normals);
+}
+
 /* From 0, the brightest. The light is behind the eye, above it and a little to its left. */
-static int shade_of(const surface *body, const polygon *tile) {
-    if (body->dim == 2)
+static int shade_of(const sight *view, size_t facet, const polygon *tile) {
+    if (view->body->dim == 2)
         return 0;
-    double n[3];
-    tile_normal(tile, n);
+    double own[3];
+    tile_normal(tile, own);
+    const double *n = view->normals ? view->normals + 3 * facet : own;
     const double light = (-0.2 * n[0] + 0.45 * n[1] + 0.87 * n[2]) / hypot(hypot(n[0], n[1]), n[2]);
     return (int)fmin(fmax(SHADES * (1 - light / 0.87), 0), SHADES - 1);
 }
@@ -68,14 +86,15 @@ static void draw_lines(json_t *series, const surface *body, occluders *hiding, b
 }
 
 /* The facet's one shade, if all of it is seen and its light hardly varies; otherwise -1. */
-static int even_shade(const surface *body, occluders *hiding, size_t facet) {
+static int even_shade(const sight *view, size_t facet) {
+    const surface *body = view->body;
     int least = SHADES, most = 0;
     for (int t = 0; t < facet_tile_count(body, facet); t++) {
         const polygon tile = facet_tile(body, facet, t, NULL);
-        const int shade = shade_of(body, &tile);
+        const int shade = shade_of(view, facet, &tile);
         least = shade < least ? shade : least;
         most = shade > most ? shade : most;
-        if (most - least > 1 || !parts_in_sight(hiding, &tile).is_whole)
+        if (most - least > 1 || !parts_in_sight(view->hiding, &tile).is_whole)
             return -1;
     }
     return least;
@@ -91,20 +110,20 @@ void picture_cells(json_t *panel, const surface *body, pen with) {
     }
     for (int shade = 0; shade < SHADES; shade++)
         fills[shade] = shaded(panel_series(panel, with, SOLID), shade, DARKEST_TINT);
-    occluders *hiding = occluders_new(body);
+    sight view = sight_of(body);
     for (size_t facet = 0; facet < body->facets; facet++) {
-        const int even = even_shade(body, hiding, facet);
+        const int even = even_shade(&view, facet);
         if (even >= 0)
             add_rim(fills[even], body, facet);
         for (int t = 0; even < 0 && t < facet_tile_count(body, facet); t++) {
             const polygon tile = facet_tile(body, facet, t, NULL);
-            const visible_parts seen = parts_in_sight(hiding, &tile);
+            const visible_parts seen = parts_in_sight(view.hiding, &tile);
             for (size_t k = 0; k < seen.count; k++)
-                add_polygon(fills[shade_of(body, &tile)], &seen.each[k]);
+                add_polygon(fills[shade_of(&view, facet, &tile)], &seen.each[k]);
         }
     }
-    draw_lines(panel_series(panel, with, MESH), body, hiding, !body->is_merged);
-    occluders_free(hiding);
+    draw_lines(panel_series(panel, with, MESH), body, view.hiding, !body->is_merged);
+    sight_free(&view);
 }
 
 typedef struct {
@@ -213,18 +232,18 @@ void picture_contours(json_t *panel, const surface *body, const double *value, d
         for (int band = 0; band < BANDS; band++)
             bands[shade][band] = shade == 0 ? panel_band(panel, band)
                                             : shaded(panel_band(panel, band), shade, DARKEST_BAND);
-    occluders *hiding = occluders_new(body);
+    sight view = sight_of(body);
     for (size_t facet = 0; facet < body->facets; facet++)
         for (int t = 0; t < facet_tile_count(body, facet); t++) {
             const polygon tile = facet_tile(body, facet, t, value);
-            const visible_parts seen = parts_in_sight(hiding, &tile);
+            const visible_parts seen = parts_in_sight(view.hiding, &tile);
             for (size_t k = 0; k < seen.count; k++)
-                fill_bands(bands[shade_of(body, &tile)], &seen.each[k], top / BANDS);
+                fill_bands(bands[shade_of(&view, facet, &tile)], &seen.each[k], top / BANDS);
         }
     const bool is_lined = cells_are_large(body);
     if (is_lined || !is_slender(body))
-        draw_lines(panel_series(panel, (pen){NULL, BLACK}, MESH), body, hiding, is_lined);
-    occluders_free(hiding);
+        draw_lines(panel_series(panel, (pen){NULL, BLACK}, MESH), body, view.hiding, is_lined);
+    sight_free(&view);
 }
 
 void picture_triad(json_t *panel, const surface *body) {

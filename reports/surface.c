@@ -1,6 +1,7 @@
 #include "surface.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static double dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -111,4 +112,30 @@ polygon facet_tile(const surface *body, size_t facet, int tile, const double *va
         shape.each[c].value = value ? value[slot] : 0;
     }
     return shape;
+}
+
+double *smoothed_normals(const surface *body) {
+    if (!body->is_merged || body->dim == 2)
+        return NULL;
+    struct {
+        double normal[3];
+        size_t facets, part;
+        bool is_on_edge;
+    } *at = calloc(body->points, sizeof *at);
+    double *normals = at ? calloc(body->facets + 1, sizeof(double[3])) : NULL;
+    for (size_t facet = 0; normals && facet < body->facets; facet++) {
+        const polygon tile = facet_tile(body, facet, 0, NULL);
+        tile_normal(&tile, normals + 3 * facet);
+        for (const size_t *p = body->facet + 4 * facet; p < body->facet + 4 * facet + 3; p++) {
+            at[*p].is_on_edge |= at[*p].facets++ > 0 && at[*p].part != body->part[facet];
+            at[*p].part = body->part[facet];
+            for (size_t i = 0; i < 3; i++)
+                at[*p].normal[i] += normals[3 * facet + i];
+        }
+    }
+    for (size_t k = 0; normals && k < 3 * body->facets; k++)
+        for (const size_t *p = body->facet + 4 * (k / 3); p < body->facet + 4 * (k / 3) + 3; p++)
+            normals[k] += at[*p].is_on_edge ? 0 : at[*p].normal[k % 3];
+    free(at);
+    return normals;
 }

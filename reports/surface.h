@@ -75,4 +75,8 @@ polygon polygon_clip(const polygon *whole, page_point normal, double limit);
 int facet_tile_count(const surface *body, size_t facet);
 polygon facet_tile(const surface *body, size_t facet, int tile, const double *value);
 
+/* For a merged 3D surface, whose slivers may face any way: each facet's normal, as tile_normal
+ * gives it, summed with its neighbours' in the same part. Free it. Otherwise NULL. */
+double *smoothed_normals(const surface *body);
+
 #endif

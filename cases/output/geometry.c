@@ -174,7 +174,8 @@ static bool place_points(surface *body, const flexy_model *model, int most) {
     const bool takes_nodes = source->degree == 1 || find_steps(model, most, shape, step);
     const double tiles = 2.0 * most * most + (body->dim == 2 ? 1024 : 2048);
     const int wanted = takes_nodes ? source->degree : source->degree > 4 ? MOST_SURFACE_DEGREE : 8;
-    body->degree = (int)fmax(1, fmin(wanted, sqrt(tiles / (double)body->facets)));
+    const int least = !takes_nodes && body->facets <= most_facets(MOST_LINED_CELLS) ? 2 : 1;
+    body->degree = (int)fmax(least, fmin(wanted, sqrt(tiles / (double)body->facets)));
     if (!takes_nodes && body->degree > 1) {
         if (!(source->weight = calloc(surface_slots(body), sizeof *source->weight)))
             return false;

@@ -137,6 +137,16 @@ TEST(free_tetrahedra_are_made_anew_at_half_the_size) {
     mesh_file_free(fine);
 }
 
+/* Gmsh 4.8 tangles three elements of this part, unless it is asked to optimise them. */
+TEST(elements_that_curving_tangles_are_mended) {
+    write_text("m.geo", "SetFactory(\"OpenCASCADE\"); Box(1) = {0, 0, 0, 4, 2, 0.6}; Mesh.MeshSizeMax = 0.5;\n"
+                        "Cylinder(2) = {1, 1, -1, 0, 0, 3, 0.4}; Sphere(3) = {3, 1, 0.6, 0.45};\n"
+                        "BooleanDifference(4) = {Volume{1}; Delete;}{Volume{2, 3}; Delete;};\n");
+    write_text("s.yaml", "body: {mesh: m.geo}\nmaterial: {young: 1, poisson: 0.3}\n"
+                         "analysis: {type: dynamic, end: 1e-9, frames: 1}\n");
+    ASSERT_STATUS(shell("flexy run s.yaml --no-figures --no-frames"), 0);
+}
+
 TEST_EACH(parts_that_only_touch_are_found, 2) {
     mesh_file *mesh = mesh_file_from_geo(
         "two.geo",

@@ -93,7 +93,9 @@ static const char AFTER[] =
     "flexy_order = Mesh.ElementOrder;\n"
     "flexy_volumes[] = Volume{:};\n"
     "flexy_dim = #flexy_volumes[] > 0 ? 3 : 2;\n"
-    "flexy_anew = flexy_level > 0 && flexy_dim == 3 && !flexy_fixes_counts;\n"
+    /* Gmsh's optimiser takes hours over solids of high order. */
+"If (flexy_untangles && (flexy_dim == 2 || flexy_order <= 3))\n  Mesh.HighOrderOptimize = 1;\nEndIf\n"
+"flexy_anew = flexy_level > 0 && flexy_dim == 3 && !flexy_fixes_counts;\n"
     "If (flexy_anew)\n  Mesh.ElementOrder = 1;\nEndIf\n"
     "If (flexy_meshed_dim < flexy_dim)\n  Mesh 3;\nEndIf\n"
     "flexy_count = 2^(flexy_dim * flexy_level) * (flexy_dim == 3 ?\n"
@@ -116,15 +118,14 @@ static const char AFTER[] =
     "Mesh.PartitionSplitMeshFiles = 0;\n"
     "Save \"mesh.msh\";\n";
 
-static bool write_scripts(const raw_mesh *raw, const path *scratch, geo_facts facts) {
+static bool write_scripts(const raw_mesh *raw, const path *scratch, geo_facts facts, bool untangles) {
     const int order = facts.order ? facts.order : raw->request.order ? raw->request.order : 2;
-    char after[sizeof AFTER + 128];
-    snprintf(
-        after, sizeof after,
-        "flexy_level = %d; flexy_fixes_counts = %d; flexy_meshed_dim = %d; flexy_most = %d;\n%s",
-        raw->request.level, facts.fixes_counts, facts.meshed_dim, MOST_REFINED_ELEMENTS, AFTER);
-    return scratch_write(scratch, "before.geo",
-                         TEXT("Mesh.ElementOrder = %d; Mesh.HighOrderOptimize = 1;\n", order)) &&
+    char after[sizeof AFTER + 160];
+    snprintf(after, sizeof after,
+             "flexy_level = %d; flexy_fixes_counts = %d; flexy_meshed_dim = %d; flexy_most = %d; "
+             "flexy_untangles = %d;\n%s",
+             raw->request.level, facts.fixes_counts, facts.meshed_dim, MOST_REFINED_ELEMENTS, untangles, AFTER);
+    return scratch_write(scratch, "before.geo", TEXT("Mesh.ElementOrder = %d;\n", order)) &&
            scratch_write(scratch, "after.geo", after);
 }
 
@@ -144,15 +145,16 @@ static bool blame_gmsh(const raw_mesh *raw, const char *error, const char *read)
                          : "");
 }
 
-static bool run_gmsh(const raw_mesh *raw, const path *scratch, const char *read) {
+static bool run_gmsh(const raw_mesh *raw, const path *scratch, const char *read, bool *is_tangled) {
     const path before = path_in(scratch->text, "before.geo", ""),
                after = path_in(scratch->text, "after.geo", "");
     char *said;
     const int status = scratch_run(
         scratch,
-        (const char *[]){"gmsh", "-v", "1", before.text, read, after.text, "-parse_and_exit", NULL},
+        (const char *[]){"gmsh", "-v", "2", before.text, read, after.text, "-parse_and_exit", NULL},
         &said);
-    const char *error = said ? strstr(said, "Error ") : NULL;
+    const char *error = said ? strstr(said, "Error  ") : NULL;
+    *is_tangled = said && strstr(said, "jac. < 0");
     if (status == PROGRAM_MISSING)
         raw_fault(raw, "cannot start gmsh, which meshes a .geo file. Install it (`make setup`, or "
                        "Debian's package gmsh), or give a mesh");
@@ -179,9 +181,14 @@ static bool mesh_in(const path *scratch, raw_mesh *raw, const char *text, bool i
     if (!draft_open(&copy, path_in(scratch->text, "copy.geo", "")))
         return false;
     const geo_facts facts = rewrite(text, folder.text, copy.stream);
-    if (!draft_publish(&copy) || !write_scripts(raw, scratch, facts) ||
-        !run_gmsh(raw, scratch, is_on_disk && !facts.needs_copy ? read.text : copy.final.text))
+    if (!draft_publish(&copy))
         return false;
+    /* A valid mesh is left as Gmsh makes it. Otherwise a second pass moves its nodes. */
+    bool is_tangled = false;
+    for (int pass = 0; pass < 1 + is_tangled && pass < 2; pass++)
+        if (!write_scripts(raw, scratch, facts, is_tangled) ||
+            !run_gmsh(raw, scratch, is_on_disk && !facts.needs_copy ? read.text : copy.final.text, &is_tangled))
+            return false;
     size_t size;
     char *bytes = load_file(path_in(scratch->text, "mesh.msh", "").text, &size);
     raw->style = BY_POSITION;
