@@ -11,7 +11,8 @@ static const char DECK[] =
     "*element, TYPE=cps6, ELSET=Roof\n40, 12, 20, 8, 43, 45, 46\n"
     "*Elset, elset=Left\n31,\n*Nset, nset=LEFT\n7, 44\n*Nset, nset=left\n12, tip\n"
     "*Elset, elset=Both, generate\n31, 40, 9\n*Surface, name=Eave, type=ELEMENT\nROOF, S1\n"
-    "*End Part\n*Assembly\n*Instance, name=P-1, part=P\n1, 2, 0\n1, 0, 0, 1, 0, 4, 90\n*End Instance\n"
+    "*End Part\n*Assembly\n*Instance, name=P-1, part=P\n1, 2, 0\n1, 0, 0, 1, 0, 4, 90\n*End "
+    "Instance\n"
     "*Nset, nset=Ends, instance=P-1\n7, 3\n*End Assembly\n*Node Print, nset=Tip\nU\n";
 
 TEST(an_abaqus_deck_keeps_its_sets) {
@@ -81,6 +82,18 @@ TEST(whole_numbers_on_cells_are_regions) {
     mesh_file *mesh = mesh_from("m.vtu", (mesh_request){0});
     ASSERT_NEAR(region_measure(mesh, NULL, 2, 2), 1.5, 1e-14);
     ASSERT_NEAR(region_measure(mesh, "ply=0", 0, 2), 1, 1e-14);
+    mesh_file_free(mesh);
+}
+
+TEST(a_series_gives_its_last_step_and_all_its_pieces) {
+    write_text(
+        "m.pvd",
+        "<DataSet timestep=\"0\" file=\"none.vtu\"/><DataSet timestep=\"1\" file=\"m.pvtu\"/>");
+    write_text("m.pvtu", "<Piece Source=\"a.vtu\"/><Piece Source=\"b.vtu\"/>");
+    write_text("a.vtu", VTU("0 1 2 0 2 3", "3 6", "5 5"));
+    ASSERT_STATUS(shell("sed s/ply/vtkGhostType/ a.vtu >b.vtu"), 0);
+    mesh_file *mesh = mesh_from("m.pvd", (mesh_request){0});
+    ASSERT_NEAR(measure_of(mesh), 2.5 + 1, 1e-14);
     mesh_file_free(mesh);
 }
 

@@ -38,6 +38,10 @@ MARKERS = (r"gmsh:physical|.*:(ref|material|index|tag|zone)|cell_tags",
 MOST_NAMED_VALUES = 1000
 
 
+class Unsupported(ValueError):
+    pass
+
+
 def kind_of(block: Any) -> Kind:
     if block.type not in SHAPES:
         name = block.type.replace("wedge", "prism")
@@ -69,11 +73,26 @@ def in_vtk_order(block: Any, degree: int, points: Array) -> Array:
 def read_vtu(file: Path, scratch: Path) -> Any:
     data = file.read_bytes()
     if data.partition(b"<AppendedData")[0].count(b"<Piece ") > 1:
-        raise ValueError("it is in several pieces, of which meshio would keep one: merge them")
+        raise Unsupported("it is in several pieces, of which meshio would keep one: merge them")
     # meshio refuses version 2, which differs only in those two edges.
     copy = scratch / "copy.vtu"
     copy.write_bytes(re.sub(rb"(<VTKFile[^>]*version=.)2\.\d", rb"\g<1>1.0", data, count=1))
     return meshio.vtu.read(copy)
+
+
+def read_pvtu(file: Path, scratch: Path) -> Any:
+    """The pieces side by side, without their ghost cells. They share no points."""
+    pieces = [read_vtu(file.parent / name, scratch)
+              for name in re.findall(r'Source="([^"]*)"', file.read_text())]
+    cells, first = [], 0
+    for piece in pieces:
+        ghosts = piece.cell_data.get("vtkGhostType", [np.zeros(len(b)) for b in piece.cells])
+        cells += [(block.type, first + block.data[np.ravel(is_ghost) == 0])
+                  for block, is_ghost in zip(piece.cells, ghosts)]
+        first += len(piece.points)
+    return meshio.Mesh(np.concatenate([piece.points for piece in pieces]), cells,
+                       {name: np.concatenate([piece.point_data[name] for piece in pieces])
+                        for name in pieces[0].point_data})
 
 
 def read_xdmf(file: Path) -> Any:
@@ -81,13 +100,16 @@ def read_xdmf(file: Path) -> Any:
         return meshio.xdmf.read(str(file))
     with meshio.xdmf.TimeSeriesReader(file) as series:
         points, cells = series.read_points_cells()
-        return meshio.Mesh(points, cells, series.read_data(series.num_steps - 1)[1])
+        fields = {}
+        for series.collection in series.domain.findall("Grid[@CollectionType='Temporal']"):
+            fields.update(series.read_data(len(series.collection) - 1)[1])
+        return meshio.Mesh(points, cells, fields)
 
 
 def read_tetgen(file: Path) -> Any:
     for part in (file.with_suffix(".node"), file.with_suffix(".ele")):
         if not re.search(r"^\s*\d", part.read_text(), re.MULTILINE):  # meshio would never return
-            raise ValueError(f"{part.name} is empty")
+            raise Unsupported(f"{part.name} is empty")
     mesh = meshio.tetgen.read(file)
     if file.with_suffix(".face").exists():
         first = int(np.loadtxt(file.with_suffix(".node"), usecols=0, max_rows=2)[1])
@@ -107,10 +129,12 @@ def read(file: Path, scratch: Path) -> Any:
         frames = re.findall(r'file="([^"]*)"', file.read_text())
         times = re.findall(r'timestep="([^"]*)"', file.read_text())
         if not frames or len(set(times)) < len(times):
-            raise ValueError("it must list one file for each time")
+            raise Unsupported("it must list one file for each time")
         return read(file.parent / frames[-1], scratch)
     if suffix == ".vtu":
         return read_vtu(file, scratch)
+    if suffix == ".pvtu":
+        return read_pvtu(file, scratch)
     if suffix in (".xdmf", ".xmf"):
         return read_xdmf(file)
     if suffix in (".node", ".ele"):
@@ -118,8 +142,8 @@ def read(file: Path, scratch: Path) -> Any:
     if suffix == ".inp":
         return abaqus.read(file)
     if not any(file.name.lower().endswith(known) for known in meshio.extension_to_filetypes):
-        raise ValueError("its name does not end as a mesh's does: .msh, .geo, .vtu, .inp, .mesh, "
-                         ".ele, or another suffix that meshio knows")
+        raise Unsupported("its name does not end as a mesh's does: .msh, .geo, .vtu, .inp, .mesh, "
+                          ".ele, or another suffix that meshio knows")
     return meshio.read(file)
 
 
@@ -293,7 +317,7 @@ def convert(file: Path, scratch: Path, wants_fields: bool) -> None:
     try:
         with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
             mesh = read(file, scratch)
-    except abaqus.DeckError:
+    except (abaqus.DeckError, Unsupported):
         raise
     except (Exception, SystemExit) as error:
         cause = " ".join((said.getvalue() if isinstance(error, SystemExit) else str(error)).split())
