@@ -10,7 +10,7 @@ SONAME := libflexy.so.0
 
 PACKAGES := gcc libc6-dev pkg-config libgsl-dev liblapacke-dev libopenblas-dev libjansson-dev \
 	libsuitesparse-dev libyaml-dev libmuparser-dev libcsv-dev gnuplot-nox fonts-liberation check \
-	nettle-dev python3-meshio python3-h5py gmsh parallel
+	nettle-dev python3-meshio python3-h5py gmsh calculix-ccx parallel
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers
@@ -116,7 +116,7 @@ install: all ## install under PREFIX, staged in DESTDIR if that is given
 		solver/flexy.pc.in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/flexy.pc'
 	@for program in $(PROGRAMS); do page=$$(cases/input/man-page $(BUILD)/$$program '$(DOCDIR)') && \
 		printf '%s\n' "$$page" | install -D -m 644 /dev/stdin '$(DESTDIR)$(PREFIX)'/share/man/man1/$$program.1 || exit; done
-	@for doc in $(DOCS); do install -D -m 644 $$doc '$(DESTDIR)$(DOCDIR)'/$$doc || exit; done
+	@for doc in $(DOCS); do install -D -m $$([ -x $$doc ] && echo 755 || echo 644) $$doc '$(DESTDIR)$(DOCDIR)'/$$doc || exit; done
 
 uninstall: ## remove what install put under PREFIX
 	@rm -f $(INSTALLED:%='$(DESTDIR)$(PREFIX)/%') $(LIBRARIES:%='$(DESTDIR)$(LIBDIR)/%') $(DOCS:%='$(DESTDIR)$(DOCDIR)/%')

@@ -19,10 +19,11 @@ static exit_status peers(const invocation *call) {
         else if (option != 'o' || !read_folder(optarg, &folder))
             return BAD_INPUT;
     }
-    if (optind < call->argc || !(is_wanted(only, "kernels") || is_wanted(only, "cantilever") ||
-                                 is_wanted(only, "throughput") || is_wanted(only, "audit"))) {
-        complain(
-            "peers takes only --out DIR, and --only with kernels, cantilever, throughput or audit");
+    if (optind < call->argc ||
+        !(is_wanted(only, "kernels") || is_wanted(only, "cantilever") ||
+          is_wanted(only, "throughput") || is_wanted(only, "meshes") || is_wanted(only, "audit"))) {
+        complain("peers takes only --out DIR, and --only with kernels, cantilever, throughput, "
+                 "meshes or audit");
         return BAD_INPUT;
     }
     const exit_status claimed = claim_folder(call, folder);
@@ -36,6 +37,8 @@ static exit_status peers(const invocation *call) {
         json_array_append_new(results, cantilever_result(path_in(folder, "calculix", "").text));
     if (is_wanted(only, "throughput"))
         json_array_append_new(results, throughput_result());
+    if (is_wanted(only, "meshes"))
+        json_array_append_new(results, meshes_result(folder));
     if (is_wanted(only, "audit"))
         json_array_append_new(results, audit_result());
     const tally total = result_tally(results);
@@ -48,7 +51,7 @@ const command peers_command = {
     .name = "peers",
     .synopsis = "[--only PART] [--out DIR]",
     .summary = "Measure the solver against LAPACKE, GSL and CalculiX, and against its targets",
-    .options = "  --only PART   kernels, cantilever, throughput or audit\n"
+    .options = "  --only PART   kernels, cantilever, throughput, meshes or audit\n"
                "  --out DIR     where to write (default: flexy-out/bench-peers)\n",
     .run = peers,
 };

@@ -27,6 +27,9 @@ json_t *kernels_result(void);
 json_t *throughput_result(void);
 json_t *audit_result(void);
 
+/* It writes its meshes in `folder`, and removes them. */
+json_t *meshes_result(const char *folder);
+
 /* CalculiX works in `folder`, which is left with its best input. */
 json_t *cantilever_result(const char *folder);
 

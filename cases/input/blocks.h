@@ -16,7 +16,6 @@ bool read_method(scene *s);
 bool read_analysis(scene *s, int level);
 bool read_material(scene *s); /* after the analysis, over whose time the modulus may change */
 
-bool read_law(scene *s, const datum *name);
 bool read_supports(scene *s);
 bool read_loads(scene *s);
 bool read_initial(scene *s);

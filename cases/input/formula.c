@@ -29,6 +29,10 @@ static const struct {
 } FROM_LIBM[] = {{"floor", floor}, {"ceil", ceil}, {"asinh", asinh}, {"acosh", acosh},
                  {"atanh", atanh}, {"log2", log2}, {"log10", log10}};
 
+static double is_near(double a, double b) {
+    return fabs(a - b) <= (a == 0 || b == 0 ? 1e-13 : 1e-6 * fmax(fabs(a), fabs(b)));
+}
+
 static muParserHandle_t parser_for(document *owner, const rewritten *formula, flexy_point *point) {
     muParserHandle_t parser = mupCreate(muBASETYPE_FLOAT);
     for (int i = 0; i < VARIABLES; i++)
@@ -48,6 +52,8 @@ static muParserHandle_t parser_for(document *owner, const rewritten *formula, fl
     mupDefineFun2(parser, "pow", pow, true);
     mupDefineFun2(parser, "hypot", hypot, true);
     mupDefineFun2(parser, "mod", fmod, true);
+    enum { AS_A_COMPARISON = 4 }; /* between && and + */
+    mupDefineOprt(parser, NEAR_OPERATOR, is_near, AS_A_COMPARISON, muOPRT_ASCT_LEFT, false);
     mupSetExpr(parser, formula->text);
     return parser;
 }

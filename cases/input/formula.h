@@ -8,6 +8,9 @@
 /* The variables that a formula may use, or does. */
 enum { SEES_BOX = 1, SEES_REST = 2, SEES_TIME = 4, SEES_ALL = 7 };
 
+/* Beside those: its == holds to within round-off. */
+enum { NEARLY_EQUAL = 8 };
+
 enum { MOST_PARAMETERS = 1000, MOST_FORMULAS = 2000, LONGEST_FORMULA = 4000 };
 
 /* The parameters, and the formulas that have been compiled with them. */

@@ -208,7 +208,8 @@ bool rewrite(const algebra *known, const datum *v, int sees, rewritten *formula)
                 is_call ? put_function(v, name, formula) : put_name(known, v, name, sees, formula);
             length += is_call ? gap : 0;
         } else if ((length = comparison_length(at)) > 0) {
-            put_comparison(at, length, &open, formula);
+            const bool is_near = sees & NEARLY_EQUAL && *at == '=';
+            put_comparison(is_near ? NEAR_OPERATOR : at, is_near ? 1 : length, &open, formula);
         } else {
             good = put_symbol(v, at, formula);
             track_symbol(*at, &open);

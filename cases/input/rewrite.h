@@ -21,6 +21,7 @@ typedef struct {
 } rewritten;
 
 #define NUMBER_NAME "n%d"
+#define NEAR_OPERATOR "~"
 
 bool rewrite(const algebra *known, const datum *v, int sees, rewritten *formula);
 

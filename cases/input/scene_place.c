@@ -58,7 +58,7 @@ static bool read_region(scene *s, const datum *name, const flexy_selection **sel
 
 static bool read_where(scene *s, const datum *formula, const flexy_selection **selection) {
     flexy_field *where = &own_selection(s, selection)->where;
-    return read_scalar(s->algebra, formula, SEES_BOX | SEES_REST, where) &&
+    return read_scalar(s->algebra, formula, SEES_BOX | SEES_REST | NEARLY_EQUAL, where) &&
            (where->function || where->constant[0] != 0 ||
             fault(formula->at,
                   "this formula holds nowhere: write a condition such as `x^2 + y^2 < 1`"));

@@ -130,10 +130,15 @@ static intake intake_of(builder *made, const flexy_block *block, size_t first) {
     return one;
 }
 
+static const size_t *nodes_of(const builder *made, const intake *from,
+                              const fx_ordered_element *one) {
+    return made->given->blocks[one->block].nodes +
+           ((size_t)one->element - from->first) * from->layout.given;
+}
+
 static void add_element(builder *made, const intake *from, const fx_ordered_element *one,
                         const fx_block *block, size_t element) {
-    const size_t *own = made->given->blocks[one->block].nodes +
-                        ((size_t)one->element - from->first) * from->layout.given;
+    const size_t *own = nodes_of(made, from, one);
     size_t given[FLEXY_MAX_NODES];
     int nodes[FLEXY_MAX_NODES];
     for (size_t n = 0; n < from->layout.given; n++)
@@ -148,6 +153,7 @@ static void add_element(builder *made, const intake *from, const fx_ordered_elem
 static bool take_elements(builder *made, fx_mesh *mesh) {
     static const flexy_shape SHAPES[2][2] = {{FLEXY_QUADRILATERAL, FLEXY_TRIANGLE},
                                              {FLEXY_HEXAHEDRON, FLEXY_TETRAHEDRON}};
+    enum { AHEAD = 16 };
     const flexy_arrays *given = made->given;
     intake *intakes = FX_TAKE(&made->temporary, given->block_count, intake);
     size_t count[2] = {0}, pieces = 0;
@@ -170,6 +176,10 @@ static bool take_elements(builder *made, fx_mesh *mesh) {
     if (made->temporary.failed || made->pool->failed)
         return false;
     for (const fx_ordered_element *one = order; one < order + elements; one++) {
+        if (order + elements - one > AHEAD) { /* the file's order may be any */
+            __builtin_prefetch(nodes_of(made, &intakes[one[AHEAD].block], one + AHEAD));
+            __builtin_prefetch(&made->number[one[AHEAD].element], 1);
+        }
         const int k = flexy_is_simplex(given->blocks[one->block].shape);
         add_element(made, &intakes[one->block], one, &blocks[k], filled[k]++);
         given_element[made->number[one->element]] = one->element >> made->dim * made->refinements;

@@ -60,13 +60,21 @@ flexy_status fx_filter_make(fx_filter *filter, fx_pool *pool, const fx_mesh *mes
     if (!selection || !(filter->ranges || filter->values || selection->where.function))
         return FLEXY_OK;
     filter->selection = selection;
+    filter->formula_tolerance = 0.3 * fmax(tolerance_of(mesh, 0), tolerance_of(mesh, 1));
     filter->codes = FX_TAKE(pool, mesh->nodes, uint32_t);
     return filter->codes ? FLEXY_OK : FX_NO_MEMORY(error, "a place");
 }
 
 bool fx_formula_holds(const fx_filter *filter, const flexy_point *point) {
     const flexy_field *where = &filter->selection->where;
-    return !where->function || fabs(fx_field_at(where, point).v[0]) > 0;
+    bool holds = !where->function || fabs(fx_field_at(where, point).v[0]) > 0;
+    for (int side = 0; !holds && side < 2 * filter->mesh->dim; side++) {
+        flexy_point near = *point;
+        near.rest[side / 2] += (side % 2 ? 1 : -1) * filter->formula_tolerance;
+        near.box[side / 2] += (side % 2 ? 1 : -1) * 1e-9;
+        holds = fabs(fx_field_at(where, &near).v[0]) > 0;
+    }
+    return holds;
 }
 
 static uint32_t code_of(const fx_filter *filter, const flexy_point *point) {

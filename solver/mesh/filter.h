@@ -10,7 +10,7 @@ enum { FX_COORDINATES = 6 };
 typedef struct {
     const fx_mesh *mesh;
     const flexy_selection *selection; /* NULL if it narrows nothing */
-    double low[FX_COORDINATES], high[FX_COORDINATES], tolerance[FX_COORDINATES];
+    double low[FX_COORDINATES], high[FX_COORDINATES], tolerance[FX_COORDINATES], formula_tolerance;
     unsigned ranges, values; /* a bit for each coordinate that has a range, or one value */
     uint32_t *codes;         /* of each node, once it has been tested */
 } fx_filter;
@@ -27,7 +27,7 @@ static inline bool fx_names_a_point(const fx_filter *filter) {
     return (filter->values & all) == all;
 }
 
-/* True where there is no formula. */
+/* At the point, or within round-off of it. True where there is no formula. */
 bool fx_formula_holds(const fx_filter *filter, const flexy_point *point);
 
 bool fx_holds_point(const fx_filter *filter, const flexy_point *point);

@@ -1,6 +1,7 @@
 #include "mesh/ordering.h"
 
-enum { ELEMENTS_A_CELL = 12 };
+/* The nodes may lie anywhere in memory, so those of an element ahead are asked for early. */
+enum { ELEMENTS_A_CELL = 12, AHEAD = 8 };
 
 /* Cubes over the bounding box, numbered with its longest axis slowest. */
 typedef struct {
@@ -69,6 +70,11 @@ static void describe_block(const grid *cubes, int dim, const double *rest, const
         corner[c] = flexy_shape_corner(block->shape, block->degree, c);
     for (size_t element = 0; element < block->count; element++) {
         const size_t *nodes = block->nodes + element * each;
+        for (size_t n = AHEAD * each; element + AHEAD < block->count && n < (AHEAD + 1) * each;
+             n++) {
+            __builtin_prefetch(rest + nodes[n] * (size_t)dim);
+            __builtin_prefetch(parent + nodes[n]);
+        }
         const vector first = vector_at(rest, dim, nodes[0]);
         vector X = first;
         tensor G = ZERO_TENSOR;

@@ -60,10 +60,6 @@ static flexy_status take_materials(flexy_model *model, flexy_error *error) {
     if (model->pool.failed)
         return FX_NO_MEMORY(error, "the materials");
     problem->material = given[0];
-    discrete->law = discrete->materials->law;
-    discrete->moduli = discrete->materials->moduli;
-    discrete->damping = discrete->materials->damping;
-    discrete->formula = discrete->materials->formula;
     return FLEXY_OK;
 }
 
@@ -82,11 +78,7 @@ static flexy_status build(flexy_model *model, flexy_error *error) {
     *discrete = fx_discretisation_of(problem);
     FX_TRY(take_materials(model, error));
     FX_TRY(make_mesh(model, error));
-    const flexy_law *unwrapped = discrete->law;
     FX_TRY(fx_plugins_start(model, error));
-    if (discrete->law != unwrapped)
-        discrete->materials[0] = (fx_material){discrete->law, discrete->moduli, discrete->damping,
-                                               discrete->formula, problem->materials};
     FX_TRY(fx_supports_build(&model->supports, pool, mesh, problem, error));
     FX_TRY(fx_loads_build(&model->loads, pool, mesh, problem, fx_stiffest_modulus(model), error));
     model->inertia = fx_pool_copy(pool, mesh->mass, mesh->nodes, sizeof(double));

@@ -133,6 +133,23 @@ TEST(a_probe_on_a_curved_face_takes_the_nearest_point) {
     ASSERT_CONTAINS(far.err, "selects nothing; the body has x from");
 }
 
+TEST(a_formula_names_a_curved_face_whatever_the_round_off) {
+    static const char *const BORES[] = {"x^2 + y^2 == 1.21", "hypot(x, y) <= 1.1",
+                                        "x^2 + y^2 < 1.21 && u == 0"};
+    for (int k = 0; k < 2 * LENGTH(BORES); k++) {
+        write_text("s.yaml",
+                   formatted("body: {map: [(1.1 + u)*cos(pi*v/2), (1.1 + u)*sin(pi*v/2)], cells: "
+                             "[2, 13]}\nmaterial: {young: 1, poisson: 0.3}\n"
+                             "method: {alignment: classical, degree: %d}\nsupports: [{at: {where: "
+                             "x == 0 || y == 0}, fix: normal}]\n"
+                             "loads: [{at: {where: '%s'}, pressure: 1}]\nprobes: {cut: {at: {x: "
+                             "0}, quantity: reaction}}\n",
+                             1 + k % 2, BORES[k / 2]));
+        ASSERT_STATUS(shell(RUN), 0);
+        ASSERT_CLOSE(last("cut.x"), -1.1, 1e-5);
+    }
+}
+
 TEST(a_bad_place_is_refused_with_its_cause) {
     static const char *const BAD[][2] = {
         {"supports: [{at: root}]",
