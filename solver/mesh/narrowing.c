@@ -146,6 +146,13 @@ static const bool *elements_of(const narrowing *work, const fx_place *place) {
     return among;
 }
 
+static bool has_whole(const fx_filter *filter, fx_part_list list) {
+    bool any = false;
+    for (size_t k = 0; k < list.count && !any; k++)
+        any = fx_holds_whole(filter, &list.parts[k]);
+    return any;
+}
+
 static flexy_status narrow(narrowing *work, fx_place_request asked, fx_place *place,
                            flexy_error *error) {
     const fx_filter *filter = work->filter;
@@ -170,10 +177,14 @@ static flexy_status narrow(narrowing *work, fx_place_request asked, fx_place *pl
             : dim < work->dim ? fx_with_all_elements(filter->mesh, found, elements_of(work, place))
                               : found;
     work->clipper.values = cuts ? work->values : 0;
+    /* A roller must not take the normal of a face that its place only reaches round the corner of.
+     */
+    const bool keeps_cut =
+        asked.use == FX_HELD && !(asked.wanted == FX_FACETS && has_whole(filter, found));
     for (size_t k = 0; k < found.count; k++) {
-        if (!cuts && (asked.use == FX_HELD || fx_holds_whole(filter, &found.parts[k])))
+        if (!cuts && (keeps_cut || fx_holds_whole(filter, &found.parts[k])))
             fx_list_add(&kept, found.parts[k]);
-        else
+        else if (asked.use != FX_HELD)
             add_sampled(work, found.parts[k], &kept);
     }
     *place = (fx_place){filter->mesh, dim, kept.count,

@@ -49,10 +49,14 @@ flexy_element flexy_element_kind(const flexy_model *model, size_t element) {
                                             : fx_element_part(mesh, element).block);
 }
 
+/* A force routine has no points, so a simplex is traced to its cell. */
 size_t flexy_element_material(const flexy_model *model, size_t element) {
-    const fx_discretisation *discrete = &model->discrete;
-    return discrete->mesh.simplices ? fx_point_material(discrete, element)
-                                    : fx_material_number(&discrete->mesh, element);
+    const fx_mesh *mesh = &model->discrete.mesh;
+    if (mesh->simplices) {
+        const size_t cell = element / (mesh->simplices->count / mesh->elements);
+        element = fx_cell_element(mesh->lattice, fx_index_of(cell, mesh->lattice->cells));
+    }
+    return fx_material_number(mesh, element);
 }
 
 double flexy_boundary_area(const flexy_model *model) {

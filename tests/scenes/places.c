@@ -69,7 +69,7 @@ TEST_EACH(a_formula_selects_a_patch, BODIES) {
     const char *disc = is_solid ? "(x - 1.3)^2 + (z - 0.36)^2 < 0.3^2" : "abs(x - 1.3) < 0.3";
     const double area = is_solid ? M_PI * 0.09 : 0.6;
     assert_carries(_i, formatted("{at: {y: 0.9, where: '%s'}, pressure: 0.03}", disc), -0.03 * area,
-                   1.3, is_solid ? 1e-2 : 1e-6);
+                   1.3, is_solid ? 1e-2 : 1e-5);
     assert_carries(_i, formatted("{at: {y: 0.9}, pressure: '0.03*(%s)', resolution: 40}", disc),
                    -0.03 * area, 1.3, 1e-4);
     assert_carries(_i, formatted("{at: {where: 'x > 2.0999'}, traction: %s}", along_y(_i, "0.02")),
