@@ -17,7 +17,6 @@ fx_kinematics *fx_begin_evaluation(flexy_state *state) {
     now->u = state->u;
     now->v = now->rate && !state->instant.is_static ? state->v : NULL;
     fx_find_young_factors(state, now->young_factors);
-    now->young_factor = now->young_factors[0];
     now->gap = NULL;
     state->scratch.has_kinematics = false;
     return now;

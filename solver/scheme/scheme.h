@@ -16,13 +16,8 @@ typedef struct {
     flexy_method method;
     fx_material *materials; /* a scheme that integrates no stress has only one */
     size_t material_count;
-    /* Those of the first. */
-    const flexy_law *law;
-    flexy_moduli moduli;
-    double damping;
-    fx_law_formula formula; /* of that law */
-    bool follows_polar;     /* the extractor's R changes with F as the polar rotation does */
-    bool has_simd_polar;    /* it is the one that the back ends hold */
+    bool follows_polar;  /* the extractor's R changes with F as the polar rotation does */
+    bool has_simd_polar; /* it is the one that the back ends hold */
     /* Filled by the scheme. */
     flexy_lattice points;
     const double *point_volume;
@@ -34,8 +29,7 @@ typedef struct {
 typedef struct {
     const double *u;
     const double *v;       /* NULL where nothing is viscous */
-    double young_factor;   /* of the first material */
-    double *young_factors; /* of each */
+    double *young_factors; /* of each material */
     tensor *H, *rate;      /* the gradients of u and v */
     tensor *blend, *R;
     const tensor *gap; /* NULL, or a change of H by which the stress is extrapolated */

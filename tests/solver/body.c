@@ -154,7 +154,7 @@ TEST(a_member_of_a_later_release_is_refused) {
     void **const slots[] = {
         &problem.reserved[5],        &problem.body.reserved[2], &problem.material.reserved[0],
         &problem.method.reserved[1], support.reserved,          load.reserved,
-        &law.traits.reserved[6]};
+        &law.traits.reserved[0]};
     const char *const subjects[] = {"",         "body",  "material",    "method",
                                     "supports", "loads", "material.law"};
     for (int k = 0; k < LENGTH(subjects); k++) {
