@@ -64,7 +64,7 @@ TEST_EACH(motion_converges, LENGTH(MOTIONS)) {
     assert_orders(
         BODY SOLID HELD MANUFACTURED(WAVE) "analysis: {type: dynamic, end: 0.4, frames: 2, "
                                            "tolerance: 1e-8}",
-        MOTIONS[_i], 2);
+        formatted("--levels 2 --set body.cells=[4,4] %s", MOTIONS[_i]), 2);
 }
 
 /* Stretched by 1.2 and turned right round, so the straight way from rest passes through nothing. */

@@ -98,9 +98,14 @@ cell_mesh *strip_new(outside_run *t, int length, int n) {
     return block_new(t, (block_plan){{length, 1, 1.0 / n}, {length * n, n, 1}});
 }
 
+double small_strain(const outside_run *t) {
+    return fmax(1e-4, sqrt(t->solver->accuracy) / 10);
+}
+
 const exact_field *field_new(outside_run *t, const char *formulas, bool is_static) {
     algebra *known = document_take(&t->store, 1, sizeof *known);
-    *known = (algebra){&t->store, 3, 1, .parameters = {{"solid", t->type->dim == 3}}};
+    *known = (algebra){&t->store, 3, 2,
+                       .parameters = {{"solid", t->type->dim == 3}, {"small", small_strain(t)}}};
     exact_field *field = document_take(&t->store, 1, sizeof *field);
     const datum *list = document_parse(&t->store, t->label, formulas, strlen(formulas), FROM_FILE);
     const bool is_read = list && read_exact_field(known, list, is_static, field);

@@ -18,7 +18,10 @@ cell_mesh *block_new(outside_run *t, block_plan plan);
 /* Of square cells, n through its depth of 1. In 3D it is one cell thick: see hold_everywhere. */
 cell_mesh *strip_new(outside_run *t, int length, int n);
 
-/* A list of three formulas, in which `solid` is 1 in 3D and 0 in 2D. */
+/* 1e-4, or more for a solver whose positions would not hold the digits of that. */
+double small_strain(const outside_run *t);
+
+/* A list of three formulas, in which `small` is that strain, and `solid` 1 in 3D and 0 in 2D. */
 const exact_field *field_new(outside_run *t, const char *formulas, bool is_static);
 
 /* Formulas for the displacement to the position (X, Y, Z), turned by an angle about a skew axis. */

@@ -81,7 +81,9 @@ static void free_flight(outside_run *t) {
 static void refine_in_time(outside_run *t, bool is_driven) {
     enum { STEPS = 16 };
     const cell_mesh *mesh = small_block(t);
-    const double step = stable_step(t, mesh, 1), rate = 2 / (STEPS * step);
+    /* Backward Euler shows its order only while it has damped little. */
+    const double step = stable_step(t, mesh, 1) / (t->solver->time_order < 2 ? 4 : 1),
+                 rate = 2 / (STEPS * step);
     const char *clock = is_driven ? "sin" : "";
     const exact_field *field = field_new(
         t,
@@ -212,9 +214,13 @@ static void find_drifts(outside_run *t, const outside_problem *problem, mass_kin
             v[dof] =
                 ((u + dof_count(mesh))[dof] - (u - dof_count(mesh))[dof]) / (2 * problem->step);
         const invariants now = invariants_of(t, mesh, kind, u, v);
-        drifts[0] = larger(drifts[0], relative_change(now.momentum, start.momentum));
         drifts[1] = larger(drifts[1], relative_change(now.angular, start.angular));
         drifts[2] = larger(drifts[2], fabs(now.energy / start.energy - 1));
+        /* The mean since the start serves for momentum, and does not magnify noise. */
+        for (size_t dof = 0; dof < dof_count(mesh); dof++)
+            v[dof] = (u[dof] - problem->displacements[dof]) / ((double)step * problem->step);
+        drifts[0] = larger(drifts[0], relative_change(invariants_of(t, mesh, kind, u, v).momentum,
+                                                      start.momentum));
     }
 }
 
@@ -238,9 +244,9 @@ static void tumble(outside_run *t) {
         for (int k = 0; k < 3; k++)
             least[k] = fmin(least[k], drifts[k]);
     }
+    judge_within(t, 0, least[0], 0, 100 * t->solver->accuracy);
     /* Differencing magnifies the noise of a displacement by the number of steps. */
-    const double noise = 400 * t->solver->accuracy;
-    judge_within(t, 0, least[0], 0, noise);
+    const double noise = (double)problem.steps * t->solver->accuracy;
     for (int k = 1; k < 3; k++)
         if (strcmp(t->law, LINEAR_LAW) == 0)
             leave_untested(t, k, "linear elasticity does not hold in a spin");

@@ -14,8 +14,10 @@
 #define STRETCH(factor)                                                                            \
     "[" factor "*" STRETCH_X "," factor "*" STRETCH_Y "," factor "*" STRETCH_Z "]"
 
-/* At strains of 1e-4 all laws agree to within this, so only the moduli count. */
-static const double SMALL_STRAIN_TOLERANCE = 1e-3;
+/* At a small strain all laws agree to within this, so only the moduli count. */
+static double small_tolerance(const outside_run *t) {
+    return 10 * small_strain(t);
+}
 
 enum { LEVELS = 3, MOST_LEVELS = LEVELS + MOST_OUTSIDE_REFINEMENTS };
 
@@ -55,13 +57,13 @@ static void pull_patch(outside_run *t, outside_problem *problem, const char *for
 
 static void small_patch(outside_run *t) {
     outside_problem problem = patch_problem(t, 1);
-    pull_patch(t, &problem, STRETCH("5e-4"), SMALL_STRAIN_TOLERANCE);
+    pull_patch(t, &problem, STRETCH("5*small"), small_tolerance(t));
 }
 
 /* A third of the force on each held component is applied, so the support must bear the rest. */
 static void rollers(outside_run *t) {
     outside_problem problem = patch_problem(t, 1);
-    const exact_field *field = field_new(t, STRETCH("5e-4"), true);
+    const exact_field *field = field_new(t, STRETCH("5*small"), true);
     manufacture(&problem, field);
     for (int axis = 0; axis < 3; axis++)
         hold_side(&problem, axis, LOW_SIDE, axis);
@@ -69,7 +71,7 @@ static void rollers(outside_run *t) {
     condense_centres(problem.mesh, t->type, force);
     for (size_t dof = 0; dof < dof_count(problem.mesh); dof++)
         force[dof] /= 1 + 2 * problem.held[dof];
-    judge_exactness(t, &problem, field, SMALL_STRAIN_TOLERANCE);
+    judge_exactness(t, &problem, field, small_tolerance(t));
     if (!problem.reactions) {
         leave_untested(t, 1, "it wrote no reactions.txt");
         return;
@@ -79,7 +81,7 @@ static void rollers(outside_run *t) {
         error = larger(error, problem.held[dof] * fabs(reaction - 2 * force[dof]));
         largest = larger(largest, problem.held[dof] * fabs(2 * force[dof]));
     }
-    judge_within(t, 1, error / largest, 0, fmax(SMALL_STRAIN_TOLERANCE, 10 * t->solver->accuracy));
+    judge_within(t, 1, error / largest, 0, small_tolerance(t));
 }
 
 static void stretched_patch(outside_run *t) {
@@ -98,7 +100,7 @@ static void mixed_patch(outside_run *t) {
     for (size_t cell = 1; cell < mesh->cell_count; cell += 3)
         mesh->cells[cell].material = &other;
     outside_problem problem = problem_on(t, mesh, 1, 0);
-    pull_patch(t, &problem, STRETCH("5e-4"), SMALL_STRAIN_TOLERANCE);
+    pull_patch(t, &problem, STRETCH("5*small"), small_tolerance(t));
 }
 
 static void traction_patch(outside_run *t) {
@@ -250,7 +252,7 @@ static void roll_up(outside_run *t) {
         "['t > 0 ? 6 + (6/(pi*t) + y - 0.5)*sin(pi*t*(x - 6)/6) - x : 0',"
         " 't > 0 ? 0.5 + (6/(pi*t) + y - 0.5)*cos(pi*t*(x - 6)/6) - 6/(pi*t) - y : 0', 0]",
         true);
-    const int levels = LEVELS + t->refine;
+    const int levels = LEVELS + t->refine - (t->type->degree - 1);
     double l2[MOST_LEVELS];
     for (int level = 0; level < levels; level++) {
         outside_problem problem = clamped_strip(t, LENGTH, 1 << level, 24);

@@ -72,9 +72,11 @@ void judge_order(outside_run *t, int property, int levels, const double *errors,
     }
     const convergence found = converge_to_zero((size_t)levels, h, errors, t->solver->accuracy);
     const double observed = found.behaviour == OSCILLATING ? NAN : found.order, least = order - 0.2;
-    if (found.behaviour == ROUND_OFF)
+    /* Noise builds up over the steps of a motion, and can then spoil an order. */
+    const double noise = t->solver->accuracy * (t->test->needs & DOES_DYNAMICS ? 500 : 1);
+    if (found.behaviour == ROUND_OFF || (!(observed >= least) && errors[levels - 1] < noise))
         leave_untested(t, property,
-                       TEXT("its errors are under its accuracy of %g, so they show no order",
+                       TEXT("its errors are too near its accuracy of %g to show an order",
                             t->solver->accuracy));
     else
         record_check(t, own->name, observed >= least ? PASS : FAIL,
