@@ -131,3 +131,31 @@ TEST(a_runs_own_frames_have_the_errors_that_it_reported) {
         ASSERT_NEAR(csv_number("g/errors.csv", column, 0) / probe_cell(column, -1), 1, 0.01);
     }
 }
+
+/* Two straight cells leave out 2.6% of this ring, which hides the motion's change of area. */
+TEST(a_small_motion_of_a_curved_body_is_not_taken_for_its_rest_shape) {
+    flexy_on("body: {map: [(1 + u)*cos(pi*v/4), (1 + u)*sin(pi*v/4)], cells: [1, 2]}\nmethod: "
+             "{degree: 1}\n"
+             "material: {young: 1, poisson: 0.3}\nsupports: [{at: boundary}]\n"
+             "exact: {displacement: [x/900, y/900], manufacture: true}\n",
+             "run", "--set analysis.steps=1");
+    const outcome run = shell("flexy grade s.yaml o/frames/frame-00001.vtu --out g");
+    ASSERT_STATUS(run, 2);
+    ASSERT_CONTAINS(run.err, "add --deformed");
+}
+
+/* The file is the reference's own first level, and the second is its last. */
+TEST(an_error_within_the_references_uncertainty_gets_a_warning) {
+    flexy_on(
+        "body: {map: [30*u, v, w], cells: [60, 2, 2]}\nmethod: {degree: 1, alignment: classical}\n"
+        "material: {young: 1e4, poisson: 0}\nsupports: [{at: {u: 0}}]\nloads: [{gravity: [1, 0, "
+        "0]}]\n",
+        "run", "--set analysis.steps=1");
+    const outcome run = shell("flexy grade s.yaml o/frames.pvd --deformed --strict --no-figures "
+                              "--out g --set analysis.steps=1");
+    ASSERT_STATUS(run, 3);
+    ASSERT_CONTAINS(run.err, "warning: error.l2 of o/frames.pvd");
+    ASSERT_NEAR(csv_number("g/reference.csv", "uncertainty.h1", 0) /
+                    csv_number("g/errors.csv", "error.h1", 0),
+                3, 1e-6);
+}

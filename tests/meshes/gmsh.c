@@ -137,27 +137,30 @@ TEST(free_tetrahedra_are_made_anew_at_half_the_size) {
     mesh_file_free(fine);
 }
 
+static const char FREE_BODY[] = "body: {mesh: m.geo}\nmaterial: {young: 1, poisson: 0.3}\n"
+                                "analysis: {type: dynamic, end: 1e-9, frames: 1}\n";
+
 /* Gmsh 4.8 tangles three elements of this part, unless it is asked to optimise them. */
 TEST(elements_that_curving_tangles_are_mended) {
-    write_text("m.geo", "SetFactory(\"OpenCASCADE\"); Box(1) = {0, 0, 0, 4, 2, 0.6}; Mesh.MeshSizeMax = 0.5;\n"
-                        "Cylinder(2) = {1, 1, -1, 0, 0, 3, 0.4}; Sphere(3) = {3, 1, 0.6, 0.45};\n"
-                        "BooleanDifference(4) = {Volume{1}; Delete;}{Volume{2, 3}; Delete;};\n");
-    write_text("s.yaml", "body: {mesh: m.geo}\nmaterial: {young: 1, poisson: 0.3}\n"
-                         "analysis: {type: dynamic, end: 1e-9, frames: 1}\n");
+    write_text(
+        "m.geo",
+        "SetFactory(\"OpenCASCADE\"); Box(1) = {0, 0, 0, 4, 2, 0.6}; Mesh.MeshSizeMax = 0.5;\n"
+        "Cylinder(2) = {1, 1, -1, 0, 0, 3, 0.4}; Sphere(3) = {3, 1, 0.6, 0.45};\n"
+        "BooleanDifference(4) = {Volume{1}; Delete;}{Volume{2, 3}; Delete;};\n");
+    write_text("s.yaml", FREE_BODY);
     ASSERT_STATUS(shell("flexy run s.yaml --no-figures --no-frames"), 0);
 }
 
-TEST_EACH(parts_that_only_touch_are_found, 2) {
-    mesh_file *mesh = mesh_file_from_geo(
-        "two.geo",
-        formatted("SetFactory(\"OpenCASCADE\"); Rectangle(1) = {0, 0, 0, 1, 1};\n"
-                  "Rectangle(2) = {1, 0, 0, 2, 1}; %s Transfinite Curve{:} = 4;",
-                  _i ? "Coherence;" : ""),
-        (mesh_request){0});
-    double where[3] = {1};
-    ck_assert_uint_eq(mesh_file_unmerged(mesh, where), _i ? 0 : 4);
-    ASSERT_NEAR(where[0], 1, 1e-12);
-    mesh_file_free(mesh);
+TEST_EACH(parts_that_only_touch_get_a_warning, 2) {
+    write_text("m.geo", formatted("SetFactory(\"OpenCASCADE\"); Rectangle(1) = {0, 0, 0, 1, 1};\n"
+                                  "Rectangle(2) = {%s, 0, 0, 2, 1}; Transfinite Curve{:} = 4;",
+                                  _i ? "1.001" : "1"));
+    write_text("s.yaml", FREE_BODY);
+    const outcome run = shell("flexy run s.yaml --no-figures --no-frames --strict");
+    ASSERT_STATUS(run, _i ? 0 : 3);
+    ASSERT_CONTAINS(
+        run.err,
+        _i ? "" : "2 pieces that touch but are not joined: 4 nodes lie on others, as at (1, 0)");
 }
 
 static const char *const BAD[][2] = {

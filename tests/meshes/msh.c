@@ -142,6 +142,15 @@ TEST_EACH(a_bad_file_is_refused_with_the_place_and_the_cause, LENGTH(BAD)) {
     ASSERT_CONTAINS(refusal_of("m.msh", (mesh_request){0}), BAD[_i][1]);
 }
 
+TEST(a_count_that_the_file_cannot_hold_takes_no_memory) {
+    write_text("m.msh", FORMAT_2 NODES_2 "$Elements\n2000000000\n9 2 0 7 3 8\n$EndElements\n");
+    write_text("s.yaml", "body: {mesh: m.msh}\nmaterial: {young: 1, poisson: 0.3}\n");
+    const outcome run = shell("%s flexy run s.yaml", is_sanitized() ? "" : "ulimit -v 1000000;");
+    ASSERT_STATUS(run, 2);
+    ASSERT_CONTAINS(run.err,
+                    "m.msh:14: the 26 bytes that are left cannot hold 2000000000 elements");
+}
+
 TEST(what_is_no_file_is_refused) {
     ASSERT_STATUS(shell("mkdir a.msh && mkfifo b.msh"), 0);
     ASSERT_CONTAINS(refusal_of("a.msh", (mesh_request){0}), "a.msh: it is a folder");

@@ -157,8 +157,10 @@ static double other_units(const corners *all, const true_body *body) {
 }
 
 typedef struct {
-    phrase fault;    /* empty if it fits */
-    double mismatch; /* as a share of the body */
+    phrase fault; /* empty if it fits */
+    /* As shares of the body: how far it lies outside, plus how far its volume or its box differs.
+     */
+    double by_volume, by_box;
 } fit;
 
 /* Straight sides may cut across the body's curves, by the segments of arcs of about a radian. */
@@ -174,10 +176,11 @@ static fit fit_of(graded_file *file, const true_body *body) {
     const phrase extents =
         phrase_of("It spans %s, and the body %s", extent_text(body->dim, all.low, all.high).text,
                   extent_text(body->dim, body->low, body->high).text);
-    fit found = {.mismatch = gap / volume + all.distance / body->size};
     double short_by = 0;
     for (int i = 0; i < body->dim; i++)
         short_by = fmax(short_by, fmax(all.low[i] - body->low[i], body->high[i] - all.high[i]));
+    fit found = {.by_volume = gap / volume + all.distance / body->size,
+                 .by_box = (short_by + all.distance) / body->size};
     if (ratio > 0)
         found.fault = phrase_of("%s: the mesh is %.4g times the size of the scene's body, so it "
                                 "seems to be in other units. %s",
@@ -215,7 +218,9 @@ bool require_fit(graded_file *file, const true_body *body, bool is_deformed) {
     free(given);
     graded_move(file, is_deformed ? -1 : 0);
     const fit chosen = fit_of(file, body);
-    if (!*other.fault.text && (*chosen.fault.text || chosen.mismatch > 100 * other.mismatch + 1e-6))
+    if (!*other.fault.text &&
+        (*chosen.fault.text || chosen.by_volume > 100 * other.by_volume + ROUNDING ||
+         chosen.by_box > 100 * other.by_box + ROUNDING))
         return complain(
             is_deformed
                 ? "%s: its points are at rest already, so leave out --deformed"
