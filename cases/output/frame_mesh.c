@@ -24,14 +24,14 @@ typedef struct {
 
 /* Keeps the last one, if it will serve. */
 static void find_form(const flexy_model *model, size_t element, cell_form *form) {
-    static const int TYPES[][3] = {{5, 22, 69}, {9, 28, 70}, {10, 24, 71}, {12, 29, 72}};
+    static const int TYPES[][3] = {[FLEXY_TRIANGLE] = {5, 22, 69}, {9, 28, 70}, {10, 24, 71}, {12, 29, 72}};
     const flexy_element kind = flexy_element_kind(model, element);
     if (kind.shape == form->element.shape && kind.degree == form->element.degree)
         return;
     const int degree = is_box(model) ? 1 : kind.degree;
     form->element = kind;
     form->cells = flexy_shape_nodes(kind.shape, kind.degree - degree);
-    form->type = TYPES[kind.shape - FLEXY_TRIANGLE][degree > 2 ? 2 : degree - 1];
+    form->type = TYPES[kind.shape][(degree > 1) + (degree > 2)];
     form->width = cell_places(
         (cell_kind){kind.shape, degree, degree > 2 ? OLD_VTK_ORDER : VTK_ORDER}, form->place);
 }

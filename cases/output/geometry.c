@@ -182,7 +182,7 @@ static bool place_points(surface *body, const flexy_model *model, int most) {
         find_weights(body);
         body->points += body->facets * surface_slots(body);
     }
-    if (!(body->facet = calloc(body->facets * surface_slots(body), sizeof(size_t))))
+    if (!(body->facet = calloc(body->facets * surface_slots(body) + 1, sizeof(size_t))))
         return false;
     fill_slots(body);
     return true;

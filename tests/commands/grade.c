@@ -1,5 +1,6 @@
 #include "tests/support/outputs.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 /* A bar under its own weight, along x: u = x (4 - x) / 20, which the elements of degree 2 hold. */
@@ -50,6 +51,15 @@ static void write_bar(const char *file, bar_file how) {
     fclose(out);
 }
 
+/* The colour bar of the last figure. */
+static double top_of_map(void) {
+    json_t *result = json_loads(read_text("o/case.json"), 0, NULL);
+    double high = NAN;
+    json_unpack(result, "{s[{}{s[{s{sF}}]}]}", "figures", "panels", "bar", "high", &high);
+    json_decref(result);
+    return high;
+}
+
 /* Over a step h, a parabola x^2 is missed by h^2 / sqrt(30) and its slope by h / sqrt(3), as root
  * mean squares. Those of x (4 - x) and of its slope are sqrt(128 / 15) and sqrt(16 / 3). */
 TEST_EACH(the_errors_are_those_of_theory_with_or_without_an_exact_field, 2) {
@@ -57,8 +67,8 @@ TEST_EACH(the_errors_are_those_of_theory_with_or_without_an_exact_field, 2) {
     const int cells[] = {3, 5, 11};
     for (int f = 0; f < 3; f++)
         write_bar(formatted("%d.msh", f), (bar_file){cells[f], .is_deformed = _i});
-    ASSERT_STATUS(shell("flexy grade s.yaml 2.msh 0.msh 1.msh --expect 2 --out o %s",
-                        _i ? "--deformed --no-figures" : ""),
+    ASSERT_STATUS(shell("flexy grade s.yaml 2.msh 0.msh 1.msh --expect 2 --out o --no-figures %s",
+                        _i ? "--deformed" : ""),
                   0);
     ASSERT_CONTAINS(read_text("o/errors.csv"),
                     "file,h,unknowns,error.l2,error.h1,error.max\n0.msh,");
@@ -70,10 +80,11 @@ TEST_EACH(the_errors_are_those_of_theory_with_or_without_an_exact_field, 2) {
         ASSERT_NEAR(csv_number("o/errors.csv", "error.h1", f), h / 4, 1e-9);
         ASSERT_NEAR(csv_number("o/errors.csv", "error.max", f), h * h / 16, h * h / 100);
     }
+    ASSERT_NEAR(top_of_map(), sqrt(1.0 / 30) * 4 / 121 / sqrt(128.0 / 15), 1e-9);
     /* Only x is refined, so h falls by the root of the step. */
     ASSERT_NEAR(csv_number("o/order.csv", "order", 0), 4, 1e-5);
     ASSERT_NEAR(csv_number("o/order.csv", "order", 1), 2, 1e-5);
-    ck_assert(file_exists("o/reference.csv") == _i && file_exists("o/error-map.svg") != _i);
+    ck_assert(file_exists("o/reference.csv") == _i && file_exists("o/error-map.gp"));
     ASSERT_STATUS(shell("flexy grade s.yaml ?.msh --expect 3.5 --out o --no-figures %s",
                         _i ? "--deformed" : ""),
                   1);

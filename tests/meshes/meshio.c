@@ -44,15 +44,16 @@ static const char BLOCKS[] =
     "Mesh.SecondOrderIncomplete = 1; SetOrder 2; Mesh.SaveGroupsOfNodes = 1; Save \"m.inp\";\n"
     "Mesh.SecondOrderIncomplete = 0; Mesh 1; Mesh 3; SetOrder 2; Save \"m.vtk\";\n";
 
-TEST_EACH(gmshs_other_formats_give_the_same_regions, 3) {
+TEST(gmshs_other_formats_give_the_same_regions) {
     write_text("make.geo", BLOCKS);
     ASSERT_STATUS(shell("gmsh -v 1 make.geo -parse_and_exit"), 0);
-    mesh_file *mesh =
-        mesh_from((const char *[]){"m.mesh", "m.inp", "m.vtk"}[_i], (mesh_request){0});
+    for (int k = 0; k < 3; k++) {
+    mesh_file *mesh = mesh_from((const char *[]){"m.mesh", "m.inp", "m.vtk"}[k], (mesh_request){0});
     ASSERT_NEAR(measure_of(mesh), 2, 1e-9);
-    ASSERT_NEAR(region_measure(mesh, _i == 1 ? "small" : NULL, 2, 3), 0.5, 1e-9);
-    ASSERT_NEAR(region_measure(mesh, _i == 1 ? "ends" : NULL, 5, 2), 1.25, 1e-9);
+    ASSERT_NEAR(region_measure(mesh, k == 1 ? "small" : NULL, 2, 3), 0.5, 1e-9);
+    ASSERT_NEAR(region_measure(mesh, k == 1 ? "ends" : NULL, 5, 2), 1.25, 1e-9);
     mesh_file_free(mesh);
+    }
 }
 
 TEST(tetgens_three_files_make_one_mesh) {

@@ -30,7 +30,7 @@ typedef struct {
 static interpolant interpolate(size_t width, const double *value, const double (*slope)[3],
                                const size_t *nodes, const double *nodal, size_t dim) {
     interpolant found = {0};
-    for (size_t i = 0; i < dim; i++) {
+    for (size_t i = 0; width > 0 && i < dim; i++) {
         const double base = nodal[dim * nodes[0] + i];
         for (size_t n = 1; n < width; n++) {
             const double own = nodal[dim * nodes[n] + i] - base;

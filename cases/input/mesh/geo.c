@@ -83,6 +83,8 @@ static geo_facts rewrite(const char *text, const char *folder, FILE *copy) {
         fwrite(at + is_relative, 1, length - is_relative, copy);
         at += length;
     }
+    /* gmsh drops a last statement that no line break follows. */
+    facts.needs_copy |= *text && text[strlen(text) - 1] != '\n';
     fputc('\n', copy);
     return facts;
 }
