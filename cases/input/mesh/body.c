@@ -14,7 +14,7 @@ static void *zeroed(const raw_mesh *raw, size_t count, size_t size) {
     void *items = calloc(count + 1, size);
     if (!items)
         raw_fault(raw, "not enough memory to read the mesh");
-    return items;
+    return in_large_pages(items, count * size);
 }
 
 static bool find_dimension(mesh_file *mesh, const raw_mesh *raw) {

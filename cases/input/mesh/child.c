@@ -1,5 +1,7 @@
 #include "cases/input/mesh/child.h"
 
+#include "cases/input/mesh/raw_mesh.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -20,7 +22,7 @@ static char *read_all(int descriptor, size_t *size, const char **cause) {
         *cause = S_ISDIR(facts.st_mode) ? "it is a folder" : "it is not an ordinary file";
         return NULL;
     }
-    char *bytes = malloc((size_t)facts.st_size + 1);
+    char *bytes = in_large_pages(malloc((size_t)facts.st_size + 1), (size_t)facts.st_size);
     ssize_t got = 0;
     for (*size = 0;
          bytes && (got = read(descriptor, bytes + *size, (size_t)facts.st_size - *size)) > 0;)

@@ -40,19 +40,12 @@ static cell_list *list_for(msh_reader *r, int type) {
     return r->in.failed ? NULL : raw_list(r->raw, kind);
 }
 
-/* The rest of an element's row. */
+/* The rest of an element's row. Its nodes are left as tags. */
 static void read_cell(msh_reader *r, cell_list *list, cell_origin origin) {
     size_t *nodes = raw_add_cell(r->raw, list, origin);
     msh_require(r, nodes);
-    for (size_t n = 0; nodes && n < list->width; n++) {
-        const size_t tag = scan_size(&r->in, "the tag of an element's node");
-        nodes[n] = msh_node(r, tag);
-        if (nodes[n] == NO_NODE && r->in.at == r->in.end)
-            scan_fault(&r->in, "the file ends in the middle of $Elements: it is truncated");
-        if (nodes[n] == NO_NODE)
-            scan_fault(&r->in, "element %zu uses node %zu, which is missing from $Nodes",
-                       origin.tag, tag);
-    }
+    for (size_t n = 0; nodes && n < list->width; n++)
+        nodes[n] = scan_size(&r->in, "the tag of an element's node");
     scan_end_row(&r->in, "the nodes of an element of this type");
 }
 
@@ -143,7 +136,25 @@ static void read_version_4(msh_reader *r) {
         scan_fault(in, "the count of $Elements is %zu, but its blocks hold %zu", total, found);
 }
 
+/* Apart from the reading, so that the processor can make many look-ups at once. */
+static void find_nodes(msh_reader *r, cell_list *list, size_t first) {
+    scanner *in = &r->in;
+    size_t *nodes = list->nodes.items;
+    for (size_t k = first; k < list->nodes.count && !in->failed; k++) {
+        const size_t tag = nodes[k];
+        if ((nodes[k] = msh_node(r, tag)) != NO_NODE)
+            continue;
+        const cell_origin origin = ((cell_origin *)list->origins.items)[k / list->width];
+        in->line = origin.at;
+        in->at = in->start + (in->counts_bytes ? origin.at : 0);
+        scan_fault(in, "element %zu uses node %zu, which is missing from $Nodes", origin.tag, tag);
+    }
+}
+
 void msh_read_elements(msh_reader *r) {
+    size_t earlier[MOST_LISTS];
+    for (size_t k = 0; k < MOST_LISTS; k++)
+        earlier[k] = r->raw->lists[k].nodes.count;
     if (!r->has_nodes)
         scan_fault(&r->in, "$Elements comes before any $Nodes");
     if (r->version == 2)
@@ -151,6 +162,9 @@ void msh_read_elements(msh_reader *r) {
     else
         read_version_4(r);
     r->has_elements = true;
+    /* A last tag that is cut short is no missing node, and the caller will refuse the file. */
+    for (size_t k = 0; k < r->raw->list_count && r->in.at < r->in.end; k++)
+        find_nodes(r, &r->raw->lists[k], earlier[k]);
 }
 
 static void skip_ints(scanner *in, const char *items, size_t each) {

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void raw_mesh_free(raw_mesh *raw) {
     for (size_t k = 0; k < raw->list_count; k++) {
@@ -32,6 +33,13 @@ bool raw_fault(const raw_mesh *raw, const char *format, ...) {
     return complain("%s: %s", raw->name, message);
 }
 
+void *in_large_pages(void *memory, size_t bytes) {
+    const size_t before = (uintptr_t)memory % 4096;
+    if (memory && bytes > 4 << 20)
+        madvise((char *)memory - before, before + bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
 void *raw_extend(const raw_mesh *raw, vector *of, size_t count, size_t size) {
     if (count > of->room - of->count || !of->items) {
         const size_t room = of->count + count + of->count / 2 + 8;
@@ -40,7 +48,7 @@ void *raw_extend(const raw_mesh *raw, vector *of, size_t count, size_t size) {
             raw_fault(raw, "not enough memory to read the mesh");
             return NULL;
         }
-        *of = (vector){items, of->count, room};
+        *of = (vector){in_large_pages(items, room * size), of->count, room};
     }
     of->count += count;
     return (char *)of->items + (of->count - count) * size;

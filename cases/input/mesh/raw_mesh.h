@@ -62,6 +62,10 @@ void raw_mesh_free(raw_mesh *raw);
 /* Says "FILE: message", and returns false. */
 __attribute__((format(printf, 2, 3))) bool raw_fault(const raw_mesh *raw, const char *format, ...);
 
+/* Returns the memory, having asked for large pages if it is large: faults would cost a quarter of
+ * the time. */
+void *in_large_pages(void *memory, size_t bytes);
+
 /* Room for `count` more items at the end, not cleared; or NULL. */
 void *raw_extend(const raw_mesh *raw, vector *of, size_t count, size_t size);
 
