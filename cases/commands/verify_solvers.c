@@ -142,6 +142,8 @@ static exit_status conclude(verification *run) {
         complain("no check applies to %s: all that was chosen is untested", run->solvers[s].name);
         status = worse(status, BAD_INPUT);
     }
+    if (was_interrupted())
+        complain("interrupted; what was not finished is shown as untested");
     const tally total = result_tally(result);
     if (total.count[ERROR] > 0)
         complain("%d check%s could not be finished: see ERROR above", total.count[ERROR],

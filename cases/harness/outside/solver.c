@@ -15,8 +15,8 @@ static const char *const ABILITIES[] = {
     "analyses static",   "analyses dynamic",          "takes tractions", "takes materials",
     "promises momentum", "promises angular-momentum", "promises energy", NULL};
 
-/* Python's lists, "key: value" and Windows's line ends all read as plain words. */
-static const char SEPARATORS[] = " \t\r,:=[]'\"";
+/* Python's lists and "key: value" both read as plain words. */
+static const char SEPARATORS[] = " \t,:=[]'\"";
 
 const char *ability_words(unsigned abilities) {
     return ABILITIES[__builtin_ctz(abilities)];
@@ -169,7 +169,7 @@ static bool read_description(reading *in, FILE *out) {
     text[fread(text, 1, LONGEST_DESCRIPTION, out)] = '\0';
     bool has_begun = false;
     char *rest = NULL;
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+    for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
         line += strspn(line, " \t\xEF\xBB\xBF");
         has_begun |= strncmp(line, "protocol", strlen("protocol")) == 0;
         if (has_begun && !read_line(in, line))
