@@ -21,6 +21,6 @@ def step(motion: Any, t: float, h: float, u: np.ndarray, v: np.ndarray, beta: fl
         motion.factor(t + h, *end, by_mass=1, by_damping=gamma * h, by_stiffness=beta * h * h)
         change = motion.solve(motion.force(t + h, *end) - motion.mass * a)
         a += change
-        if h * h * np.abs(change).max() <= 1e-10 * np.abs(end[0]).max():
+        if h * h * np.abs(change).max() <= 1e-10 * np.abs([u, end[0]]).max():
             return u + beta * h * h * a, v + gamma * h * a
     return False

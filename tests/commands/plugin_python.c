@@ -74,7 +74,10 @@ TEST(an_extractor_that_is_not_polar_is_differenced_on_whole_arrays) {
 
 TEST(a_scheme_on_simplices_agrees_with_the_built_in_one) {
     write_scene();
-    ASSERT_STATUS(shell("flexy run s.yaml --set method.scheme=simplex --set material.law=stvk "
+    ASSERT_STATUS(shell("sed -i 's/^material.*/material: [{young: 3, poisson: 0.2, law: stvk}, "
+                        "{at: {v: [0.5, 1]}, young: 7, poisson: 0.4, law: stvk}]/' s.yaml"),
+                  0);
+    ASSERT_STATUS(shell("flexy run s.yaml --set method.scheme=simplex "
                         "--no-figures --out c"),
                   0);
     ASSERT_STATUS(shell(FLEXY "run s.yaml --plugin " EXAMPLE(
@@ -84,8 +87,11 @@ TEST(a_scheme_on_simplices_agrees_with_the_built_in_one) {
 }
 
 /* On a linear body the trapezoidal rule is the midpoint rule. */
-TEST(an_integrator_takes_parameters_and_calls_back) {
+TEST(an_integrator_takes_parameters_and_keeps_to_rollers) {
     write_scene();
+    ASSERT_STATUS(
+        shell("sed -i 's/^supports.*/supports: [{at: {u: 0}}, {at: {w: 1}, fix: normal}]/' s.yaml"),
+        0);
     const char *run =
         "run s.yaml --set method.alignment=classical --set material.damping=0.1 --no-figures --set "
         "'analysis={type: dynamic, end: 3, frames: 2, step: 0.3, integrator:";
@@ -95,6 +101,13 @@ TEST(an_integrator_takes_parameters_and_calls_back) {
                         run),
                   0);
     assert_same_results(1e-10);
+}
+
+TEST(newmark_is_stable_at_any_step) {
+    ASSERT_STATUS(shell(FLEXY "verify integrators --only-plugins --quick --plugin " EXAMPLE(
+                      "newmark.py") " --out o"),
+                  0);
+    ASSERT_CONTAINS(read_text("o/plugin-verdicts/properties.csv"), "newmark,stable,kept");
 }
 
 /* numpy raises for the whole array if one F is singular. */
