@@ -68,6 +68,7 @@ demo: $(BUILD)/flexy ## animate one body under three alignments, in a few second
 	@echo "The animation is reports/out/demo/motion.gif"
 
 findings: verify demo ## put the catalogue's numbers and figures into the manual
+	$(BUILD)/flexy study lever --vary method.alignment=classical,global,local --out reports/out/lever
 	reports/figures/refresh reports/out
 
 faults: | $(filter setup clean,$(MAKECMDGOALS)) ## plant faults one at a time, and see which cases or tests catch them

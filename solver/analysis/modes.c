@@ -6,7 +6,7 @@
  * still unknown, and those that are known are locked. */
 #include "analysis/rigid.h"
 #include "analysis/stability.h"
-#include "audit/balance.h"
+#include "audit/cuts.h"
 #include "base/fail.h"
 #include "base/threads.h"
 #include "math/array.h"
@@ -305,7 +305,7 @@ static flexy_status search(subspace *space, flexy_error *error) {
 static void audit(const subspace *space) {
     flexy_state *state = space->newton.state;
     const size_t dofs = (size_t)space->rows;
-    fx_warn_of_stair(state);
+    fx_warn_of_cut_cells(state);
     for (int j = 0; j < space->wanted; j++)
         fx_warn_unstable(state, "the state about which the body vibrates", state->instant.time,
                          (fx_stability){fx_growth_of(space->found[j], space->neutral),

@@ -1,5 +1,6 @@
 #include "audit/balance.h"
 
+#include "audit/cuts.h"
 #include "math/array.h"
 #include "model/fields.h"
 
@@ -166,21 +167,8 @@ void fx_balance_take(flexy_state *state, fx_strain strain) {
     fx_note_worst(&audit->strain_noise, fx_strain_noise(state), time);
 }
 
-void fx_warn_of_stair(flexy_state *state) {
-    const fx_stair stair = state->model->stair;
-    const fx_mesh *mesh = fx_state_mesh(state);
-    const fx_part cut = fx_element_part(mesh, stair.element);
-    if (stair.share > FX_WARNING_LEVEL)
-        flexy_warn(state, "material", 0,
-                   "the edge of material.%zu cuts through cells, such as that at %s, and each cell "
-                   "takes one material, so from t = 0 about %.2g%% of its volume is misplaced; put "
-                   "the edge on the cells' sides, or refine the mesh",
-                   stair.material, fx_name_point(mesh, fx_centre_point(mesh, &cut)).text,
-                   100 * stair.share);
-}
-
 void fx_balance_judge(flexy_state *state) {
-    fx_warn_of_stair(state);
+    fx_warn_of_cut_cells(state);
     fx_record *audit = &state->audit;
     flexy_balance *balance = &audit->balance;
     const bool is_driven = audit->force_scale > 0; /* or else it has only relaxed from a guess */

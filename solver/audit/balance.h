@@ -16,7 +16,4 @@ void fx_balance_judge(flexy_state *state);
 /* The strain that is lost in the displacement's last digits, or in a method's noise. */
 double fx_strain_noise(const flexy_state *state);
 
-/* Warns if a material's edge does not follow the cells. fx_balance_judge does so too. */
-void fx_warn_of_stair(flexy_state *state);
-
 #endif

@@ -176,6 +176,8 @@ flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
         FX_TRY(fx_place_resolve(mesh, pool, request_of(load, one.place_subject), &one.term.place,
                                 error));
         FX_TRY(check_place(&one, error));
+        loads->missed_load = one.term.place.missed > loads->missed ? number : loads->missed_load;
+        loads->missed = fmax(loads->missed, one.term.place.missed);
         one.term.resolution = load->selection ? load->selection->resolution : 0;
         if (one.term.resolution < 0)
             return FX_INVALID(error, one.subject, "a load's resolution cannot be negative");

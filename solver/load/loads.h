@@ -9,6 +9,8 @@ typedef struct {
     size_t count;
     bool has_tangent, follows, has_contact; /* each, if any term does */
     bool is_conservative;                   /* if all are */
+    double missed;                          /* the most of any load's place: see fx_place */
+    size_t missed_load;
 } fx_loads;
 
 #define FX_EACH_TERM(term, loads)                                                                  \

@@ -1,11 +1,8 @@
 #include "load/rollers.h"
 
-#include <stdlib.h>
+#include "mesh/curves.h"
 
-/* Facets of one roller that meet at less than the first are one curved face, with one normal. So
- * are those of two rollers that meet at less than the second. Any others make a corner, and both
- * hold. */
-static const double CURVE = 40 * FX_PI / 180, SEAM = 20 * FX_PI / 180;
+#include <stdlib.h>
 
 static int compare_holds(const void *a, const void *b) {
     const fx_hold *first = a, *second = b;
@@ -21,10 +18,14 @@ static vector unit(vector a) {
 }
 
 /* Each facet gives a node the area that it lumps there, so that a uniform pressure does no work. */
-static fx_hold *list_areas(const fx_place *place, size_t support, fx_hold *next) {
+static fx_hold *list_areas(const fx_place *place, size_t support, fx_pool *pool, fx_hold *next) {
     const fx_mesh *mesh = place->mesh;
     fx_nodal_point points[FX_MAX_POINTS * FX_MAX_POINTS];
-    for (const fx_part *facet = place->parts; facet < place->parts + place->count; facet++) {
+    const bool *is_bent = fx_find_bends(mesh, place->parts, place->count, pool);
+    for (const fx_part *facet = place->parts; !pool->failed && facet < place->parts + place->count;
+         facet++) {
+        const bool is_on_plane =
+            fx_marked_corners(facet, is_bent) < (int)flexy_shape_nodes(fx_part_shape(facet), 1);
         for (size_t n = fx_part_points(mesh, facet, points); n-- > 0;) {
             tensor G = fx_point_jacobian(mesh, &points[n]);
             if (!fx_point_is_regular(mesh, &points[n], G)) {
@@ -33,7 +34,7 @@ static fx_hold *list_areas(const fx_place *place, size_t support, fx_hold *next)
             }
             const vector area = vector_scale(points[n].weight, fx_facet_area(mesh, facet, G));
             if (fx_place_has_node(place, points[n].node) && vector_norm(area) > 0)
-                *next++ = (fx_hold){fx_master(mesh, points[n].node), support, area};
+                *next++ = (fx_hold){fx_master(mesh, points[n].node), support, area, is_on_plane};
         }
     }
     return next;
@@ -43,23 +44,37 @@ static double cosine(vector a, vector b) {
     return vector_dot(a, b) / (vector_norm(a) * vector_norm(b));
 }
 
+/* The facets of a curved face share one normal. Flat faces make a corner at any angle, where both
+ * hold. Two rollers are one curve only where they meet more smoothly. */
+static bool are_one_face(const fx_hold *a, const fx_hold *b, fx_rollers *rollers) {
+    const double own = cosine(a->direction, b->direction);
+    const bool is_gentle =
+                   own < 1 - 1e-8 && own > (a->support == b->support ? FX_SHARPEST_CURVE : 0.85),
+               are_planes = a->is_on_plane && b->is_on_plane;
+    rollers->has_gentle_corner |= is_gentle && are_planes;
+    rollers->has_curve |= !a->is_on_plane;
+    return own >= 1 - 1e-8 || (is_gentle && !are_planes);
+}
+
 /* Sums each node's areas into normals, in place. Returns the new count. */
-static size_t merge_areas(fx_hold *holds, size_t count) {
+static size_t merge_areas(fx_hold *holds, size_t count, fx_rollers *rollers) {
     size_t kept = 0;
     for (size_t k = 0, first = 0; k < count; k++) {
         first = kept > 0 && holds[first].node == holds[k].node ? first : kept;
         size_t same = first;
         while (same < kept && !(holds[same].support == holds[k].support &&
-                                cosine(holds[same].direction, holds[k].direction) > cos(CURVE)))
+                                are_one_face(&holds[same], &holds[k], rollers)))
             same++;
-        if (same < kept)
-            holds[same].direction = vector_add(holds[same].direction, holds[k].direction);
-        else
+        if (same == kept) {
             holds[kept++] = holds[k];
+            continue;
+        }
+        holds[same].direction = vector_add(holds[same].direction, holds[k].direction);
+        holds[same].is_on_plane &= holds[k].is_on_plane;
     }
     for (size_t k = 0; k < kept; k++) {
         for (size_t j = k + 1; j < kept && holds[j].node == holds[k].node; j++)
-            if (cosine(holds[k].direction, holds[j].direction) > cos(SEAM))
+            if (are_one_face(&holds[k], &holds[j], rollers))
                 holds[k].direction = holds[j].direction =
                     vector_add(holds[k].direction, holds[j].direction);
         holds[k].direction = unit(holds[k].direction);
@@ -142,9 +157,9 @@ fx_rollers fx_find_rollers(const fx_mesh *mesh, fx_pool *pool, size_t count,
     if (!is_marked)
         return rollers;
     for (size_t s = 0; s < count; s++)
-        end = fx_is_roller(&supports[s]) ? list_areas(&places[s], s, end) : end;
+        end = fx_is_roller(&supports[s]) ? list_areas(&places[s], s, pool, end) : end;
     qsort(areas, (size_t)(end - areas), sizeof *areas, compare_holds);
-    const size_t normals = merge_areas(areas, (size_t)(end - areas));
+    const size_t normals = merge_areas(areas, (size_t)(end - areas), &rollers);
     for (size_t k = 0; k < normals; k++)
         is_marked[areas[k].node] = true;
     const size_t all = normals + list_components(mesh, count, supports, places, is_marked, NULL);

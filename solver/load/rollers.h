@@ -7,6 +7,7 @@
 typedef struct {
     size_t node, support;
     vector direction; /* of unit length */
+    bool is_on_plane; /* it is the normal of a flat face */
 } fx_hold;
 
 /* A node on a roller, with every support that holds it. */
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     size_t count;
     fx_rolling_node *nodes;
+    bool has_curve, has_gentle_corner; /* the second is between flat faces */
     const tensor **axes; /* of each node of the mesh, or NULL; and itself NULL without rollers */
 } fx_rollers;
 

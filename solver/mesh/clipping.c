@@ -7,20 +7,25 @@
 /* The conditions: each coordinate's value; its two ends; and the formula. */
 enum { LOW = FX_COORDINATES, HIGH = 2 * FX_COORDINATES, FORMULA = 3 * FX_COORDINATES, CONDITIONS };
 
+/* How often a simplex of each dimension is halved where a formula's edge crosses it. */
+static const int HALVINGS[] = {0, 0, 6, 2};
+
 typedef struct {
-    int count;
+    int count, halvings;
     vector at[4]; /* in the element's reference coordinates */
 } simplex;
 
 typedef struct {
     fx_clipper *clipper;
     const fx_part *part;
+    bool asks_formula;
     size_t points;
     double at[16][3], weight[16], measure;
 } clipping;
 
-static bool applies(const fx_clipper *clipper, int condition) {
-    return condition == FORMULA ? clipper->filter->selection->where.function != NULL
+static bool applies(const clipping *run, int condition) {
+    const fx_clipper *clipper = run->clipper;
+    return condition == FORMULA ? run->asks_formula
                                 : (condition < LOW ? clipper->values : clipper->filter->ranges) >>
                                           condition % FX_COORDINATES &
                                       1;
@@ -86,6 +91,22 @@ static void add_samples(clipping *run, const simplex *piece) {
 static void cut(clipping *run, simplex piece, int condition);
 
 /* NOLINTBEGIN(misc-no-recursion): each split leaves fewer edges that cross */
+static void halve(clipping *run, simplex piece) {
+    int ends[2] = {0, 1};
+    for (int pair = 0; pair < piece.count * piece.count; pair++) {
+        const int i = pair / piece.count, j = pair % piece.count;
+        if (vector_norm(vector_sub(piece.at[i], piece.at[j])) >
+            vector_norm(vector_sub(piece.at[ends[0]], piece.at[ends[1]])))
+            memcpy(ends, (const int[2]){i, j}, sizeof ends);
+    }
+    piece.halvings++;
+    for (int side = 0; side < 2; side++) {
+        simplex half = piece;
+        half.at[ends[side]] = vector_scale(0.5, vector_add(piece.at[ends[0]], piece.at[ends[1]]));
+        cut(run, half, FORMULA);
+    }
+}
+
 static void split(clipping *run, simplex piece, int condition, const double over[4]) {
     int in = -1, out = -1;
     simplex face = {0};
@@ -95,7 +116,10 @@ static void split(clipping *run, simplex piece, int condition, const double over
         if (over[k] == 0)
             face.at[face.count++] = piece.at[k];
     }
-    if (in >= 0 && out >= 0) {
+    if (in >= 0 && out >= 0 && condition == FORMULA && !face.count &&
+        piece.halvings < HALVINGS[piece.count - 1]) {
+        halve(run, piece);
+    } else if (in >= 0 && out >= 0) {
         const vector crossing =
             find_crossing(run, condition, piece.at[in], piece.at[out], over[in], over[out]);
         for (int side = 0; side < 2; side++) {
@@ -113,7 +137,7 @@ static void split(clipping *run, simplex piece, int condition, const double over
 }
 
 static void cut(clipping *run, simplex piece, int condition) {
-    while (condition < CONDITIONS && !applies(run->clipper, condition))
+    while (condition < CONDITIONS && !applies(run, condition))
         condition++;
     double over[4] = {0};
     for (int k = 0; condition < CONDITIONS && k < piece.count; k++)
@@ -128,7 +152,7 @@ static void cut(clipping *run, simplex piece, int condition) {
 /* How many times each of its axes is divided. */
 static int divisions(const fx_filter *filter, const fx_part *part, const fx_part_map *map,
                      int dim) {
-    static const int FOR_FORMULAS[] = {1, 32, 8, 3}, FOR_CURVES[] = {1, 8, 8, 3};
+    static const int FOR_CURVES[] = {1, 8, 8, 3};
     const vector one = fx_mapped(map, (const double[3]){0.11, 0.23, 0.37}),
                  other = fx_mapped(map, (const double[3]){0.61, 0.13, 0.07});
     tensor G[2];
@@ -136,9 +160,8 @@ static int divisions(const fx_filter *filter, const fx_part *part, const fx_part
     fx_point_within(filter->mesh, part, other.v, &G[1]);
     const tensor T = tensor_mul(G[0], map->axes),
                  change = tensor_mul(tensor_sub(G[1], G[0]), map->axes);
-    const int for_shape = filter->selection->where.function ? FOR_FORMULAS[dim]
-                          : tensor_dot(change, change) > 1e-16 * tensor_dot(T, T) ? FOR_CURVES[dim]
-                                                                                  : 1;
+    const int for_shape =
+        tensor_dot(change, change) > 1e-16 * tensor_dot(T, T) ? FOR_CURVES[dim] : 1;
     const int for_degree =
         flexy_is_simplex(part->block->shape) || dim == 0 ? 1 : (part->block->degree + 1) / 2;
     return for_shape > for_degree ? for_shape : for_degree;
@@ -173,10 +196,16 @@ double fx_clip(fx_clipper *clipper, const fx_part *part) {
         return 0;
     const fx_part_map map = fx_map_of(part);
     const int coarse = divisions(clipper->filter, part, &map, dim),
-              n = coarse > 1 && left < dim ? 2 * coarse : coarse; /* a section has few samples */
-    clipping run = {clipper, part};
+              for_shape =
+                  coarse > 1 && left < dim ? 2 * coarse : coarse; /* a section has few samples */
+    clipping run = {
+        clipper, part,
+        !fx_formula_holds_whole(clipper->filter, part, fx_overlap_of(clipper->filter, part))};
+    const int for_formula = run.asks_formula ? fx_formula_steps(clipper->filter, part) : 1,
+              n = for_formula > for_shape ? for_formula : for_shape;
     run.points = flexy_rule(PIECES[left],
-                            left < 3                  ? 6
+                            run.asks_formula          ? 2
+                            : left < 3                ? 6
                             : n > part->block->degree ? 2
                                                       : 5,
                             run.at, run.weight);

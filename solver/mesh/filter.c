@@ -1,6 +1,8 @@
 #include "mesh/filter.h"
 
 #include "base/fail.h"
+#include "mesh/curves.h"
+#include "mesh/quadrature.h"
 
 #include <float.h>
 
@@ -62,7 +64,9 @@ flexy_status fx_filter_make(fx_filter *filter, fx_pool *pool, const fx_mesh *mes
     filter->selection = selection;
     filter->formula_tolerance = 0.3 * fmax(tolerance_of(mesh, 0), tolerance_of(mesh, 1));
     filter->codes = FX_TAKE(pool, mesh->nodes, uint32_t);
-    return filter->codes ? FLEXY_OK : FX_NO_MEMORY(error, "a place");
+    if (selection->where.function)
+        filter->is_bent = fx_find_bends(mesh, mesh->facets, mesh->facet_count, pool);
+    return !pool->failed ? FLEXY_OK : FX_NO_MEMORY(error, "a place");
 }
 
 bool fx_formula_holds(const fx_filter *filter, const flexy_point *point) {
@@ -137,14 +141,44 @@ fx_overlap fx_overlap_of(const fx_filter *filter, const fx_part *part) {
         !(any & FAILS_FORMULA)};
 }
 
+/* Only cells and outer facets are searched between their nodes. */
+int fx_formula_steps(const fx_filter *filter, const fx_part *part) {
+    static const double RESOLUTION[] = {1, 2500, 250, 40};
+    const int dim = fx_part_dim(part);
+    double fewest = INFINITY;
+    for (int a = 0; a < dim && (dim == filter->mesh->dim || fx_is_outer(part)); a++)
+        fewest = fmin(fewest, fx_parts_across(filter->mesh, part, a));
+    return (int)fmax(1, ceil(RESOLUTION[dim] / fmax(fewest, 1) * isfinite(fewest)));
+}
+
+bool fx_formula_is_seen(const fx_filter *filter, const fx_part *part, bool holding) {
+    const fx_part_map map = fx_map_of(part);
+    const int dim = fx_part_dim(part), n = fx_formula_steps(filter, part);
+    const bool is_simplex = flexy_is_simplex(fx_part_shape(part));
+    const double middle = is_simplex ? 1.0 / (dim + 1) : 0.5;
+    const fx_index steps = {{n, dim > 1 ? n : 1, dim > 2 ? n : 1}};
+    FX_EACH_INDEX(step, FX_ORIGIN, steps) {
+        if (is_simplex && step.i[0] + step.i[1] + step.i[2] >= n)
+            continue;
+        const vector at =
+            fx_mapped(&map, (const double[3]){(step.i[0] + middle) / n, (step.i[1] + middle) / n,
+                                              (step.i[2] + middle) / n});
+        const flexy_point point = fx_point_within(filter->mesh, part, at.v, NULL);
+        if (fx_formula_holds(filter, &point) == holding)
+            return true;
+    }
+    return false;
+}
+
+bool fx_stands_for_curve(const fx_filter *filter, const fx_part *part) {
+    return fx_is_outer(part) && fx_marked_corners(part, filter->is_bent) > 0;
+}
+
 bool fx_formula_holds_whole(const fx_filter *filter, const fx_part *part, fx_overlap overlap) {
     if (!filter->selection->where.function || !overlap.formula_at_corners)
         return overlap.formula_at_corners;
-    if (fx_is_outer(part))
-        return true;
-    const flexy_point centre = fx_centre_point(filter->mesh, part);
-    return fx_part_dim(part) < filter->mesh->dim - 1 ||
-           (overlap.formula_at_all && fx_formula_holds(filter, &centre));
+    return fx_stands_for_curve(filter, part) || fx_part_dim(part) < filter->mesh->dim - 1 ||
+           (overlap.formula_at_all && !fx_formula_is_seen(filter, part, false));
 }
 
 bool fx_holds_whole(const fx_filter *filter, const fx_part *part) {

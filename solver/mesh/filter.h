@@ -12,6 +12,7 @@ typedef struct {
     const flexy_selection *selection; /* NULL if it narrows nothing */
     double low[FX_COORDINATES], high[FX_COORDINATES], tolerance[FX_COORDINATES], formula_tolerance;
     unsigned ranges, values; /* a bit for each coordinate that has a range, or one value */
+    const bool *is_bent;     /* for a formula: see curves.h */
     uint32_t *codes;         /* of each node, once it has been tested */
 } fx_filter;
 
@@ -44,8 +45,16 @@ typedef struct {
 
 fx_overlap fx_overlap_of(const fx_filter *filter, const fx_part *part);
 
-/* A formula that describes a curved face may miss the middle of a straight facet, so on the
- * boundary it need hold only at the corners. */
+/* Into how many steps each of a part's axes is divided, where a formula is sought in it. */
+int fx_formula_steps(const fx_filter *filter, const fx_part *part);
+
+/* Whether the formula holds, or fails, at any of the points between those steps. */
+bool fx_formula_is_seen(const fx_filter *filter, const fx_part *part, bool holding);
+
+/* Whether it is an outer facet that may stand for a curved face. A formula that describes such a
+ * face need hold only at its corners. */
+bool fx_stands_for_curve(const fx_filter *filter, const fx_part *part);
+
 bool fx_formula_holds_whole(const fx_filter *filter, const fx_part *part, fx_overlap overlap);
 bool fx_holds_whole(const fx_filter *filter, const fx_part *part);
 

@@ -53,6 +53,14 @@ flexy_point fx_point_within(const fx_mesh *mesh, const fx_part *part, const doub
     return found.point;
 }
 
+double fx_rough_measure(const fx_mesh *mesh, const fx_part *part) {
+    const vector centre = fx_part_centre(part);
+    const int dim = fx_part_dim(part);
+    tensor G;
+    fx_point_within(mesh, part, centre.v, &G);
+    return fx_part_measure(part, G) / (flexy_is_simplex(fx_part_shape(part)) ? dim * (dim - 1) : 1);
+}
+
 void fx_part_bounds(const fx_mesh *mesh, const fx_part *part, vector *low, vector *high) {
     const fx_block *block = part->block;
     *low = *high = vector_at(mesh->rest + *fx_block_entry(block, part->element, 0), mesh->dim, 0);

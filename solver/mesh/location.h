@@ -27,6 +27,9 @@ static inline flexy_point fx_centre_point(const fx_mesh *mesh, const fx_part *pa
     return fx_point_within(mesh, part, centre.v, NULL);
 }
 
+/* Its length, area or volume, from the Jacobian at its centre. */
+double fx_rough_measure(const fx_mesh *mesh, const fx_part *part);
+
 /* A box that holds the whole of its element, with room for a curved side to bulge. */
 void fx_part_bounds(const fx_mesh *mesh, const fx_part *part, vector *low, vector *high);
 

@@ -23,14 +23,6 @@ static double share_inside(const fx_filter *filter, const fx_part *element, doub
     return inside / *volume;
 }
 
-static double volume_of(const fx_mesh *mesh, const fx_part *element, flexy_point *centre) {
-    const vector at = fx_part_centre(element);
-    tensor G;
-    *centre = fx_point_within(mesh, element, at.v, &G);
-    return fabs(tensor_det(G)) /
-           (flexy_is_simplex(element->block->shape) ? mesh->dim * (mesh->dim - 1) : 1);
-}
-
 /* Returns how many it selects. */
 static size_t select_cells(const fx_filter *filter, const fx_place *cells, uint16_t *material,
                            fx_stair *stair) {
@@ -40,8 +32,8 @@ static size_t select_cells(const fx_filter *filter, const fx_place *cells, uint1
         const fx_part element = fx_place_part(cells, k);
         bool is_selected = true;
         if (filter->selection) {
-            flexy_point centre;
-            double volume = volume_of(filter->mesh, &element, &centre);
+            const flexy_point centre = fx_centre_point(filter->mesh, &element);
+            double volume = fx_rough_measure(filter->mesh, &element);
             const fx_overlap overlap = fx_overlap_of(filter, &element);
             is_selected = fx_holds_point(filter, &centre);
             const bool is_clear =

@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "mesh/clipping.h"
-#include "mesh/region.h"
+#include "mesh/curved_place.h"
 
 #include <stdlib.h>
 
@@ -66,7 +66,8 @@ static bool is_meant(const fx_filter *filter, const fx_part *part) {
 
 /* Keeps the parts in which the formula is seen to hold, and their neighbours, into which it may
  * reach unseen. Where it describes outer facets, inner ones are left out. */
-static void apply_formula(const narrowing *work, fx_part_list *list, bool is_only_dim) {
+static void apply_formula(const narrowing *work, fx_part_list *list, bool is_first,
+                          bool is_only_dim) {
     const fx_filter *filter = work->filter;
     bool *is_reached = FX_TAKE(work->pool, filter->mesh->nodes, bool), any = false,
          any_outer = false;
@@ -74,8 +75,10 @@ static void apply_formula(const narrowing *work, fx_part_list *list, bool is_onl
     for (const fx_part *part = list->parts; is_reached && part < list->parts + list->count;
          part++) {
         const bool meant = is_meant(filter, part),
-                   is_seen = meant || fx_overlap_of(filter, part).formula_at_any;
-        any |= is_only_dim ? is_seen : meant;
+                   is_seen = meant || fx_overlap_of(filter, part).formula_at_any ||
+                             (is_first && fx_formula_is_seen(filter, part, true));
+        any |= meant || (is_first && is_seen &&
+                         (is_only_dim || !fx_overlap_of(filter, part).formula_at_any));
         any_outer |= meant && fx_is_outer(part) && !work->values;
         for (int c = is_seen ? fx_part_corners(part, corners) : 0; c-- > 0;)
             is_reached[corners[c]] = true;
@@ -129,11 +132,10 @@ static bool is_section(narrowing *work, int dim) {
 
 static flexy_status refuse_section(const narrowing *work, const char *subject, flexy_error *error) {
     const int c = __builtin_ctz(work->values | 1U << (FX_COORDINATES - 1));
-    return FX_INVALID(
-        error, subject,
-        "%c = %g cuts through cells, where there is no layer of nodes to hold: move it to their "
-        "sides, give a range, or add `region: boundary` for the outer faces alone",
-        "xyzuvw"[c], work -> filter -> low[c]);
+    return FX_INVALID(error, subject,
+                      "%c = %g cuts through cells, where there is no layer of nodes to hold: move "
+                      "it to their sides, or give a range",
+                      "xyzuvw"[c], work -> filter -> low[c]);
 }
 
 /* A region of cells has only its own side of a face. */
@@ -146,11 +148,20 @@ static const bool *elements_of(const narrowing *work, const fx_place *place) {
     return among;
 }
 
-static bool has_whole(const fx_filter *filter, fx_part_list list) {
-    bool any = false;
-    for (size_t k = 0; k < list.count && !any; k++)
-        any = fx_holds_whole(filter, &list.parts[k]);
-    return any;
+/* The share of what the filter holds that lies in parts which it cuts; 1 if it holds none whole. */
+static double share_in_cuts(narrowing *work, fx_part_list list) {
+    double whole = 0, cut = 0;
+    for (int pass = 0; pass < 2 && (pass == 0 || whole > 0); pass++) {
+        for (const fx_part *part = list.parts; part < list.parts + list.count; part++) {
+            if (fx_holds_whole(work->filter, part) == pass)
+                continue;
+            if (pass == 0)
+                whole += part->share * fx_rough_measure(work->filter->mesh, part);
+            else
+                cut += part->share * fx_clip(&work->clipper, part);
+        }
+    }
+    return whole > 0 ? cut / (whole + cut) : 1;
 }
 
 static flexy_status narrow(narrowing *work, fx_place_request asked, fx_place *place,
@@ -169,7 +180,7 @@ static flexy_status narrow(narrowing *work, fx_place_request asked, fx_place *pl
         is_section(work, dim);
     for (; !cuts; found = find_sides(work, --dim, NULL)) {
         if (filter->selection->where.function)
-            apply_formula(work, &found, is_only_dim && dim == first);
+            apply_formula(work, &found, dim == first, is_only_dim);
         if (found.count > 0 || dim == 0)
             break;
     }
@@ -179,17 +190,19 @@ static flexy_status narrow(narrowing *work, fx_place_request asked, fx_place *pl
     work->clipper.values = cuts ? work->values : 0;
     /* A roller must not take the normal of a face that its place only reaches round the corner of.
      */
-    const bool keeps_cut =
-        asked.use == FX_HELD && !(asked.wanted == FX_FACETS && has_whole(filter, found));
+    const double in_cuts = asked.use == FX_HELD ? share_in_cuts(work, found) : 1;
+    const bool keeps_cut = asked.use == FX_HELD && (asked.wanted != FX_FACETS || in_cuts == 1);
     for (size_t k = 0; k < found.count; k++) {
         if (!cuts && (keeps_cut || fx_holds_whole(filter, &found.parts[k])))
             fx_list_add(&kept, found.parts[k]);
         else if (asked.use != FX_HELD)
             add_sampled(work, found.parts[k], &kept);
     }
-    *place = (fx_place){filter->mesh, dim, kept.count,
-                        .parts = kept.parts ? kept.parts : FX_TAKE(work->pool, 1, fx_part)};
-    return FLEXY_OK;
+    *place =
+        (fx_place){filter->mesh, dim, kept.count,
+                   .parts = kept.parts ? kept.parts : FX_TAKE(work->pool, 1, fx_part),
+                   .missed = fmax(in_cuts < 1 ? in_cuts : 0, fx_share_past_corners(filter, found))};
+    return fx_check_refined(filter, work->pool, asked, error);
 }
 
 flexy_status fx_narrow(const fx_filter *filter, fx_pool *pool, fx_place_request asked,

@@ -142,10 +142,15 @@ static flexy_status narrow(resolution *work, fx_place *place, flexy_error *error
     if (fx_names_a_point(&work->filter))
         return fx_find_point(&work->filter, &work->temporary, asked, place, error);
     /* A face of the body is meant sooner than a section in the same plane. */
-    if (asked.wanted == FX_FACETS && place->dim == mesh->dim && !place->parts) {
+    const bool may_be_face =
+        asked.wanted == FX_FACETS || (asked.wanted == FX_ANY_PARTS && work->filter.values);
+    if (may_be_face && !place->parts) {
         fx_place outer = boundary_parts(mesh, &work->temporary);
-        if (fx_narrow(&work->filter, &work->temporary, asked, &outer, NULL) == FLEXY_OK &&
-            outer.count > 0 && outer.dim == mesh->dim - 1) {
+        const flexy_status status =
+            fx_narrow(&work->filter, &work->temporary, asked, &outer, error);
+        if (status != FLEXY_OK && !work->filter.values)
+            return status;
+        if (status == FLEXY_OK && outer.count > 0 && outer.dim == mesh->dim - 1) {
             *place = outer;
             return FLEXY_OK;
         }

@@ -13,7 +13,8 @@ typedef struct {
     const int *nodes;       /* the same; ascending, and not for a probe */
     const flexy_place *box; /* the box coordinates that alone name it, or NULL */
     bool is_sampled;        /* some part is */
-    bool was_interface;     /* it lay between materials, and now has only the first one's side */
+    double missed; /* the share of it that may be left out, where its edge cuts through cells */
+    bool was_interface; /* it lay between materials, and now has only the first one's side */
 } fx_place;
 
 typedef enum {

@@ -1,10 +1,10 @@
 #include "mesh/point_place.h"
 
 #include "base/fail.h"
+#include "mesh/curves.h"
 #include "mesh/region.h"
 
-/* Facets that meet at more than this make an edge of the body, and not a curve. */
-static const double SHARPEST_CURVE = 65 * FX_PI / 180;
+#include <stdio.h>
 
 /* The elements of a place that hold the point, each with the point for its one sample. */
 static fx_part_list find_holders(const fx_place *place, fx_pool *pool, vector X, double tolerance) {
@@ -26,13 +26,6 @@ static fx_part_list find_holders(const fx_place *place, fx_pool *pool, vector X,
     return list;
 }
 
-static vector normal_at(const fx_mesh *mesh, const fx_part *facet, vector at) {
-    tensor G;
-    fx_point_within(mesh, facet, at.v, &G);
-    const vector area = fx_facet_area(mesh, facet, G);
-    return vector_scale(1 / vector_norm(area), area);
-}
-
 static bool touch(const fx_part *a, const fx_part *b) {
     size_t own[8], other[8];
     const int count = fx_part_corners(b, other);
@@ -46,14 +39,15 @@ static bool touch(const fx_part *a, const fx_part *b) {
 /* How far the true face may lie from a facet: an arc that turns by an angle stands an eighth of
  * that, times its length, off its chord. This allows twice as much. */
 static double bulge_of(const fx_mesh *mesh, const fx_part *facet) {
-    const vector normal = normal_at(mesh, facet, fx_part_centre(facet));
+    const vector normal = fx_normal_at(mesh, facet, fx_part_centre(facet));
     double turn = 0, width = 0;
     for (const fx_part *other = mesh->facets; other < mesh->facets + mesh->facet_count; other++) {
         if (!touch(facet, other))
             continue;
         const fx_part_map map = fx_map_of(other);
-        const double angle = acos(fmin(1, vector_dot(normal, normal_at(mesh, other, map.origin))));
-        turn = angle < SHARPEST_CURVE ? fmax(turn, angle) : turn;
+        const double angle =
+            acos(fmin(1, vector_dot(normal, fx_normal_at(mesh, other, map.origin))));
+        turn = cos(angle) > FX_SHARPEST_CURVE ? fmax(turn, angle) : turn;
     }
     size_t corners[8];
     for (int c = fx_part_corners(facet, corners); c-- > 1;)
@@ -98,12 +92,15 @@ static flexy_status snap_to_node(const fx_part *holder, fx_pool *pool, vector X,
     place->nodes = fx_pool_copy(pool, &nearest, 1, sizeof nearest);
     place->node_count = 1;
     const vector Y = vector_at(mesh->rest, mesh->dim, (size_t)nearest);
-    return least <= fmin(1e-4 * mesh->size, 0.05 * mesh->spacing) + 1e-14 * vector_norm(X)
-               ? FLEXY_OK
-               : FX_INVALID(error, subject,
-                            "there is no node at this point, and only nodes can be held; the "
-                            "nearest is at (%.7g, %.7g, %.7g)",
-                            Y.v[0], Y.v[1], Y.v[2]);
+    if (least <= fmin(1e-4 * mesh->size, 0.05 * mesh->spacing) + 1e-14 * vector_norm(X))
+        return FLEXY_OK;
+    char depth[24] = "";
+    if (mesh->dim == 3)
+        snprintf(depth, sizeof depth, ", z: %.7g", Y.v[2]);
+    return FX_INVALID(error, subject,
+                      "there is no node at this point, and only nodes can be held; the nearest is "
+                      "at {x: %.7g, y: %.7g%s}",
+                      Y.v[0], Y.v[1], depth);
 }
 
 flexy_status fx_find_point(const fx_filter *filter, fx_pool *pool, fx_place_request asked,

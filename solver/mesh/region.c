@@ -141,7 +141,7 @@ static flexy_status choose_dim(const fx_mesh *mesh, fx_place_request asked, labe
         asked.wanted == FX_ANY_PARTS ? 0 : 1U << (mesh->dim - (asked.wanted == FX_FACETS));
     if (dims & preferred)
         dims = preferred;
-    else if (!wanted.name && dims != 1U << mesh->dim)
+    else if (!wanted.name && dims != 1U << mesh->dim && asked.use < FX_PROBED)
         dims &= ~(1U << mesh->dim);
     *dim = 31 - __builtin_clz(dims);
     if (!wanted.name && dims != 1U << *dim)

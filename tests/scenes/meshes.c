@@ -109,6 +109,39 @@ TEST_EACH(rollers_on_skew_faces_are_the_plain_supports_turned, 2 * FAMILIES) {
         ASSERT_NEAR(found[1][k], found[0][k], 1e-7);
 }
 
+TEST(flat_rollers_hold_their_corner_at_any_angle) {
+    write_text("s.yaml", "body: {map: [2*u - 1, v + 0.08*abs(2*u - 1)], cells: [4, 1]}\nmaterial: "
+                         "{young: 3, poisson: 0.3}\nsupports: [{at: {v: 0}, fix: normal}]\n"
+                         "loads: [{at: {v: 1}, force: [0.01, -0.01]}]\nprobes: {apex: {at: {u: "
+                         "0.5, v: 0}, quantity: displacement}}\n");
+    ASSERT_SOUND("");
+    ASSERT_NEAR(last("apex.x"), 0, 1e-15);
+}
+
+TEST(a_roller_in_a_coarse_hole_is_a_pin) {
+    write_text(
+        "s.yaml",
+        "body: {map: [(1 + u)*cos(2*pi*v), (1 + u)*sin(2*pi*v)], cells: [1, 7], periodic: "
+        "[v]}\nmaterial: {young: 3, poisson: 0.3}\nmethod: {degree: 1, alignment: classical}\n"
+        "supports: [{at: {u: 0}, fix: normal}, {at: {u: 1, v: 0}, fix: y}]\nloads: [{at: {u: 1}, "
+        "force: [-y, x]}]\nprobes: {stop: {at: {u: 1, v: 0}, quantity: reaction}}\n");
+    ASSERT_STATUS(shell(RUN), 0);
+    /* The load's couple is the mean square radius of a heptagon of radius 2. */
+    ASSERT_CLOSE(last("stop.y"), -4 * (2 + cos(2 * M_PI / 7)) / 3 / 2, 1e-9);
+}
+
+TEST(a_cylinder_that_only_its_facets_hold_is_warned_of) {
+    write_text("c.geo", "SetFactory(\"OpenCASCADE\");\nCylinder(1) = {0, 0, 0, 0, 0, 1.3, "
+                        "0.8};\nMesh.MeshSizeMax = 0.7;\n");
+    write_text(
+        "s.yaml",
+        "body: {mesh: c.geo}\nmaterial: {young: 3, poisson: 0.3}\nmethod: {alignment: classical}\n"
+        "supports: [{at: {where: x^2 + y^2 == 0.64}, fix: normal}]\nloads: [{gravity: [0, 0, "
+        "-1]}]\n");
+    ASSERT_STATUS(shell(RUN), 0);
+    ASSERT_CONTAINS(warning_of("roller"), "could all but slide");
+}
+
 TEST(a_body_on_one_skew_roller_may_not_be_pushed_along_it) {
     write_mesh("m.msh", irregular_block(TRIANGLES, false), 1, 0, 0.6);
     write_text(
@@ -215,9 +248,10 @@ TEST(linear_triangles_in_a_thin_strip_are_said_to_lock) {
 
 TEST(a_study_refines_a_mesh_at_the_elements_order) {
     write_mesh("m.msh", irregular_block(MIXED_CELLS, false), 1, 0, 0);
-    write_text("s.yaml",
-               "body: {mesh: m.msh}\nmaterial: [{young: 3, poisson: 0.3}]\nsupports: [{at: u0}]\n"
-               "exact: {displacement: [sin(x + 2*y)/20, cos(2*x - y)/20], manufacture: true}\n");
+    write_text(
+        "s.yaml",
+        "body: {mesh: m.msh}\nmaterial: [{young: 3, poisson: 0.3}]\nsupports: [{at: boundary}]\n"
+        "exact: {displacement: [sin(x + 2*y)/20, cos(2*x - y)/20], manufacture: true}\n");
     ASSERT_STATUS(shell("flexy study s.yaml --levels 3 --no-figures --out o"), 0);
     ASSERT_NEAR(
         log2(csv_number("o/study.csv", "error.l2", 1) / csv_number("o/study.csv", "error.l2", 2)),

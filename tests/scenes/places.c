@@ -69,11 +69,32 @@ TEST_EACH(a_formula_selects_a_patch, BODIES) {
     const char *disc = is_solid ? "(x - 1.3)^2 + (z - 0.36)^2 < 0.3^2" : "abs(x - 1.3) < 0.3";
     const double area = is_solid ? M_PI * 0.09 : 0.6;
     assert_carries(_i, formatted("{at: {y: 0.9, where: '%s'}, pressure: 0.03}", disc), -0.03 * area,
-                   1.3, is_solid ? 1e-2 : 1e-5);
+                   1.3, is_solid ? 1e-4 : 1e-5);
     assert_carries(_i, formatted("{at: {y: 0.9}, pressure: '0.03*(%s)', resolution: 40}", disc),
                    -0.03 * area, 1.3, 1e-4);
     assert_carries(_i, formatted("{at: {where: 'x > 2.0999'}, traction: %s}", along_y(_i, "0.02")),
                    0.02 * 0.9 * depth_of(_i), 2.1, 1e-3);
+}
+
+TEST_EACH(a_formula_finds_a_patch_or_a_hole_within_one_facet, BODIES) {
+    const double depth = depth_of(_i);
+    assert_carries(_i, "{at: {y: 0.9, where: 1.21 < x < 1.23}, pressure: 0.03}",
+                   -0.03 * 0.02 * depth, 1.22, 1e-3);
+    assert_carries(_i, "{at: {y: 0.9, where: abs(x - 1.22) > 0.01}, pressure: 0.03}",
+                   -0.03 * 2.08 * depth, (2.205 - 0.0244) / 2.08, 1e-5);
+}
+
+TEST(a_range_cuts_a_curved_face_that_a_formula_names) {
+    write_text("s.yaml",
+               "body: {map: [(1 + u)*cos(pi*v/2), (1 + u)*sin(pi*v/2)], cells: [1, 7]}\nmaterial: "
+               "{young: 1, poisson: 0.3}\nmethod: {alignment: classical, degree: 1}\n"
+               "supports: [{at: {u: 0}}]\nloads: [{at: {where: 'hypot(x, y) == 2', y: [0.3, 1.1]}, "
+               "pressure: 1}]\nprobes: {r: {at: {u: 0}, quantity: reaction}}\n");
+    ASSERT_STATUS(shell(RUN), 0);
+    ASSERT_CLOSE(last("r.x"), 0.8, 1e-5);
+    ck_assert_str_eq(warning_of("place"), "");
+    ASSERT_STATUS(shell(RUN "--set 'loads.0.at={where: x^2 + y^2 == 4 && y < 1.1}'"), 0);
+    ASSERT_CONTAINS(warning_of("place"), "ends on a curved face");
 }
 
 TEST_EACH(a_following_pressure_on_part_of_a_facet_is_the_dead_one_at_first, BODIES) {
@@ -148,6 +169,41 @@ TEST(a_formula_names_a_curved_face_whatever_the_round_off) {
         ASSERT_STATUS(shell(RUN), 0);
         ASSERT_CLOSE(last("cut.x"), -1.1, 1e-5);
     }
+}
+
+TEST(a_support_that_ends_inside_a_cell_warns) {
+    write_scene(MIXED_CELLS, "supports: [{at: {y: 0, x: [0, 0.8]}}]\nloads: [{gravity: [0, 0.1]}]");
+    ASSERT_STATUS(shell(RUN), 0);
+    ASSERT_CONTAINS(warning_of("place"), "supports.0 cuts through cells");
+    ASSERT_SOUND("--set 'supports.0.at.x=[0, 1.05]'");
+}
+
+TEST(a_ledge_is_meant_and_not_the_section_beside_it) {
+    write_text(
+        "l.geo",
+        "Point(1) = {0, 0, 0, 0.4}; Point(2) = {2.3, 0, 0, 0.4}; Point(3) = {2.3, 0.7, 0, 0.4}; "
+        "Point(4) = {0.9, 0.7, 0, 0.4};\n"
+        "Point(5) = {0.9, 1.9, 0, 0.4}; Point(6) = {0, 1.9, 0, 0.4};\nFor k In {1:6}\nLine(k) = "
+        "{k, k % 6 + 1};\nEndFor\nCurve Loop(1) = {1:6}; Plane Surface(1) = {1};\n");
+    write_text("s.yaml", "body: {mesh: l.geo}\nmaterial: {young: 1, poisson: 0.3}\nprobes: {ledge: "
+                         "{at: {y: 0.7}, quantity: position}}\n");
+    ASSERT_SOUND("");
+    ASSERT_CLOSE(last("ledge.x"), 1.6, 1e-12);
+}
+
+TEST(a_formula_that_a_refined_mesh_has_left_is_refused) {
+    write_text("d.geo", "SetFactory(\"OpenCASCADE\");\nDisk(1) = {0, 0, 0, 2};\nMesh.ElementOrder "
+                        "= 1;\nMesh.MeshSizeMax = 0.8;\n");
+    write_text(
+        "s.yaml",
+        "body: {mesh: d.geo}\nmaterial: {young: 1, poisson: 0.3}\nmethod: {alignment: classical}\n"
+        "loads: [{at: {where: 'hypot(x, y) > 1.999'}, pressure: 0.01}]\nprobes: {s: {at: {x: 0.3, "
+        "y: 0.1}, quantity: stress}}\n");
+    ASSERT_SOUND("");
+    ASSERT_CLOSE(last("s.xx"), -0.01, 1e-8);
+    const outcome refined = shell(RUN "--set body.refine=1");
+    ASSERT_STATUS(refined, 2);
+    ASSERT_CONTAINS(refined.err, "scattered nodes");
 }
 
 TEST(a_bad_place_is_refused_with_its_cause) {
