@@ -161,5 +161,25 @@ TEST(a_scene_that_cannot_be_posed_is_untested) {
     write_mock(DESCRIPTION, "exit 1");
     ASSERT_STATUS(verify_mock("nafems-fv32 cook"), 2);
     ASSERT_CONTAINS(read_text("o/checks.csv"), "other than statics or motion");
-    ASSERT_CONTAINS(read_text("o/checks.csv"), "the scene's law is linear");
+    ASSERT_CONTAINS(read_text("o/checks.csv"), "the scene's law, linear,");
+}
+
+/* The answer is 1e-4 at degree 2, and linear triangles tend to it. */
+TEST(a_coarse_mesh_is_no_failure_but_a_wrong_limit_is) {
+    write_text("s.yaml",
+               "body: {map: [2*u, v], cells: [4, 2]}\nmaterial: {young: 1e6, poisson: 0}\n"
+               "supports: [{at: {u: 0}}]\nloads: [{at: {u: 1}, traction: [-50*(y - 0.5), 0]}]\n"
+               "probes: {tip: {at: {u: 1, v: 0.5}, quantity: displacement}}\n"
+               "expect: {tip.y: [{value: 1e-4, rtol: 1e-3}, {value: 0.7e-4, rtol: 1e-3}]}\n");
+    ASSERT_STATUS(shell("flexy verify s.yaml --solver " NUMPY_SOLVER " --no-figures --out o"), 1);
+    ASSERT_CONTAINS(csv_text("o/checks.csv", "reason", 0), "too few to tell");
+    ck_assert_str_eq(csv_text("o/checks.csv", "verdict", 1), "fail");
+}
+
+TEST(each_failed_law_keeps_its_own_folder) {
+    write_mock(DESCRIPTION "laws stvk neo-hookean", "exec " NUMPY_SOLVER " \"$@\"");
+    ASSERT_STATUS(verify_mock("patch-stretched"), 1);
+    ck_assert_str_eq(shell("cat o/mock-*/problem.txt | grep law | sort").out,
+                     "law neo-hookean\nlaw stvk\n");
+    ck_assert_str_eq(shell("cat o/mock-*/expected.txt | wc -l").out, "72\n");
 }

@@ -102,6 +102,14 @@ double small_strain(const outside_run *t) {
     return fmax(1e-4, sqrt(t->solver->accuracy) / 10);
 }
 
+void set_material(outside_run *t, const cell_mesh *mesh, size_t first, size_t stride,
+                  flexy_material material) {
+    flexy_material *kept = document_take(&t->store, 1, sizeof *kept);
+    *kept = material;
+    for (size_t cell = first; cell < mesh->cell_count; cell += stride)
+        mesh->cells[cell].material = kept;
+}
+
 const exact_field *field_new(outside_run *t, const char *formulas, bool is_static) {
     algebra *known = document_take(&t->store, 1, sizeof *known);
     *known = (algebra){&t->store, 3, 2,
@@ -139,6 +147,7 @@ manufactured manufacture(outside_problem *problem, const exact_field *field) {
     const manufactured solution = {problem->mesh, field, strcmp(problem->law, LINEAR_LAW) == 0,
                                    !problem->is_dynamic};
     prescribe(problem, field);
+    problem->is_exact = true;
     for (size_t step = !problem->is_dynamic; step <= problem->steps; step++)
         add_manufactured_forces(&solution, (double)step * problem->step,
                                 at_step(problem, problem->forces, step));

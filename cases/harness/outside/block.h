@@ -18,6 +18,10 @@ cell_mesh *block_new(outside_run *t, block_plan plan);
 /* Of square cells, n through its depth of 1. In 3D it is one cell thick: see hold_everywhere. */
 cell_mesh *strip_new(outside_run *t, int length, int n);
 
+/* Gives it to one cell in every `stride`. */
+void set_material(outside_run *t, const cell_mesh *mesh, size_t first, size_t stride,
+                  flexy_material material);
+
 /* 1e-4, or more for a solver whose positions would not hold the digits of that. */
 double small_strain(const outside_run *t);
 

@@ -62,9 +62,8 @@ static double *times_mass(outside_run *t, const cell_mesh *mesh, mass_kind kind,
 }
 
 /* Pushed for long enough, the body moves as a whole however its mass is shared out. */
-static void free_flight(outside_run *t) {
+static void fly(outside_run *t, const cell_mesh *mesh) {
     enum { STEPS = 300 };
-    const cell_mesh *mesh = small_block(t);
     const double step = stable_step(t, mesh, 1), a = 1 / pow(STEPS * step, 2);
     outside_problem problem = problem_on(t, mesh, STEPS, step);
     const exact_field *field =
@@ -75,6 +74,18 @@ static void free_flight(outside_run *t) {
     errors_at(&problem, field, STEPS, errors);
     /* A method of first order is out by one step in the whole. */
     judge_within(t, 0, errors[NORM_L2], 0, 0.01);
+}
+
+static void free_flight(outside_run *t) {
+    fly(t, small_block(t));
+}
+
+static void mixed_flight(outside_run *t) {
+    const cell_mesh *mesh = small_block(t);
+    flexy_material heavier = *mesh->cells->material;
+    heavier.density *= 1.6;
+    set_material(t, mesh, 1, 2, heavier);
+    fly(t, mesh);
 }
 
 /* The mesh stays and the step is halved, so the differences between runs are errors in time. */
@@ -260,6 +271,11 @@ const outside_test MOTION_TESTS[] = {
      false,
      free_flight,
      {{"mass", "error of a free flight", "the total mass, the length of a step, or drag"}}},
+    {"loads",
+     DOES_DYNAMICS | TAKES_MATERIALS,
+     false,
+     mixed_flight,
+     {{"densities", "error of a free flight", "which density each cell is given"}}},
     {"integrators",
      DOES_DYNAMICS,
      false,

@@ -108,16 +108,16 @@ static reply_kind run_solver(const outside_solver *solver, outside_problem *prob
 outside_reply outside_solve(const outside_solver *solver, outside_problem *problem,
                             const char *parent, const char *label, double usual_time_limit) {
     outside_reply reply = {BROKEN};
-    const size_t *numbers = number_nodes(problem);
+    problem->numbers = number_nodes(problem);
     for (size_t step = 0; step <= problem->steps; step++)
         condense_centres(problem->mesh, problem->type, at_step(problem, problem->forces, step));
     if (!make_problem_folder(&reply, parent,
                              phrase_of("%s-%.80s-%s", solver->name, label, problem->type->name)) ||
-        !write_problem(problem, numbers, reply.folder.text, &reply.cause))
+        !write_problem(problem, reply.folder.text, &reply.cause))
         return reply;
     reply.kind = run_solver(solver, problem, &reply,
                             solver->time_limit > 0 ? solver->time_limit : usual_time_limit);
-    if (reply.kind == SOLVED && !read_reply(problem, numbers, reply.folder.text, &reply.cause))
+    if (reply.kind == SOLVED && !read_reply(problem, reply.folder.text, &reply.cause))
         reply.kind = BROKEN;
     for (size_t step = 1; reply.kind == SOLVED && step <= problem->steps; step++)
         complete_centres(problem->mesh, problem->type,
@@ -132,7 +132,7 @@ static int remove_entry(const char *name, const struct stat *about, int kind, st
 }
 
 void remove_problem(outside_reply *reply) {
-    if (*reply->folder.text)
+    if (*reply->folder.text && !reply->is_kept)
         nftw(reply->folder.text, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     reply->folder.text[0] = '\0';
 }

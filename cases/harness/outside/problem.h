@@ -25,10 +25,12 @@ typedef struct {
     double *held; /* 1 or 0 */
     double *initial_velocity;
     double *prescribed, *forces; /* histories */
+    bool is_exact; /* `prescribed` is the exact solution, on the free components too */
     loaded_face *tractions;
     size_t traction_count;
     /* The reply. The first of the displacements is the initial one, which is yours to set. */
     double *displacements, *reactions; /* histories; no reactions are NULL */
+    const size_t *numbers;             /* the solver's for each node */
     size_t unknowns;
     flexy_work work;
     double wall, cpu;
@@ -48,6 +50,7 @@ typedef struct {
     reply_kind kind;
     phrase cause; /* unless it was solved */
     path folder;  /* empty if none could be made */
+    bool is_kept;
 } outside_reply;
 
 /* Poses it in a new folder within `parent`, whose name begins with the label. The time limit is the
@@ -58,12 +61,15 @@ outside_reply outside_solve(const outside_solver *solver, outside_problem *probl
 /* The command that solves it again. Free it. */
 char *repeating_command(const outside_solver *solver, const outside_reply *reply);
 
+/* Unless it is to be kept. */
 void remove_problem(outside_reply *reply);
 
 /* For the above: the files of the protocol. Each gives the cause of a failure. */
-bool write_problem(const outside_problem *problem, const size_t *numbers, const char *folder,
-                   phrase *cause);
-bool read_reply(outside_problem *problem, const size_t *numbers, const char *folder, phrase *cause);
+bool write_problem(const outside_problem *problem, const char *folder, phrase *cause);
+bool read_reply(outside_problem *problem, const char *folder, phrase *cause);
+
+/* The exact solution, laid out as the reply is. */
+void write_expected(const outside_problem *problem, const char *folder);
 
 /* In `numbers`, for a node that the solver does not see. */
 static const size_t HIDDEN_NODE = (size_t)-1;

@@ -64,8 +64,8 @@ static phrase explain_count(const outside_problem *problem, const char *name, si
                                              : "");
 }
 
-static bool read_history(const outside_problem *problem, const size_t *numbers, reader *r,
-                         double *history, phrase *cause) {
+static bool read_history(const outside_problem *problem, reader *r, double *history,
+                         phrase *cause) {
     const size_t dim = (size_t)problem->mesh->dim, dofs = dof_count(problem->mesh);
     const size_t end = (problem->steps + 1) * dofs;
     size_t count = 0;
@@ -73,14 +73,15 @@ static bool read_history(const outside_problem *problem, const size_t *numbers, 
         double value;
         if (!read_value(r, &value, cause))
             return false;
-        while (at < end && numbers[at % dofs / dim] == HIDDEN_NODE)
+        while (at < end && problem->numbers[at % dofs / dim] == HIDDEN_NODE)
             at++;
         if (at >= end)
             continue;
         history[at] = value;
         if (!isfinite(value)) {
-            *cause = phrase_of("%s:%zu: node %zu has %.20s at step %zu, which is not finite",
-                               r->name, r->line, numbers[at % dofs / dim], r->word, at / dofs);
+            *cause =
+                phrase_of("%s:%zu: node %zu has %.20s at step %zu, which is not finite", r->name,
+                          r->line, problem->numbers[at % dofs / dim], r->word, at / dofs);
             return false;
         }
     }
@@ -112,19 +113,18 @@ static bool read_work(flexy_work *work, reader *r, phrase *cause) {
     return true;
 }
 
-bool read_reply(outside_problem *problem, const size_t *numbers, const char *folder,
-                phrase *cause) {
+bool read_reply(outside_problem *problem, const char *folder, phrase *cause) {
     reader r = open_reply(folder, "displacements.txt");
     if (!r.in) {
         *cause = phrase_of("it left no displacements.txt in its folder: %s", strerror(errno));
         return false;
     }
-    bool good = read_history(problem, numbers, &r, problem->displacements, cause);
+    bool good = read_history(problem, &r, problem->displacements, cause);
     fclose(r.in);
     if (good && (r = open_reply(folder, "reactions.txt")).in) {
         problem->reactions = document_take(problem->owner, problem->steps + 1,
                                            dof_count(problem->mesh) * sizeof(double));
-        good = read_history(problem, numbers, &r, problem->reactions, cause);
+        good = read_history(problem, &r, problem->reactions, cause);
         fclose(r.in);
     }
     if (good && (r = open_reply(folder, "work.txt")).in) {

@@ -44,7 +44,8 @@ static const char *lack_in_protocol(const scene *of) {
         return "periodic faces";
     for (size_t l = 0; l < problem->load_count; l++)
         if (problem->loads[l].kind > FLEXY_PRESSURE)
-            return "a floor, or a load that follows the body";
+            return problem->loads[l].kind == FLEXY_FLOOR ? "a floor"
+                                                         : "a load that follows the body";
     for (size_t s = 0; s < problem->support_count; s++)
         if (problem->supports[s].until > 0)
             return "a support that is released";
@@ -83,7 +84,9 @@ static phrase obstacle(const outside_solver *solver, const scene *of) {
         return phrase_of("it does not say '%s'", ability_words(needs & ~solver->abilities));
     const char *law = law_of(of, &of->problem.material);
     if (!has_law(solver, law))
-        return phrase_of("the scene's law is %s, and it has not that; for its own, set %s%s", law,
+        return phrase_of("the scene's law, %s, is not among its laws; `flexy study` can change the "
+                         "scene with --set %s%s",
+                         law,
                          strcmp(*solver->laws, LINEAR_LAW) ? "material.law=" : "method.alignment=",
                          strcmp(*solver->laws, LINEAR_LAW) ? *solver->laws : "classical");
     if (of->type == DYNAMIC && !(of->dynamics.step > 0))
@@ -101,6 +104,7 @@ bool outside_adopt(const outside_solver *solver, scene *of, phrase *reason) {
     if (*reason->text)
         return false;
     const cell_type *type = cell_for(solver, of);
+    *reason = phrase_of("%s", type->name);
     flexy_method method = flexy_problem_defaults().method;
     method.degree = type->degree;
     if (!of->problem.method.alignment->turns)

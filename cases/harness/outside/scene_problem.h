@@ -8,7 +8,7 @@
 
 /* Gives the scene the method whose cells the solver has, so call it before simulation_start. Of the
  * scene's own method only this counts: whether its degree is 1, and whether it is `classical`.
- * False, with the reason, if the solver cannot do the scene. */
+ * False if the solver cannot do the scene, and `reason` says why; otherwise that names the cell. */
 bool outside_adopt(const outside_solver *solver, scene *of, phrase *reason);
 
 /* Whether displacements alone give that column. The others are NaN. */

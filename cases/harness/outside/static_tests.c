@@ -28,6 +28,7 @@ static outside_problem patch_problem(outside_run *t, size_t steps) {
 /* Every cell holds a linear field exactly. */
 static void judge_exactness(outside_run *t, outside_problem *problem, const exact_field *field,
                             double least_tolerance) {
+    problem->is_exact = true;
     outside_run_solve(t, problem);
     double errors[NORMS];
     errors_at(problem, field, problem->steps, errors);
@@ -93,13 +94,11 @@ static void stretched_patch(outside_run *t) {
 }
 
 static void mixed_patch(outside_run *t) {
-    cell_mesh *mesh = block_new(t, (block_plan){{1.3, 1, 0.8}, {3, 2, 2}, 0.2});
-    flexy_material other = *mesh->cells->material;
+    outside_problem problem = patch_problem(t, 1);
+    flexy_material other = *problem.mesh->cells->material;
     other.young *= 2.7;
     other.poisson = 0.18;
-    for (size_t cell = 1; cell < mesh->cell_count; cell += 3)
-        mesh->cells[cell].material = &other;
-    outside_problem problem = problem_on(t, mesh, 1, 0);
+    set_material(t, problem.mesh, 1, 3, other);
     pull_patch(t, &problem, STRETCH("5*small"), small_tolerance(t));
 }
 
@@ -258,8 +257,7 @@ static void roll_up(outside_run *t) {
         outside_problem problem = clamped_strip(t, LENGTH, 1 << level, 24);
         flexy_material material = *problem.mesh->cells->material;
         material.poisson = 0;
-        for (size_t cell = 0; cell < problem.mesh->cell_count; cell++)
-            problem.mesh->cells[cell].material = &material;
+        set_material(t, problem.mesh, 0, 1, material);
         hold_side(&problem, 0, HIGH_SIDE, ALL_COMPONENTS);
         manufacture(&problem, field);
         outside_run_solve(t, &problem);

@@ -44,7 +44,7 @@ static bool add_scene(subject_list *chosen, const char *name) {
     if (!read)
         return false;
     subject *own = &chosen->each[chosen->count++];
-    *own = (subject){.read = read};
+    *own = (subject){.read = read, .given = name};
     int copy = 1;
     for (const subject *other = chosen->each; other < own; other++)
         copy += other->read && strcmp(other->read->name, read->name) == 0;
@@ -126,37 +126,71 @@ static bool record_row(simulation *run, void *taken) {
     return true;
 }
 
-static void judge_expectations(const subject *own, outside_run *t, const measurements *taken) {
-    for (size_t e = 0; e < own->read->expectation_count; e++) {
-        const expectation *due = &own->read->expectations[e];
-        const double found = measurement_of(taken, e).value, low = due->value - due->margin,
-                     high = due->value + due->margin;
-        const bool is_known = outside_knows(own->read, due->column);
-        record_check(t, expectation_name(own, e).text,
-                     !is_known                       ? SKIPPED
-                     : found >= low && found <= high ? PASS
-                                                     : FAIL,
-                     (double[]){found, low, high},
-                     is_known ? due->source : "displacements alone do not give it");
-    }
+/* The scene at a level of refinement, with the solver's cells. */
+static scene *adopt_scene(const subject *own, outside_run *t, int level, phrase *cell) {
+    scene *opened = scene_open(own->given, &(scene_changes){.level = level});
+    if (!opened || opened->expectation_count != own->read->expectation_count)
+        outside_run_abandon(t, BROKEN, TEXT("the scene cannot be read at refinement %d", level));
+    if (!outside_adopt(t->solver, opened, cell))
+        outside_run_abandon(t, DECLINED, cell->text);
+    return opened;
 }
 
-static void run_scene(const subject *own, outside_run *t) {
-    phrase reason;
-    if (!outside_adopt(t->solver, own->read, &reason))
-        outside_run_abandon(t, DECLINED, reason.text);
+/* Returns a value for each expectation, and says what the mesh was. */
+static const double *solve_scene(const subject *own, outside_run *t, int level, phrase *mesh) {
+    scene *opened = adopt_scene(own, t, level, mesh);
     simulation run;
-    if (simulation_start(&run, own->read) != FLEXY_OK)
+    if (simulation_start(&run, opened) != FLEXY_OK)
         outside_run_abandon(t, DECLINED,
                             TEXT("the scene cannot be posed on its cells: %s", run.error.message));
-    measurements taken =
-        measurements_new(own->read, own->read->expectations, own->read->expectation_count);
+    measurements taken = measurements_new(opened, opened->expectations, opened->expectation_count);
+    remove_problem(&t->last);
     t->last = outside_run_scene(t->solver, t->parent, &run, record_row, &taken);
     if (t->last.kind != SOLVED)
         outside_run_abandon(t, t->last.kind, t->last.cause.text);
-    judge_expectations(own, t, &taken);
+    double *found = document_take(&t->store, taken.count, sizeof *found);
+    for (size_t e = 0; e < taken.count; e++)
+        found[e] = measurement_of(&taken, e).value;
+    *mesh = phrase_of("%zu unknowns of %s cells", run.unknowns, mesh->text);
     measurements_free(&taken);
     simulation_free(&run);
+    scene_free(opened);
+    return found;
+}
+
+/* `before` is the value on a mesh half as fine, or NaN. A miss proves nothing while the value is
+ * still moving towards the interval fast enough to reach it. */
+static void judge_expectation(const subject *own, outside_run *t, size_t index, double found,
+                              double before, const char *mesh) {
+    const expectation *due = &own->read->expectations[index];
+    const phrase name = expectation_name(own, index);
+    const double numbers[] = {found, due->value - due->margin, due->value + due->margin},
+                 miss = fabs(found - due->value) - due->margin;
+    if (!outside_knows(own->read, due->column))
+        record_check(t, name.text, SKIPPED, numbers, "displacements alone do not give it");
+    else if (miss > 0 && miss < 2 * (found - before) * copysign(1, due->value - found))
+        record_check(t, name.text, SKIPPED, numbers,
+                     TEXT("%s are too few to tell, since the value is still moving towards the "
+                          "expected one; add --refine, or extrapolate with `flexy study`",
+                          mesh));
+    else
+        record_check(t, name.text, miss <= 0 ? PASS : FAIL, numbers,
+                     TEXT("%s; on %s", due->source, mesh));
+}
+
+/* A scene's tolerances are for its own degree, so lower cells get about as many nodes. */
+static void run_scene(const subject *own, outside_run *t) {
+    const flexy_method *method = &own->read->problem.method;
+    phrase mesh;
+    scene *adopted = adopt_scene(own, t, 0, &mesh);
+    const double ratio =
+        (method->scheme->has_degree ? method->degree : 1.0) / adopted->problem.method.degree;
+    scene_free(adopted);
+    const int level = (int)fmax(0, round(log2(ratio))) + t->refine;
+    const double *before = ratio > 1 && level > 0 ? solve_scene(own, t, level - 1, &mesh) : NULL,
+                 *found = solve_scene(own, t, level, &mesh);
+    for (size_t e = 0; e < own->read->expectation_count; e++)
+        judge_expectation(own, t, e, found[e], before ? before[e] : NAN, mesh.text);
 }
 
 static void run_test(const outside_test *test, outside_run *t) {

@@ -8,6 +8,7 @@
 typedef struct {
     const outside_test *test; /* one of these two */
     scene *read;
+    const char *given; /* the scene, as the user named it */
     char name[96];
 } subject;
 

@@ -8,13 +8,14 @@
 
 enum { USUAL_SECONDS = 60 };
 
-static void keep_folder(outside_run *t) {
+/* Notes in a check, or in the answer, how to repeat the last problem. */
+static void keep_folder(outside_run *t, json_t *note) {
     char *line = *t->last.folder.text ? repeating_command(t->solver, &t->last) : NULL;
-    if (line && !json_object_get(t->answer, "repeat"))
-        json_object_set_new(t->answer, "repeat", text_new(line));
-    else
-        remove_problem(&t->last);
-    t->last.folder.text[0] = '\0';
+    if (line)
+        json_object_set_new(note, "repeat", text_new(line));
+    if (line && t->posed.is_exact)
+        write_expected(&t->posed, t->last.folder.text);
+    t->last.is_kept = true;
     free(line);
 }
 
@@ -26,10 +27,8 @@ json_t *outside_run_finish(outside_run *t) {
 
 _Noreturn void outside_run_abandon(outside_run *t, reply_kind kind, const char *cause) {
     json_object_set_new(t->answer, kind == BROKEN ? "error" : "untested", text_new(cause));
-    if (kind == BROKEN) {
-        json_object_del(t->answer, "repeat");
-        keep_folder(t);
-    }
+    if (kind == BROKEN)
+        keep_folder(t, t->answer);
     job_finish(outside_run_finish(t));
 }
 
@@ -37,6 +36,7 @@ void outside_run_solve(outside_run *t, outside_problem *problem) {
     remove_problem(&t->last);
     t->last =
         outside_solve(t->solver, problem, t->parent, t->label, ldexp(USUAL_SECONDS, 4 * t->refine));
+    t->posed = *problem;
     if (t->last.kind != SOLVED)
         outside_run_abandon(t, t->last.kind, t->last.cause.text);
 }
@@ -44,8 +44,9 @@ void outside_run_solve(outside_run *t, outside_problem *problem) {
 void record_check(outside_run *t, const char *name, verdict outcome, const double numbers[3],
                   const char *reason) {
     result_check(t->answer, name, numbers[0], numbers[1], numbers[2], outcome, reason);
+    const json_t *checks = json_object_get(t->answer, "checks");
     if (outcome == FAIL)
-        keep_folder(t);
+        keep_folder(t, json_array_get(checks, json_array_size(checks) - 1));
 }
 
 void judge_within(outside_run *t, int property, double value, double low, double high) {

@@ -34,6 +34,7 @@ struct outside_run {
     const char *law, *parent, *label;
     int refine;
     document store;
+    outside_problem posed; /* the last one */
     outside_reply last;
     /* "checks", as in a result; "points" of seconds and error; and "untested" or "error", with the
      * cause, for the properties that it did not reach. */

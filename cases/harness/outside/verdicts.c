@@ -39,11 +39,11 @@ static void add_check(json_t *result, const char *name, const json_t *answer, co
                       standing *own) {
     const bool has_error = json_object_get(answer, "error");
     const verdict outcome = check ? check_verdict(check) : has_error ? ERROR : SKIPPED;
-    const bool repeats = (outcome == FAIL || outcome == ERROR) && json_object_get(answer, "repeat");
-    json_t *reason = json_sprintf(
-        "%s%s%s",
-        check ? text_at(check, "reason") : text_at(answer, has_error ? "error" : "untested"),
-        repeats ? "; to repeat it: " : "", repeats ? text_at(answer, "repeat") : "");
+    const char *repeat = text_at(check ? check : answer, "repeat");
+    json_t *reason = json_sprintf("%s%s%s",
+                                  check ? text_at(check, "reason")
+                                        : text_at(answer, has_error ? "error" : "untested"),
+                                  *repeat ? "; to repeat it: " : "", repeat);
     result_check(result, name, number_at(check, "value"), number_at(check, "low"),
                  number_at(check, "high"), outcome, json_string_value(reason));
     json_decref(reason);
@@ -109,12 +109,13 @@ static void note_untested(json_t *reasons, const standing *own, const json_t *pr
 
 static void add_findings(json_t *result, const outside_solver *solver, const json_t *first_failure,
                          bool is_error, json_t *reasons) {
-    if (*text_at(first_failure, "suspect"))
-        result_finding(result, "%s first goes wrong at %s%s at %s.", solver->name,
-                       text_at(first_failure, "name"),
-                       is_error ? ", with an error. If that is a failure to converge, look"
-                                : ". Look",
-                       text_at(first_failure, "suspect"));
+    const char *name = text_at(first_failure, "name"), *suspect = text_at(first_failure, "suspect");
+    if (*suspect && is_error)
+        result_finding(result, "%s first goes wrong at %s, with the error that is given below.",
+                       solver->name, name);
+    else if (*suspect)
+        result_finding(result, "%s first goes wrong at %s. Look at %s.", solver->name, name,
+                       suspect);
     const char *reason;
     const json_t *names;
     json_object_foreach(reasons, reason, names) {
@@ -156,8 +157,10 @@ static void add_figure(json_t *result, const outside_solver *solvers, const json
 void present_verdicts(json_t *result, const outside_solver *solvers, int solver_count,
                       const json_t *properties, const json_t *answers) {
     json_t *table = table_new(result, "properties",
-                              "Each property rests on those above it. A figure is the worst over "
-                              "the solver's cells, and errors are relative.",
+                              *text_at(json_array_get(properties, 0), "suspect")
+                                  ? "Each property rests on those above it. A figure is the worst "
+                                    "over the solver's cells, and errors are relative."
+                                  : "What each solver gives, beside what the scene expects.",
                               "property:Property|measure:Measure");
     const json_t *first_failure[MOST_SOLVERS] = {0}, *property;
     json_t *reasons[MOST_SOLVERS];
