@@ -104,6 +104,7 @@ static const struct {
             {"\xEF\xBB\xBFInclude \"quarter.geo\";\r\nPhysical Surface(1) = {1};\r\n"
              "Translate {5, 0, 0} { Duplicata { Surface{1}; } } // unsaved",
              2, 2},
+            {QUARTER "Mesh.RecombineAll = 1; Mesh.SecondOrderIncomplete = 1;", 2, 2},
             {QUARTER "Extrude {0, 0, 1} { Surface{1}; Layers{1}; }", 3, 2}};
 
 TEST_EACH(each_level_of_a_geo_halves_its_sizes_and_nears_its_curves, LENGTH(GEOS)) {

@@ -319,10 +319,12 @@ def convert(file: Path, scratch: Path, wants_fields: bool) -> None:
             mesh = read(file, scratch)
     except (abaqus.DeckError, Unsupported):
         raise
+    except (ImportError, OSError, MemoryError) as error:
+        raise ValueError(f"cannot read it: {str(error) or 'not enough memory'}") from error
     except (Exception, SystemExit) as error:
         cause = " ".join((said.getvalue() if isinstance(error, SystemExit) else str(error)).split())
-        raise ValueError(f"cannot read it: {cause or 'it is truncated or malformed'} "
-                         f"({type(error).__name__})") from error
+        raise ValueError("cannot read it: it is truncated or malformed, or of a kind that meshio "
+                         f"lacks ({cause or type(error).__name__})") from error
     if "cannot handle" in said.getvalue():  # meshio would leave those cells out
         raise ValueError(" ".join(said.getvalue().split()[1:]))
     converted = Converted(mesh)

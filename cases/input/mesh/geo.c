@@ -96,8 +96,9 @@ static const char AFTER[] =
     "flexy_volumes[] = Volume{:};\n"
     "flexy_dim = #flexy_volumes[] > 0 ? 3 : 2;\n"
     /* Gmsh's optimiser takes hours over solids of high order. */
-"If (flexy_untangles && (flexy_dim == 2 || flexy_order <= 3))\n  Mesh.HighOrderOptimize = 1;\nEndIf\n"
-"flexy_anew = flexy_level > 0 && flexy_dim == 3 && !flexy_fixes_counts;\n"
+    "If (flexy_untangles && (flexy_dim == 2 || flexy_order <= 3))\n  Mesh.HighOrderOptimize = "
+    "1;\nEndIf\n"
+    "flexy_anew = flexy_level > 0 && flexy_dim == 3 && !flexy_fixes_counts;\n"
     "If (flexy_anew)\n  Mesh.ElementOrder = 1;\nEndIf\n"
     "If (flexy_meshed_dim < flexy_dim)\n  Mesh 3;\nEndIf\n"
     "flexy_count = 2^(flexy_dim * flexy_level) * (flexy_dim == 3 ?\n"
@@ -112,7 +113,15 @@ static const char AFTER[] =
     "  Mesh.MinimumCurvePoints = (Mesh.MinimumCurvePoints - 1) * 2^flexy_level + 1;\n"
     "  Mesh 1;\n  Mesh 3;\n"
     "ElseIf (flexy_level > 0 || flexy_meshed_dim > 0)\n"
+    /* Splitting would lose incomplete quadratic elements, and only a change of order remakes them.
+     */
+    "  flexy_incomplete = Mesh.SecondOrderIncomplete; Mesh.SecondOrderIncomplete = 0;\n"
+    "  If (flexy_level > 0 && flexy_incomplete && flexy_order == 2)\n    SetOrder 3;\n  EndIf\n"
     "  For flexy_k In {1:flexy_level}\n    RefineMesh;\n  EndFor\n"
+    "  If (flexy_count > (flexy_dim == 3 ?\n"
+    "      Mesh.NbTetrahedra + Mesh.NbHexahedra : Mesh.NbTriangles + Mesh.NbQuadrangles))\n"
+    "    Error(\"elements were lost in refining the mesh\");\n  EndIf\n"
+    "  Mesh.SecondOrderIncomplete = flexy_incomplete;\n"
     "  If (flexy_order > 1)\n    SetOrder flexy_order;\n  EndIf\n"
     "  If (flexy_order > 1 && Mesh.HighOrderOptimize)\n    OptimizeMesh \"HighOrder\";\n  EndIf\n"
     "EndIf\n"
@@ -120,13 +129,15 @@ static const char AFTER[] =
     "Mesh.PartitionSplitMeshFiles = 0;\n"
     "Save \"mesh.msh\";\n";
 
-static bool write_scripts(const raw_mesh *raw, const path *scratch, geo_facts facts, bool untangles) {
+static bool write_scripts(const raw_mesh *raw, const path *scratch, geo_facts facts,
+                          bool untangles) {
     const int order = facts.order ? facts.order : raw->request.order ? raw->request.order : 2;
     char after[sizeof AFTER + 160];
     snprintf(after, sizeof after,
              "flexy_level = %d; flexy_fixes_counts = %d; flexy_meshed_dim = %d; flexy_most = %d; "
              "flexy_untangles = %d;\n%s",
-             raw->request.level, facts.fixes_counts, facts.meshed_dim, MOST_REFINED_ELEMENTS, untangles, AFTER);
+             raw->request.level, facts.fixes_counts, facts.meshed_dim, MOST_REFINED_ELEMENTS,
+             untangles, AFTER);
     return scratch_write(scratch, "before.geo", TEXT("Mesh.ElementOrder = %d;\n", order)) &&
            scratch_write(scratch, "after.geo", after);
 }
@@ -189,7 +200,8 @@ static bool mesh_in(const path *scratch, raw_mesh *raw, const char *text, bool i
     bool is_tangled = false;
     for (int pass = 0; pass < 1 + is_tangled && pass < 2; pass++)
         if (!write_scripts(raw, scratch, facts, is_tangled) ||
-            !run_gmsh(raw, scratch, is_on_disk && !facts.needs_copy ? read.text : copy.final.text, &is_tangled))
+            !run_gmsh(raw, scratch, is_on_disk && !facts.needs_copy ? read.text : copy.final.text,
+                      &is_tangled))
             return false;
     size_t size;
     char *bytes = load_file(path_in(scratch->text, "mesh.msh", "").text, &size);
