@@ -170,8 +170,10 @@ TEST(a_coarse_mesh_is_no_failure_but_a_wrong_limit_is) {
                "body: {map: [2*u, v], cells: [4, 2]}\nmaterial: {young: 1e6, poisson: 0}\n"
                "supports: [{at: {u: 0}}]\nloads: [{at: {u: 1}, traction: [-50*(y - 0.5), 0]}]\n"
                "probes: {tip: {at: {u: 1, v: 0.5}, quantity: displacement}}\n"
-               "expect: {tip.y: [{value: 1e-4, rtol: 1e-3}, {value: 0.7e-4, rtol: 1e-3}]}\n");
-    ASSERT_STATUS(shell("flexy verify s.yaml --solver " NUMPY_SOLVER " --no-figures --out o"), 1);
+               "expect: {tip.y: {value: 1e-4, rtol: 1e-3}}\n");
+    write_mock(DESCRIPTION,
+               "sed -i 's/^1000000 /1500000 /' $2/materials.txt; " NUMPY_SOLVER " \"$@\"");
+    ASSERT_STATUS(verify_mock("s.yaml --solver " NUMPY_SOLVER), 2);
     ASSERT_CONTAINS(csv_text("o/checks.csv", "reason", 0), "too few to tell");
     ck_assert_str_eq(csv_text("o/checks.csv", "verdict", 1), "fail");
 }

@@ -136,43 +136,44 @@ static scene *adopt_scene(const subject *own, outside_run *t, int level, phrase 
     return opened;
 }
 
-/* Returns a value for each expectation, and says what the mesh was. */
-static const double *solve_scene(const subject *own, outside_run *t, int level, phrase *mesh) {
-    scene *opened = adopt_scene(own, t, level, mesh);
+/* A value for each expectation, from Flexy itself if there is no solver; NaN where that fails. */
+static const double *solve_scene(const scene *opened, outside_run *t, const outside_solver *solver,
+                                 size_t *unknowns) {
     simulation run;
     if (simulation_start(&run, opened) != FLEXY_OK)
         outside_run_abandon(t, DECLINED,
                             TEXT("the scene cannot be posed on its cells: %s", run.error.message));
     measurements taken = measurements_new(opened, opened->expectations, opened->expectation_count);
-    remove_problem(&t->last);
-    t->last = outside_run_scene(t->solver, t->parent, &run, record_row, &taken);
+    if (solver)
+        t->last = outside_run_scene(solver, t->parent, &run, record_row, &taken);
+    else
+        simulation_run(&run, record_row, &taken);
     if (t->last.kind != SOLVED)
         outside_run_abandon(t, t->last.kind, t->last.cause.text);
     double *found = document_take(&t->store, taken.count, sizeof *found);
     for (size_t e = 0; e < taken.count; e++)
         found[e] = measurement_of(&taken, e).value;
-    *mesh = phrase_of("%zu unknowns of %s cells", run.unknowns, mesh->text);
+    *unknowns = run.unknowns;
     measurements_free(&taken);
     simulation_free(&run);
-    scene_free(opened);
     return found;
 }
 
-/* `before` is the value on a mesh half as fine, or NaN. A miss proves nothing while the value is
- * still moving towards the interval fast enough to reach it. */
+/* `coarseness` is how far the solver's cells move Flexy's own value. A miss of about that size
+ * proves nothing. */
 static void judge_expectation(const subject *own, outside_run *t, size_t index, double found,
-                              double before, const char *mesh) {
+                              double coarseness, const char *mesh) {
     const expectation *due = &own->read->expectations[index];
     const phrase name = expectation_name(own, index);
     const double numbers[] = {found, due->value - due->margin, due->value + due->margin},
                  miss = fabs(found - due->value) - due->margin;
     if (!outside_knows(own->read, due->column))
         record_check(t, name.text, SKIPPED, numbers, "displacements alone do not give it");
-    else if (miss > 0 && miss < 2 * (found - before) * copysign(1, due->value - found))
+    else if (miss > 0 && miss < 2 * coarseness)
         record_check(t, name.text, SKIPPED, numbers,
-                     TEXT("%s are too few to tell, since the value is still moving towards the "
-                          "expected one; add --refine, or extrapolate with `flexy study`",
-                          mesh));
+                     TEXT("%s are too few to tell, since they move Flexy's own value by %.2g; add "
+                          "--refine, or extrapolate with `flexy study`",
+                          mesh, coarseness));
     else
         record_check(t, name.text, miss <= 0 ? PASS : FAIL, numbers,
                      TEXT("%s; on %s", due->source, mesh));
@@ -181,16 +182,21 @@ static void judge_expectation(const subject *own, outside_run *t, size_t index, 
 /* A scene's tolerances are for its own degree, so lower cells get about as many nodes. */
 static void run_scene(const subject *own, outside_run *t) {
     const flexy_method *method = &own->read->problem.method;
-    phrase mesh;
-    scene *adopted = adopt_scene(own, t, 0, &mesh);
+    phrase cell;
+    scene *adopted = adopt_scene(own, t, 0, &cell);
     const double ratio =
         (method->scheme->has_degree ? method->degree : 1.0) / adopted->problem.method.degree;
+    const bool has_other_cells = ratio > 1 || adopted->problem.method.scheme != method->scheme;
     scene_free(adopted);
-    const int level = (int)fmax(0, round(log2(ratio))) + t->refine;
-    const double *before = ratio > 1 && level > 0 ? solve_scene(own, t, level - 1, &mesh) : NULL,
-                 *found = solve_scene(own, t, level, &mesh);
+    adopted = adopt_scene(own, t, (int)fmax(0, round(log2(ratio))) + t->refine, &cell);
+    size_t unknowns, unused;
+    const double *found = solve_scene(adopted, t, t->solver, &unknowns),
+                 *on_its_cells = has_other_cells ? solve_scene(adopted, t, NULL, &unused) : found,
+                 *as_written = has_other_cells ? solve_scene(own->read, t, NULL, &unused) : found;
     for (size_t e = 0; e < own->read->expectation_count; e++)
-        judge_expectation(own, t, e, found[e], before ? before[e] : NAN, mesh.text);
+        judge_expectation(own, t, e, found[e], fabs(on_its_cells[e] - as_written[e]),
+                          TEXT("%zu unknowns of %s cells", unknowns, cell.text));
+    scene_free(adopted);
 }
 
 static void run_test(const outside_test *test, outside_run *t) {
