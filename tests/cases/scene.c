@@ -78,7 +78,7 @@ static const struct {
     {"[0, -1]", "[0, 1/(x - 10)]", "11:5", "not finite"},
     {"force: [0, -1]", "force: [0, -1], pressure: 1", "11:34", "one kind"},
     {"force: [0, -1]", "force: [0, -1], follow: true", "11:34", "only with a pressure"},
-    {"force: [0, -1]", "gravity: [0, -1]", "11:10", "whole body"},
+    {"force: [0, -1]", "gravity: [0, -1]", "11:10", "acts on cells"},
     {"{u: 0}", "{u: 0.1}", "9:9", "between the cell boundaries"},
     {"{u: 0}", "{u: 2}", "9:13", "outside"},
     {"{u: 0}", "{u:0}", "9:10", "colon and a space"},
