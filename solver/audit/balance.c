@@ -11,7 +11,7 @@ void fx_balance_begin(flexy_state *state) {
     audit->has_balance = false;
     audit->balance = (flexy_balance){
         .initial = NAN, .work = NAN, .kinetic = NAN, .dissipated = NAN, .energy_error = NAN};
-    audit->force_scale = audit->load_scale = audit->strain_scale = 0;
+    audit->force_scale = audit->load_scale = audit->strain_scale = audit->displacement_scale = 0;
     audit->force = audit->moment = audit->strain_noise = (fx_worst){0};
     memset(audit->drift, 0, sizeof audit->drift);
 }
@@ -94,11 +94,13 @@ static void take_forces(flexy_state *state) {
     audit->force_scale =
         fmax(audit->force_scale, load.size + inertia.size + is_moved * reaction.size);
     audit->load_scale = fmax(audit->load_scale, load.size);
-    /* Where nothing loads it, a body that is moved rigidly has only Newton's error for forces. */
-    const double noise =
-        section_stiffness(state) *
-        (10 * fx_strain_noise(state) +
-         (load.size > 0 ? 0 : 1e-9 * array_largest(mesh->dofs, state->u) / mesh->size));
+    audit->displacement_scale =
+        fmax(audit->displacement_scale, array_largest(mesh->dofs, state->u));
+    /* Where nothing loads it, a body that is moved rigidly has only Newton's error for forces, and
+     * keeps that error when it is moved back. */
+    const double noise = section_stiffness(state) *
+                         (10 * fx_strain_noise(state) +
+                          (load.size > 0 ? 0 : 1e-9 * audit->displacement_scale / mesh->size));
     const double force = vector_norm(vector_sub(vector_add(load.sum, reaction.sum), inertia.sum));
     const double couple = mesh->master ? 0 : vector_norm(moment) / mesh->size;
     fx_note_worst(&audit->force, force > noise ? force : 0, state->instant.time);

@@ -8,9 +8,12 @@ static int compare_holds(const void *a, const void *b) {
     const fx_hold *first = a, *second = b;
     if (first->node != second->node)
         return first->node < second->node ? -1 : 1;
-    return first->support != second->support
-               ? (first->support < second->support ? -1 : 1)
-               : memcmp(&first->direction, &second->direction, sizeof(vector));
+    if (first->support != second->support)
+        return first->support < second->support ? -1 : 1;
+    for (int i = 0; i < 3; i++)
+        if (first->direction.v[i] != second->direction.v[i])
+            return first->direction.v[i] < second->direction.v[i] ? -1 : 1;
+    return 0;
 }
 
 static vector unit(vector a) {

@@ -30,7 +30,7 @@ typedef struct {
     flexy_balance balance;
     /* Over the present solve: the sizes of the forces, of the loads and of the strain, and the
      * worst of what is measured against them. */
-    double force_scale, load_scale, strain_scale;
+    double force_scale, load_scale, strain_scale, displacement_scale;
     fx_worst force, moment, strain_noise;
     fx_worst drift[FX_RESULTS]; /* relative; known at the end of a motion */
     bool is_read[FX_RESULTS];
