@@ -92,9 +92,10 @@ static void mixed_flight(outside_run *t) {
 static void refine_in_time(outside_run *t, bool is_driven) {
     enum { STEPS = 16 };
     const cell_mesh *mesh = small_block(t);
-    /* Backward Euler shows its order only while it has damped little. */
-    const double step = stable_step(t, mesh, 1) / (t->solver->time_order < 2 ? 4 : 1),
-                 rate = 2 / (STEPS * step);
+    /* An order shows only while the highest modes are resolved. Quadratic cells have higher ones,
+     * and backward Euler damps them. */
+    const bool is_demanding = t->solver->time_order < 2 || t->type->degree > 1;
+    const double step = stable_step(t, mesh, 1) / (is_demanding ? 4 : 1), rate = 2 / (STEPS * step);
     const char *clock = is_driven ? "sin" : "";
     const exact_field *field = field_new(
         t,

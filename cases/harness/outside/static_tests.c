@@ -251,10 +251,10 @@ static void roll_up(outside_run *t) {
         "['t > 0 ? 6 + (6/(pi*t) + y - 0.5)*sin(pi*t*(x - 6)/6) - x : 0',"
         " 't > 0 ? 0.5 + (6/(pi*t) + y - 0.5)*cos(pi*t*(x - 6)/6) - 6/(pi*t) - y : 0', 0]",
         true);
-    const int levels = LEVELS + t->refine - (t->type->degree - 1);
+    const int levels = 2 + t->refine, first = t->type->degree == 1 ? 3 : 1;
     double l2[MOST_LEVELS];
     for (int level = 0; level < levels; level++) {
-        outside_problem problem = clamped_strip(t, LENGTH, 1 << level, 24);
+        outside_problem problem = clamped_strip(t, LENGTH, first << level, 24);
         flexy_material material = *problem.mesh->cells->material;
         material.poisson = 0;
         set_material(t, problem.mesh, 0, 1, material);
