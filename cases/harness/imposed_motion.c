@@ -139,22 +139,14 @@ static void announce_points(case_run *t, imposed *task, flexy_problem problem) {
     free(all.H);
 }
 
-test_body imposed_test_body(case_run *t, imposed *task, cells grid, const variant *method) {
+flexy_problem imposed_problem(imposed *task, flexy_support held[6], flexy_load loads[4]) {
     flexy_function *const tractions[3] = {traction_0, traction_1, traction_2};
-    task->problem = (task->even_grid ? box_problem : distorted_problem)(&IMPOSED_BAR, grid, method);
-    task->problem.body.plane_stress = false;
-    task->solid = solid_of(&task->problem);
-    if (!task->solid.law) { /* it gives the loads, so it must be able to start */
-        test_body unloaded = test_body_new(t, &task->problem);
-        test_body_free(&unloaded);
-    }
-    flexy_support held[6];
-    flexy_load loads[4] = {{FLEXY_BODY_FORCE, .value = {.function = body_force, .context = task}}};
-    const int faces = task->all_held ? 2 * grid.dim : grid.dim;
+    const int dim = task->problem.body.dim, faces = task->all_held ? 2 * dim : dim;
     for (int a = 0; a < faces; a++) {
-        held[a] = (flexy_support){flexy_face(a % grid.dim, a >= grid.dim),
+        held[a] = (flexy_support){flexy_face(a % dim, a >= dim),
                                   .move = {.function = displacement, .context = task}};
     }
+    loads[0] = (flexy_load){FLEXY_BODY_FORCE, .value = {.function = body_force, .context = task}};
     for (int a = 0; a < 3; a++) {
         loads[a + 1] = (flexy_load){
             FLEXY_TRACTION, flexy_face(a, 1), {.function = tractions[a], .context = task}};
@@ -163,8 +155,22 @@ test_body imposed_test_body(case_run *t, imposed *task, cells grid, const varian
     problem.supports = held;
     problem.support_count = (size_t)faces;
     problem.loads = loads;
-    problem.load_count = (size_t)grid.dim + 1;
+    problem.load_count = (size_t)dim + 1;
     problem.initial_position = (flexy_field){.function = first_guess, .context = task};
+    return problem;
+}
+
+test_body imposed_test_body(case_run *t, imposed *task, cells grid, const variant *method) {
+    task->problem = (task->even_grid ? box_problem : distorted_problem)(&IMPOSED_BAR, grid, method);
+    task->problem.body.plane_stress = false;
+    task->solid = solid_of(&task->problem);
+    if (!task->solid.law) { /* it gives the loads, so it must be able to start */
+        test_body unloaded = test_body_new(t, &task->problem);
+        test_body_free(&unloaded);
+    }
+    flexy_support held[6];
+    flexy_load loads[4];
+    const flexy_problem problem = imposed_problem(task, held, loads);
     if (!task->solid.law && problem.material.law->traits.arrays)
         announce_points(t, task, problem);
     return test_body_new(t, &problem);

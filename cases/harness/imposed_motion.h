@@ -25,6 +25,9 @@ typedef struct {
 
 extern const box_shape IMPOSED_BAR;
 
+/* The task's problem with its supports and its loads: the body force, then each axis's traction. */
+flexy_problem imposed_problem(imposed *task, flexy_support held[6], flexy_load loads[4]);
+
 /* Not yet settled: it starts near the motion, but not on it. */
 test_body imposed_test_body(case_run *t, imposed *task, cells grid, const variant *method);
 

@@ -56,8 +56,8 @@ static bool has_peak(int count, const fx_integral *lumped, double mean) {
 }
 
 /* Replaces an element's lumped masses where they are wrong. */
-static void integrate_mass(fx_quadrature *rule, const fx_part *element, fx_integral *lumped) {
-    const int count = (int)element->block->nodes;
+static void integrate_mass(fx_quadrature *rule, const fx_part *element, int count,
+                           fx_integral *lumped) {
     fx_integral exact[FX_MAX_ELEMENT_NODES];
     if (is_resolved(rule->mesh, element, count, lumped))
         return;
@@ -90,12 +90,13 @@ static flexy_status refuse(const fx_mesh *mesh, size_t material, size_t node, do
 static flexy_status add_element(fx_mesh *mesh, fx_quadrature *rule, const flexy_material *materials,
                                 size_t number, flexy_error *error) {
     const fx_part element = fx_element_part(mesh, number);
-    const size_t m = fx_material_number(mesh, number), count = element.block->nodes;
+    const size_t m = fx_material_number(mesh, number);
+    const int count = (int)element.block->nodes;
     double volume[FX_MAX_ELEMENT_NODES];
     fx_integral lumped[FX_MAX_ELEMENT_NODES];
     fx_element_volumes(mesh, &element, volume);
-    for (size_t n = 0; n < count; n++) {
-        const size_t node = fx_block_node(element.block, element.element, n);
+    for (int n = 0; n < count; n++) {
+        const size_t node = fx_block_node(element.block, element.element, (size_t)n);
         const flexy_point point = fx_node_point(mesh, node, 0);
         const double density = fx_density_at(&materials[m], &point);
         if (!(density > 0 && isfinite(density)))
@@ -104,9 +105,9 @@ static flexy_status add_element(fx_mesh *mesh, fx_quadrature *rule, const flexy_
     }
     rule->context = (void *)&materials[m];
     if (materials[m].density_factor.function)
-        integrate_mass(rule, &element, lumped);
-    for (size_t n = 0; n < count; n++) {
-        const size_t node = fx_block_node(element.block, element.element, n);
+        integrate_mass(rule, &element, count, lumped);
+    for (int n = 0; n < count; n++) {
+        const size_t node = fx_block_node(element.block, element.element, (size_t)n);
         mesh->mass[node] += mesh->volume[node] > 0 ? lumped[n].v[0] : 0;
     }
     return FLEXY_OK;

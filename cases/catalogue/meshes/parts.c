@@ -20,61 +20,20 @@ mesh_plan bar_plan(const cell_family *family, int n) {
     return (mesh_plan){family, {2 * n, n, n}, {.function = bar_map}, 1};
 }
 
-static void displacement(const flexy_point *point, const void *task, double u[3]) {
-    imposed_position(point, task, u);
-    for (int i = 0; i < 3; i++)
-        u[i] -= point->rest[i];
-}
-
-/* A solver that did nothing must not pass. */
-static void first_guess(const flexy_point *point, const void *task, double x[3]) {
-    imposed_position(point, task, x);
-    x[0] += 1e-3 * point->box[0] * point->box[1];
-}
-
-static void body_force(const flexy_point *point, const void *context, double b[3]) {
-    const imposed *task = context;
-    stress_divergence(task->move, task->solid.dim, (stress_rule){imposed_stress, task}, point->rest,
-                      b);
-    for (int i = 0; i < 3; i++)
-        b[i] = -b[i];
-}
-
-typedef struct {
-    const imposed *task;
-    int axis;
-} loaded_face;
-
-static void traction(const flexy_point *point, const void *context, double value[3]) {
-    const loaded_face *face = context;
-    const matrix P =
-        imposed_stress(face->task, face->task->move(face->task->solid.dim, point->rest).F);
-    for (int i = 0; i < 3; i++)
-        value[i] = P.m[i][face->axis];
-}
-
 test_body imposed_on_mesh(case_run *t, document *store, imposed *task, int degree, mesh_plan plan) {
     static const char *const HELD[] = {"u0", "v0", "w0"}, *const LOADED[] = {"u1", "v1", "w1"};
-    const size_t dim = (size_t)plan.family->dim;
-    flexy_problem problem = task->problem = mesh_problem(store, degree, plan);
-    task->solid = solid_of(&problem);
-    flexy_support held[3];
+    task->problem = mesh_problem(store, degree, plan);
+    task->solid = solid_of(&task->problem);
+    flexy_support held[6];
     flexy_load loads[4];
-    loaded_face faces[3];
-    for (int a = 0; a < 3; a++) {
-        faces[a] = (loaded_face){task, a};
-        held[a] = (flexy_support){.move = {.function = displacement, .context = task},
-                                  .selection = region_named(store, HELD[a])};
-        loads[a] =
-            (flexy_load){FLEXY_TRACTION, .value = {.function = traction, .context = &faces[a]},
-                         region_named(store, LOADED[a])};
+    const flexy_problem problem = imposed_problem(task, held, loads);
+    for (int a = 0; a < plan.family->dim; a++) {
+        held[a].place = loads[a + 1].place = (flexy_place){0};
+        held[a].selection = region_named(store, HELD[a]);
+        loads[a + 1].selection = region_named(store, LOADED[a]);
     }
-    loads[dim] = (flexy_load){FLEXY_BODY_FORCE, .value = {.function = body_force, .context = task}};
-    problem.supports = held;
-    problem.support_count = dim;
-    problem.loads = loads;
-    problem.load_count = dim + (task->move != uniform_motion);
-    problem.initial_position = (flexy_field){.function = first_guess, .context = task};
+    if (task->move == uniform_motion) /* its differenced body force is round-off alone */
+        loads[0].value = (flexy_field){0};
     return test_body_solved(t, &problem, 1);
 }
 
