@@ -162,5 +162,5 @@ bool read_exact(scene *s) {
              : 0;
     s->exact->is_manufactured = answer % 2 == 1;
     return answer >= 0 && add_columns(s, block) &&
-           (!s->exact->is_manufactured || manufacture_motion(s, flag));
+           (!flag || !s->exact->is_manufactured || manufacture_motion(s, flag));
 }

@@ -28,7 +28,7 @@ static rule_point *tabulate(document *owner, const reference_cell *cell, const r
 
 /* First those on which a coordinate is 0; then those on which it is 1, or a simplex's last. */
 static reference_face place_face(flexy_shape shape, int number) {
-    const int dim = flexy_shape_dim(shape), across = number % dim;
+    const int dim = flexy_shape_dim(shape) == 2 ? 2 : 3, across = number % dim;
     const bool is_far = number >= dim, is_slanted = is_far && flexy_is_simplex(shape);
     reference_face face = {dim == 2                  ? FLEXY_LINE
                            : flexy_is_simplex(shape) ? FLEXY_TRIANGLE

@@ -9,7 +9,7 @@ typedef struct exact_run exact_run;
 
 /* Call it before the model has a state. FLEXY_INVALID says why the field will not do. Free it
  * whatever comes back, and after the states. */
-flexy_status exact_run_new(const scene *of, flexy_model *model, exact_run **run,
+flexy_status exact_run_new(const scene *of, flexy_model *model, exact_run **made,
                            flexy_error *error);
 void exact_run_free(exact_run *run);
 

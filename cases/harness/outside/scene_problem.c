@@ -18,7 +18,7 @@ static const char *law_of(const scene *of, const flexy_material *material) {
 
 static bool has_law(const outside_solver *solver, const char *name) {
     const char *const *law = solver->laws;
-    while (*law && strcmp(*law, name) != 0)
+    while (*law && !(name && strcmp(*law, name) == 0))
         law++;
     return *law != NULL;
 }

@@ -24,10 +24,10 @@ static bool answers_to(const outside_test *test, const char *name, suggestion *b
 
 /* Ends with NULL. */
 static void list_tests(const outside_test *all[MOST_TESTS]) {
-    for (const outside_test *test = STATIC_TESTS; test->run; test++)
-        *all++ = test;
-    for (const outside_test *test = MOTION_TESTS; test->run; test++)
-        *all++ = test;
+    static const outside_test *const groups[] = {STATIC_TESTS, BEAM_TESTS, MOTION_TESTS, NULL};
+    for (int g = 0; groups[g]; g++)
+        for (const outside_test *test = groups[g]; test->run; test++)
+            *all++ = test;
     *all = NULL;
 }
 

@@ -24,8 +24,8 @@ typedef struct {
     solver_property properties[MOST_PROPERTIES];
 } outside_test;
 
-/* In the order in which each rests on those before it. Both end with one that has no name. */
-extern const outside_test STATIC_TESTS[], MOTION_TESTS[];
+/* In the order in which each rests on those before it. Each ends with one that has no name. */
+extern const outside_test STATIC_TESTS[], BEAM_TESTS[], MOTION_TESTS[];
 
 struct outside_run {
     const outside_solver *solver;
