@@ -83,12 +83,12 @@ static phrase obstacle(const outside_solver *solver, const scene *of) {
     if (needs & ~solver->abilities)
         return phrase_of("it does not say '%s'", ability_words(needs & ~solver->abilities));
     const char *law = law_of(of, &of->problem.material);
+    const bool is_linear = strcmp(*solver->laws, LINEAR_LAW) == 0;
     if (!has_law(solver, law))
         return phrase_of("the scene's law, %s, is not among its laws; `flexy study` can change the "
                          "scene with --set %s%s",
-                         law,
-                         strcmp(*solver->laws, LINEAR_LAW) ? "material.law=" : "method.alignment=",
-                         strcmp(*solver->laws, LINEAR_LAW) ? *solver->laws : "classical");
+                         law, is_linear ? "method.alignment=" : "material.law=",
+                         is_linear ? "classical" : *solver->laws);
     if (of->type == DYNAMIC && !(of->dynamics.step > 0))
         return phrase_of("an outside solver needs a fixed analysis.step");
     if (!cell_for(solver, of))
