@@ -87,7 +87,9 @@ static phrase obstacle(const outside_solver *solver, const scene *of) {
     if (!has_law(solver, law))
         return phrase_of("the scene's law, %s, is not among its laws; `flexy study` can change the "
                          "scene with --set %s%s",
-                         law, is_linear ? "method.alignment=" : "material.law=",
+                         law,
+                         is_linear ? "material.law=hooke --set method.alignment="
+                                   : "method.alignment=local --set material.law=",
                          is_linear ? "classical" : *solver->laws);
     if (of->type == DYNAMIC && !(of->dynamics.step > 0))
         return phrase_of("an outside solver needs a fixed analysis.step");
