@@ -177,7 +177,7 @@ static void keep_parts(resolution *work, fx_place *place) {
             part->samples =
                 fx_pool_copy(work->pool, part->samples, part->sample_count, sizeof(fx_sample));
     place->parts = parts;
-    if (work->pool->failed)
+    if (!parts || work->pool->failed)
         return;
     if (work->asked.use == FX_STRESSED && place->mesh->material)
         keep_one_side(place, parts);

@@ -281,14 +281,16 @@ static void integrate_by_panels(fx_quadrature *rule, const fx_part *part, fx_int
         X[n] = n < count ? vector_at(mesh->rest, mesh->dim,
                                      fx_block_node(block, part->element, (size_t)locals[n]))
                          : (vector){{0}};
-    fx_integral cube[4 * 4 * 4];
-    _Static_assert(FLEXY_MAX_SIMPLEX_DEGREE == 3, "which has four nodes along an edge");
-    if (in.directions == 0)
+    if (in.directions == 0) {
         integrals[0] = integrand_at(&in, IDENTITY);
-    else
-        integrate_line(&in, in.directions - 1, &(section){X}, in.collapses ? cube : integrals);
-    if (in.collapses && in.directions > 0)
+    } else if (in.collapses) {
+        fx_integral cube[4 * 4 * 4] = {0};
+        _Static_assert(FLEXY_MAX_SIMPLEX_DEGREE == 3, "which has four nodes along an edge");
+        integrate_line(&in, in.directions - 1, &(section){X}, cube);
         gather_from_cube(&in, cube, integrals);
+    } else {
+        integrate_line(&in, in.directions - 1, &(section){X}, integrals);
+    }
 }
 
 /* Whether a part's nodes and Gauss points lie as close together as the samples must. */

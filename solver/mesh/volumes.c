@@ -121,10 +121,10 @@ flexy_status fx_integrate_volumes(fx_mesh *mesh, fx_pool *pool, flexy_error *err
     if (pool->failed)
         return FX_NO_MEMORY(error, "the mesh");
     mesh->spacing = mesh->size;
+    double volume[FX_MAX_ELEMENT_NODES] = {0};
     for (size_t number = 0; number < mesh->elements; number++) {
         const fx_part element = fx_element_part(mesh, number);
         FX_TRY(check_element(mesh, &element, error));
-        double volume[FX_MAX_ELEMENT_NODES];
         fx_element_volumes(mesh, &element, volume);
         for (size_t n = 0; n < element.block->nodes; n++) {
             if (!(volume[n] > 0))

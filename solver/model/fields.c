@@ -131,7 +131,7 @@ static flexy_status average(const flexy_state *state, flexy_quantity quantity, s
     const fx_tensor_field field = fx_tensor_field_of(state, quantity, &pool);
     double *sides = FX_TAKE(&pool, mesh->nodes, double);
     size_t *material = FX_TAKE(&pool, mesh->nodes, size_t);
-    if (pool.failed) {
+    if (!field.young_factors || pool.failed) {
         fx_pool_free(&pool);
         return FX_NO_MEMORY(error, "a field");
     }

@@ -48,7 +48,7 @@ static void move_vertices(const grid *g) {
     for (int v = 0; v < (int)g->vertices; v++) {
         const int at[3] = {v % (n[0] + 1), v / (n[0] + 1) % (n[1] + 1),
                            v / (n[0] + 1) / (n[1] + 1)};
-        for (int a = 0; a < g->dim; a++) {
+        for (int a = 0; a < (g->dim == 2 ? 2 : 3); a++) {
             const bool stays = at[a] % 2 == 0 || at[a] == n[a] || (a == 0 && 2 * at[a] == n[a]);
             const double most = stays ? 0 : 0.25, draw = draws_at(g, at)[a];
             g->box[v][a] = (at[a] + most * (draw < 0.5 ? draw - 1 : draw)) / n[a];

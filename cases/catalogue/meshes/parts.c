@@ -27,7 +27,7 @@ test_body imposed_on_mesh(case_run *t, document *store, imposed *task, int degre
     flexy_support held[6];
     flexy_load loads[4];
     const flexy_problem problem = imposed_problem(task, held, loads);
-    for (int a = 0; a < plan.family->dim; a++) {
+    for (int a = 0; a < 3 && a < problem.body.dim; a++) {
         held[a].place = loads[a + 1].place = (flexy_place){0};
         held[a].selection = region_named(store, HELD[a]);
         loads[a + 1].selection = region_named(store, LOADED[a]);

@@ -73,6 +73,7 @@ static void find_rows(const fx_elements *all) {
 /* An element's nodal densities: NaN where a node has no volume. */
 typedef struct {
     double at[FX_MAX_ELEMENT_NODES], least, most;
+    size_t count; /* none if the material is uniform */
 } densities;
 
 static void find_densities(const fx_discretisation *discrete, const fx_elements *all,
@@ -80,11 +81,12 @@ static void find_densities(const fx_discretisation *discrete, const fx_elements 
     const fx_mesh *mesh = &discrete->mesh;
     const flexy_material *given = discrete->materials[all->material].given;
     rho->least = rho->most = given->density * given->density_factor.constant[0];
-    if (!given->density_factor.function)
+    rho->count = given->density_factor.function ? all->nodes : 0;
+    if (rho->count == 0)
         return;
     rho->least = INFINITY;
     rho->most = 0;
-    for (size_t n = 0; n < all->nodes; n++) {
+    for (size_t n = 0; n < rho->count; n++) {
         const size_t node = fx_block_node(all->block, element, n);
         const double density = rho->at[n] = mesh->mass[node] / mesh->volume[node];
         rho->least = density < rho->least ? density : rho->least;
@@ -99,7 +101,7 @@ static double point_density(const fx_elements *all, const densities *rho, size_t
         return rho->most;
     double N[FX_MAX_ELEMENT_NODES], sum = 0, weight = 0;
     flexy_basis(fx_block_element(all->block), all->at[point], N, NULL);
-    for (size_t n = 0; n < all->nodes; n++) {
+    for (size_t n = 0; n < rho->count; n++) {
         sum += isnan(rho->at[n]) ? 0 : N[n] * rho->at[n];
         weight += isnan(rho->at[n]) ? 0 : N[n];
     }
