@@ -21,6 +21,7 @@ const flexy_alignment fx_by_element = {
     .name = "element",
     .summary = "one rotation for each element, that of its mean deformation gradient",
     .turns = true,
+    .order = 2,
     .blend = mean_over_elements,
     .traits = {.needs_no_lattice = true},
 };
