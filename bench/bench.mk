@@ -5,7 +5,7 @@
 all test: $(BUILD)/flexy-bench
 
 $(BUILD)/flexy-bench: $(call objects,$(BENCH) $(call sources,cases/plugin cases/input cases/output) \
-		$(REPORTS) $(REFERENCE)) \
+		cases/catalogue/meshes/irregular.c $(REPORTS) $(REFERENCE)) \
 		$(BUILD)/generated/scenes.o $(BUILD)/libflexy.a
 	$(LINK)
 
@@ -18,11 +18,11 @@ counters: $(BUILD)/flexy-bench ## hold the solver's work counters to bench/count
 renew-counters: $(BUILD)/flexy-bench ## rewrite bench/counters.json
 	$< counters bench/counters.json --renew
 
-calibrate: ## measure how often `flexy-bench compare` errs (about 25 minutes)
-	bench/calibrate
+calibrate: ## measure how often flexy-bench errs (about 20 minutes)
+	bench/calibrate $(OPTIONS)
 
 peers: $(BUILD)/flexy-bench ## measure the solver against LAPACKE, GSL and CalculiX
 	$< peers $(OPTIONS)
 
 # The statistics are tested directly, and the rest through the program.
-$(BUILD)/flexy-tests: $(BUILD)/bench/judge/ratio.o
+$(BUILD)/flexy-tests: $(BUILD)/bench/judge/ratio.o $(BUILD)/bench/judge/steps.o

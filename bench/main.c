@@ -2,8 +2,8 @@
 
 int main(int argc, char **argv) {
     static const command *const commands[] = {
-        &list_command,   &run_command, &compare_command, &counters_command, &peers_command,
-        &worker_command, NULL};
+        &list_command,     &run_command,   &compare_command, &history_command,
+        &counters_command, &peers_command, &worker_command,  NULL};
     static const program bench = {
         .name = "flexy-bench",
         .summary = "Measures Flexy's solver, and says whether a change has made it slower.",

@@ -4,8 +4,8 @@
 
 #include "cases/input/options.h"
 
-extern const command list_command, run_command, compare_command, counters_command, peers_command,
-    worker_command;
+extern const command list_command, run_command, compare_command, history_command, counters_command,
+    peers_command, worker_command;
 
 /* Takes the folder for this command, before any work. */
 exit_status claim_folder(const invocation *call, const char *folder);

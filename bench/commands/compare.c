@@ -4,6 +4,7 @@
 #include "bench/measure/instructions.h"
 #include "bench/measure/paired_timing.h"
 #include "bench/measure/round.h"
+#include "bench/measure/speedup.h"
 #include "reports/file.h"
 #include "reports/progress.h"
 #include "reports/result.h"
@@ -33,9 +34,25 @@ static operand operand_of(const char *file) {
     return suffix && strcmp(suffix, ".so") == 0 ? PLUGIN : is_code ? PROGRAM : RESULT_FILE;
 }
 
+/* Each file allows its plug-in its own error, but the new one may be no worse than the old. */
+static void hold_to_old_tolerance(comparison *self) {
+    const char *name;
+    json_t *rows;
+    json_object_foreach(self->records[NEW], name, rows) {
+        const double old =
+            rows_median(json_object_get(self->records[OLD], name), "answer_tolerance");
+        json_t *row = json_array_get(rows, 0);
+        if (strstr(name, "plugin/") != name || !(number_at(row, "answer_error") > old))
+            continue;
+        json_object_set_new(row, "answer_tolerance", json_real(old));
+        row_check_answer(row);
+    }
+}
+
 static exit_status read_files(comparison *self, const selection *wanted, json_t *chosen) {
-    if (wanted->is_chosen || wanted->side.scene_count > 0) {
-        complain("--signals and --scene are for programs and plug-ins; result files are compared "
+    if (wanted->is_chosen || wanted->side.scene_count > 0 || wanted->side.timeout) {
+        complain("--signals, --scene and --timeout are for programs and plug-ins; result files are "
+                 "compared "
                  "on all that they hold");
         return BAD_INPUT;
     }
@@ -46,6 +63,7 @@ static exit_status read_files(comparison *self, const selection *wanted, json_t 
     }
     if (!selection_is_useful(wanted, chosen))
         return BAD_INPUT;
+    hold_to_old_tolerance(self);
     if (!comparison_enter(self, chosen))
         return UNFINISHED;
     comparison_judge_files(self);
@@ -92,6 +110,8 @@ static bool measure(comparison *self, const selection *wanted, const side sides[
     run_once(self, sides, wanted->time);
     if (wanted->time && !paired_timing(self, sides))
         return false;
+    if (wanted->parallel)
+        measure_speedups(2, sides, self->records);
     json_t *counted = json_array();
     for (const entry *one = self->entries; one < self->entries + self->count; one++)
         if (entry_is_comparable(one) &&
@@ -101,22 +121,6 @@ static bool measure(comparison *self, const selection *wanted, const side sides[
     const bool whole = count_instructions(2, sides, counted, self->records);
     json_decref(counted);
     return whole;
-}
-
-/* A plug-in need not be exact: it may be biased, or have a law of its own. So the old one's own
- * distance from theory is allowed to both, and 1% more. A scene states its own margins. */
-static json_t *allowances_of(const side *old, const json_t *records) {
-    json_t *allowances = json_object();
-    const char *name;
-    const json_t *rows;
-    json_object_foreach((json_t *)records, name, rows) {
-        if (strncmp(name, "plugin/", strlen("plugin/")) != 0)
-            continue;
-        json_t *row = measure_work((contender){old, name});
-        json_object_set_new(allowances, name, json_real(1.01 * number_at(row, "answer_error")));
-        json_decref(row);
-    }
-    return allowances;
 }
 
 static exit_status run_sides(comparison *self, selection *wanted, operand kind, json_t *chosen) {
@@ -130,8 +134,9 @@ static exit_status run_sides(comparison *self, selection *wanted, operand kind, 
     }
     if (!choose(self, wanted, sides, chosen))
         return BAD_INPUT;
-    json_t *allowances = allowances_of(&sides[OLD], self->records[OLD]);
+    json_t *allowances = plugin_allowances(&sides[OLD], self->records[OLD]);
     sides[OLD].allowances = sides[NEW].allowances = allowances;
+    sides[OLD].tiers = sides[NEW].tiers = chosen;
     const bool whole = selection_find_valgrind(wanted) && measure(self, wanted, sides, chosen);
     json_decref(allowances);
     return whole ? ALL_WELL : UNFINISHED;
@@ -157,12 +162,17 @@ static exit_status gather(const invocation *call, comparison *self, selection *w
 }
 
 static exit_status conclude(const invocation *call, const comparison *self, const char *folder) {
-    exit_status status = ALL_WELL;
     size_t shared = 0;
+    bool has[UNFINISHED + 1] = {false};
     for (const entry *one = self->entries; one < self->entries + self->count; one++) {
-        status = worse(status, entry_judge(self, one).status);
+        has[entry_judge(self, one).status] = true;
         shared += one->rows[OLD] && one->rows[NEW];
     }
+    /* A script that tries again on status 3 must not lose a regression that is proved. */
+    exit_status status = has[UNFINISHED] && !has[CHECK_FAILED] ? UNFINISHED
+                         : has[BAD_INPUT]                      ? BAD_INPUT
+                         : has[CHECK_FAILED]                   ? CHECK_FAILED
+                                                               : ALL_WELL;
     if (shared == 0) {
         complain("the two sides have no workload in common, so nothing was compared");
         status = worse(status, BAD_INPUT);
@@ -171,8 +181,10 @@ static exit_status conclude(const invocation *call, const comparison *self, cons
     if (!publish(call, folder, results))
         status = UNFINISHED;
     json_decref(results);
-    if (*self->unjudged)
-        complain("warning: %s", self->unjudged);
+    json_t *warnings = comparison_warnings(self);
+    for (size_t w = 0; w < json_array_size(warnings); w++)
+        complain("warning: %s", text_in(warnings, w));
+    json_decref(warnings);
     return status;
 }
 
@@ -199,7 +211,8 @@ static exit_status compare(const invocation *call) {
     }
     comparison self = {{call->argv[optind], call->argv[optind + 1]},
                        .threshold = percent / 100,
-                       .is_strict = is_strict};
+                       .is_strict = is_strict,
+                       .judges_memory = wanted.memory};
     json_t *chosen = json_object();
     exit_status status = gather(call, &self, &wanted, folder, chosen);
     if (status == ALL_WELL)
@@ -212,11 +225,11 @@ static exit_status compare(const invocation *call) {
 const command compare_command = {
     .name = "compare",
     .synopsis = "OLD NEW [--filter TEXT] [--all] [--scene FILE]... [--signals A,B]\n"
-                "         [--threshold PERCENT] [--strict] [--out DIR]",
+                "         [--timeout SECONDS] [--threshold PERCENT] [--strict] [--out DIR]",
     .summary = "Say whether NEW is slower: two result files, two programs or two plug-ins (.so)",
     .options = SELECTION_HELP
     "  --threshold PERCENT  the slowdown that fails (default: 5); instructions get a fifth of it\n"
-    "  --strict             status 3 if times from different machines could not be judged\n"
+    "  --strict             status 3 if a signal that was measured could not be judged\n"
     "  --out DIR            where to write (default: flexy-out/bench-compare)\n",
     .run = compare,
 };

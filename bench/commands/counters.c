@@ -10,7 +10,8 @@
 #include <string.h>
 
 /* Every workload but the large ones runs, and checks its answer. */
-static json_t *count_work(const json_t *workloads) {
+static json_t *count_work(const json_t *workloads, int timeout) {
+    const side own = {.timeout = timeout, .tiers = workloads};
     json_t *records = json_object();
     const char *name;
     const json_t *tier;
@@ -19,7 +20,7 @@ static json_t *count_work(const json_t *workloads) {
         progress_show(done++ / (double)json_object_size(workloads), name);
         if (strcmp(json_string_value(tier), "standard") == 0 ||
             strcmp(json_string_value(tier), "small") == 0)
-            records_add(records, name, measure_work((contender){&(side){0}, name}));
+            records_add(records, name, measure_work((contender){&own, name}));
     }
     progress_clear();
     return records;
@@ -87,7 +88,7 @@ static exit_status judge(json_t *baseline, json_t *records, const char *file) {
     }
     if (print_departures(baseline, records) > 0) {
         printf("The work differs from %s. If that is meant, run `make renew-counters`.\n", file);
-        return worse(answers, CHECK_FAILED);
+        return CHECK_FAILED;
     }
     if (answers == ALL_WELL)
         printf("%zu answers are right, and the work of %zu solves is as in %s\n",
@@ -96,10 +97,14 @@ static exit_status judge(json_t *baseline, json_t *records, const char *file) {
 }
 
 static exit_status gate(const invocation *call) {
-    static const struct option options[] = {{"renew", no_argument, NULL, 'r'}, {0}};
+    static const struct option options[] = {
+        {"renew", no_argument, NULL, 'r'}, {"timeout", required_argument, NULL, 'T'}, {0}};
+    int timeout = 0;
     bool renews = false;
-    for (int option; (option = next_option(call, "", options)) != NO_MORE_OPTIONS; renews = true)
-        if (option != 'r')
+    for (int option; (option = next_option(call, "", options)) != NO_MORE_OPTIONS;)
+        if (option == 'r')
+            renews = true;
+        else if (option != 'T' || !read_count("--timeout", optarg, 1, 1000000, &timeout))
             return BAD_INPUT;
     if (call->argc - optind != 1) {
         complain("counters takes one baseline, such as bench/counters.json");
@@ -115,7 +120,7 @@ static exit_status gate(const invocation *call) {
     exit_status status = explain_faults(baseline) == ALL_WELL ? UNFINISHED : BAD_INPUT;
     json_t *workloads = status == BAD_INPUT ? NULL : side_workloads(&(side){0});
     if (workloads) {
-        json_t *records = count_work(workloads);
+        json_t *records = count_work(workloads, timeout);
         status = judge(baseline, records, file);
         json_decref(records);
     }
@@ -127,8 +132,9 @@ static exit_status gate(const invocation *call) {
 
 const command counters_command = {
     .name = "counters",
-    .synopsis = "BASELINE [--renew]",
+    .synopsis = "BASELINE [--renew] [--timeout SECONDS]",
     .summary = "Check the answers, and hold the work counters to a baseline",
-    .options = "  --renew   write the baseline instead\n",
+    .options = "  --renew            write the baseline instead\n"
+               "  --timeout SECONDS  for one workload (default: 60)\n",
     .run = gate,
 };

@@ -13,7 +13,7 @@ static exit_status list(const invocation *call) {
     const char *name;
     const json_t *tier;
     json_object_foreach(workloads, name, tier) {
-        printf("%-28s %s\n", name, json_string_value(tier));
+        printf("%-36s %s\n", name, json_string_value(tier));
     }
     json_decref(workloads);
     return ALL_WELL;

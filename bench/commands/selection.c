@@ -7,7 +7,7 @@
 #include <string.h>
 
 selection selection_defaults(void) {
-    return (selection){.time = true, .instructions = true};
+    return (selection){.time = true, .instructions = true, .memory = true, .parallel = true};
 }
 
 static bool is_word(const char *text, size_t length, const char *word) {
@@ -16,15 +16,20 @@ static bool is_word(const char *text, size_t length, const char *word) {
 
 static bool read_signals(selection *self, const char *list) {
     self->is_chosen = true;
-    self->time = self->instructions = false;
+    self->time = self->instructions = self->memory = self->parallel = false;
     for (const char *word = list;; word++) {
         const size_t length = strcspn(word, ",");
         if (is_word(word, length, "time"))
             self->time = true;
         else if (is_word(word, length, "instructions"))
             self->instructions = true;
+        else if (is_word(word, length, "memory"))
+            self->memory = true;
+        else if (is_word(word, length, "parallel"))
+            self->parallel = true;
         else if (!is_word(word, length, "work"))
-            return complain("--signals takes some of work,instructions,time, not '%s'", list);
+            return complain(
+                "--signals takes some of work,instructions,time,memory,parallel, not '%s'", list);
         word += length;
         if (!*word)
             return true;
@@ -39,6 +44,8 @@ bool selection_read(selection *self, int option) {
     case 'a':
         self->all = true;
         return true;
+    case 'T':
+        return read_count("--timeout", optarg, 1, 1000000, &self->side.timeout);
     case 's':
         if (self->side.scene_count == MOST_SCENES)
             return complain("there may be at most %d scenes", MOST_SCENES);

@@ -8,22 +8,28 @@
 typedef struct {
     const char *filter;
     bool all;
-    bool is_chosen, time, instructions; /* the first says that --signals was given */
+    bool is_chosen, time, instructions, memory,
+        parallel; /* the first says that --signals was given */
     side side;
 } selection;
 
 /* For a table of options. */
 #define SELECTION_OPTIONS                                                                          \
     {"filter", required_argument, NULL, 'f'}, {"all", no_argument, NULL, 'a'},                     \
-        {"scene", required_argument, NULL, 's'}, {                                                 \
+        {"scene", required_argument, NULL, 's'}, {"timeout", required_argument, NULL, 'T'}, {      \
         "signals", required_argument, NULL, 'g'                                                    \
     }
+
+#define TIMEOUT_HELP                                                                               \
+    "  --timeout SECONDS    for one iteration (default: 60; 3600 for a large workload or a "       \
+    "scene)\n"
 
 #define SELECTION_HELP                                                                             \
     "  --filter TEXT        the workloads with TEXT in their names (default: one of each kind)\n"  \
     "  --all                every workload, up to a million nodes\n"                               \
     "  --scene FILE         a scene as a workload; may be repeated\n"                              \
-    "  --signals A,B        of work, instructions and time (default: all; work is always taken)\n"
+    "  --signals A,B        of work, instructions, time, memory and parallel (default: "           \
+    "all)\n" TIMEOUT_HELP
 
 selection selection_defaults(void);
 

@@ -10,6 +10,8 @@
 #include "reports/file.h"
 #include "reports/result.h"
 
+#include <glob.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -61,15 +63,33 @@ __attribute__((noinline)) static flexy_status flexy_bench_iterate(fixture *f, js
     return status;
 }
 
-static json_t *iterate(fixture *f, json_int_t times) {
+/* For a processor, by all our threads. NaN if the kernel does not say. */
+static double seconds_waited(void) {
+    char line[128];
+    glob_t found = {0};
+    double waited = glob("/proc/self/task/*/schedstat", 0, NULL, &found) == 0 ? 0 : NAN;
+    for (size_t t = 0; t < found.gl_pathc; t++) {
+        FILE *in = fopen(found.gl_pathv[t], "r");
+        const char *second = in && fgets(line, sizeof line, in) ? strchr(line, ' ') : NULL;
+        waited += second ? 1e-9 * strtod(second, NULL) : NAN;
+        if (in)
+            fclose(in);
+    }
+    globfree(&found);
+    return waited;
+}
+
+static json_t *iterate(fixture *f, json_int_t times, bool tells_waits) {
     /* Called through a pointer, the function is not cloned under another name. */
     flexy_status (*volatile const counted)(fixture *, json_int_t) = flexy_bench_iterate;
+    const double waited = tells_waits ? seconds_waited() : 0;
     const timing started = stopwatch_start();
     const flexy_status status = counted(f, times);
     const timing taken = stopwatch_read(started);
     if (status != FLEXY_OK)
         return failure(f->error.message);
-    return json_pack("{sf sf}", "cpu", taken.cpu, "real", taken.real);
+    return json_pack("{sf sf so*}", "cpu", taken.cpu, "real", taken.real, "waited",
+                     tells_waits ? number_new(seconds_waited() - waited) : NULL);
 }
 
 /* getrusage() would count the parent's memory too, from before the exec. */
@@ -108,7 +128,8 @@ static json_t *answer(service *self, const json_t *request) {
     if (!self->current.what)
         return failure("no workload has been started");
     if (json_object_get(request, "iterate"))
-        return iterate(&self->current, json_integer_value(json_object_get(request, "iterate")));
+        return iterate(&self->current, json_integer_value(json_object_get(request, "iterate")),
+                       flag_at(request, "waits"));
     return json_object_get(request, "report") ? report(&self->current)
                                               : failure("there is no such request");
 }

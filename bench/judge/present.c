@@ -1,5 +1,6 @@
 /* A comparison as people read it. */
 #include "bench/judge/comparison.h"
+#include "bench/judge/growth.h"
 #include "bench/judge/record.h"
 #include "reports/figure.h"
 #include "reports/table.h"
@@ -12,17 +13,16 @@ static double milliseconds(const entry *one, int which) {
 }
 
 static void add_row(json_t *table, const entry *one, const judgement *found) {
-    const double memory = rows_median(one->rows[NEW], "max_bytes_used") /
-                          rows_median(one->rows[OLD], "max_bytes_used");
     const change work = found->work.change;
     table_row(table, "%s %.4g %.4g %.3f %.3f %.3f %s", one->name, milliseconds(one, OLD),
               milliseconds(one, NEW), one->time.value, one->time.low, one->time.high,
               change_name(one->time_change));
-    table_extend(table, "%.3f %s %.2f %s", found->instructions,
+    table_extend(table, "%.3f %s %.2f %s %.3f %.2f", found->signals[INSTRUCTIONS].value,
                  work == SLOWER   ? "more"
                  : work == FASTER ? "less"
                                   : change_name(work),
-                 memory, found->word);
+                 found->signals[MEMORY].value, found->word, one->pace,
+                 1 / found->signals[SPEEDUP].value);
 }
 
 static void add_check(json_t *result, const entry *one, const char *signal, double value,
@@ -48,14 +48,17 @@ static void add_checks(json_t *result, const comparison *self, const entry *one,
                   *found->note ? found->note : found->word);
         return;
     }
-    add_check(result, one, "time", one->time.value, 1 + self->threshold,
-              self->is_strict && one->time_change == NOT_JUDGED ? TOO_NOISY : one->time_change,
-              one->time_change == TOO_NOISY    ? "too noisy to judge"
-              : one->time_change == NOT_JUDGED ? one->remark
-                                               : "new time over old");
-    add_check(result, one, "instructions", found->instructions,
-              1 + INSTRUCTION_SHARE * self->threshold, found->instruction_change,
-              "new instructions over old");
+    static const char *const meanings[SIGNALS] = {"new time over old", "new instructions over old",
+                                                  "new peak memory over old",
+                                                  "old speed-up on two threads over new"};
+    for (int s = 0; s < SIGNALS; s++) {
+        const reading *own = &found->signals[s];
+        add_check(result, one, own->name, own->value, own->limit,
+                  self->is_strict && own->obstacle ? TOO_NOISY : own->change,
+                  own->obstacle              ? own->obstacle
+                  : own->change == TOO_NOISY ? "too noisy to judge"
+                                             : meanings[s]);
+    }
     add_check(result, one, "work", found->work.change == SLOWER, 0, found->work.change,
               *found->work.text ? found->work.text : "whether a work counter has risen");
 }
@@ -135,20 +138,27 @@ json_t *comparison_result(const comparison *self) {
     json_t *table = table_new(
         result, "comparison",
         "CPU time of one iteration. Ratios are new over old; all the intervals together hold with "
-        "95% confidence.",
+        "95% confidence. The times shown are medians. Between files, the ratio is of the best "
+        "turns where both have them, over the yardstick's.",
         "workload:Workload|old_ms:Old (ms)|new_ms:New (ms)|ratio:Ratio|low:Low|high:High|time:Time|"
-        "instructions:Instr.|work:Work|memory:Memory|verdict:Verdict");
-    json_t *notes = json_object();
+        "instructions:Instr.|work:Work|memory:Memory|verdict:Verdict|yardstick:Yardstick|speedup:"
+        "Speed-up");
+    json_t *notes = json_object(), *grown = growth_table(result);
     for (const entry *one = self->entries; one < self->entries + self->count; one++) {
         const judgement found = entry_judge(self, one);
         add_row(table, one, &found);
         add_checks(result, self, one, &found);
+        if (found.signals[INSTRUCTIONS].change == SLOWER)
+            growth_add(result, grown, one->name, json_array_get(one->rows[OLD], 0),
+                       json_array_get(one->rows[NEW], 0));
         if (*found.note && !json_object_get(notes, found.note))
             json_object_set_new(notes, found.note, json_array());
         append_to(notes, found.note, json_string(one->name));
     }
-    if (*self->unjudged)
-        result_finding(result, "Warning: %s.", self->unjudged);
+    json_t *warnings = comparison_warnings(self);
+    for (size_t w = 0; w < json_array_size(warnings); w++)
+        result_finding(result, "Warning: %s.", text_in(warnings, w));
+    json_decref(warnings);
     add_findings(result, notes);
     add_figure(result, self);
     json_t *const spent[] = {old, new, setup, notes};

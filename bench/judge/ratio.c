@@ -3,15 +3,12 @@
 #include "bench/judge/ratio.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_math.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-typedef struct {
-    double mean, variance, freedom; /* the variance is the mean's */
-} estimate;
-
-static estimate trimmed_log_mean(double *x, size_t count) {
+estimate trimmed_log_mean(double *x, size_t count) {
     for (size_t i = 0; i < count; i++)
         x[i] = log(x[i]);
     gsl_sort(x, 1, count);
@@ -27,6 +24,32 @@ static estimate trimmed_log_mean(double *x, size_t count) {
                       (double)kept - 1};
 }
 
+/* Returns the mean logarithm of the lowest. The logarithms that it leaves are Winsorised. */
+static double low_log_mean(double *x, size_t count, double *lowest, size_t kept) {
+    for (size_t i = 0; i < count; i++)
+        x[i] = log(x[i]);
+    gsl_sort_smallest(lowest, kept, x, 1, count);
+    for (size_t i = 0; i < count; i++)
+        x[i] = fmin(x[i], lowest[kept - 1]);
+    return gsl_stats_mean(lowest, 1, kept);
+}
+
+estimate low_log_quotient(double *x, double *y, size_t count) {
+    enum { LEAST_KEPT = 4, MOST_KEPT = 12 };
+    const size_t kept = GSL_MIN(GSL_MIN(count, MOST_KEPT), GSL_MAX(count / 5, LEAST_KEPT));
+    if (kept == 0)
+        return (estimate){NAN, NAN, NAN};
+    double lowest[MOST_KEPT];
+    const double above = low_log_mean(x, count, lowest, kept);
+    const double mean = above - low_log_mean(y, count, lowest, kept);
+    if (kept < 2)
+        return (estimate){mean, INFINITY, 0};
+    for (size_t i = 0; i < count; i++)
+        x[i] -= y[i];
+    return (estimate){mean, gsl_stats_tss(x, 1, count) / (double)(kept * (kept - 1)),
+                      (double)kept - 1};
+}
+
 static ratio interval_of(estimate e, double risk) {
     const bool has_scale = e.variance > 0 && isfinite(e.variance);
     const double reach =
@@ -38,8 +61,7 @@ ratio paired_ratio(double *ratios, size_t count, double risk) {
     return interval_of(trimmed_log_mean(ratios, count), risk);
 }
 
-ratio unpaired_ratio(double *old, size_t old_count, double *new, size_t new_count, double risk) {
-    const estimate a = trimmed_log_mean(old, old_count), b = trimmed_log_mean(new, new_count);
+ratio unpaired_ratio(estimate a, estimate b, double risk) {
     const double variance = a.variance + b.variance;
     const double freedom =
         pow(variance, 2) / (pow(a.variance, 2) / a.freedom + pow(b.variance, 2) / b.freedom);
@@ -66,6 +88,12 @@ change ratio_change(ratio time, double threshold) {
         return time.value > 1 ? SLOWER : FASTER;
     /* A sharp measurement that happens to lie near the threshold is not a noisy one. */
     return distance + reach <= 1 || reach <= 0.5 ? SAME : TOO_NOISY;
+}
+
+change stored_change(ratio time, double threshold) {
+    const change found = ratio_change(time, threshold);
+    const bool is_clear = distance_of(time, threshold) - reach_of(time, threshold) > 1;
+    return found == SAME || is_clear ? found : TOO_NOISY;
 }
 
 bool ratio_is_settled(ratio time, double threshold) {

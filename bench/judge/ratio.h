@@ -9,9 +9,22 @@ typedef struct {
     double value, low, high;
 } ratio;
 
-/* `risk` is the chance that the interval misses. These replace the numbers by their logarithms. */
+typedef struct {
+    double mean, variance, freedom; /* the variance is the mean's */
+} estimate;
+
+/* All that take arrays overwrite them. */
+estimate trimmed_log_mean(double *x, size_t count);
+
+/* The mean logarithm of the lowest fifth of x, but of 4 to 12, less that of y. They were
+ * measured in pairs. */
+estimate low_log_quotient(double *x, double *y, size_t count);
+
+/* `risk` is the chance that the interval misses. */
 ratio paired_ratio(double *ratios, size_t count, double risk);
-ratio unpaired_ratio(double *old, size_t old_count, double *new, size_t new_count, double risk);
+
+/* b over a, from estimates of their logarithms. */
+ratio unpaired_ratio(estimate a, estimate b, double risk);
 
 /* A later one outranks an earlier. */
 typedef enum { UNMEASURED, NOT_JUDGED, SAME, FASTER, TOO_NOISY, SLOWER } change;
@@ -20,6 +33,10 @@ const char *change_name(change found);
 
 /* The threshold is a fraction, such as 0.05. */
 change ratio_change(ratio time, double threshold);
+
+/* The same for two runs, which also differ in ways that no interval within them shows. A change
+ * then needs its whole interval past the threshold. */
+change stored_change(ratio time, double threshold);
 
 /* Whether more measuring could hardly alter the verdict. */
 bool ratio_is_settled(ratio time, double threshold);

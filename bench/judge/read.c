@@ -56,12 +56,38 @@ static bool read_times(json_t *row, fault *why) {
     return json_object_set_new(row, "cpu_time", json_real(unit * number_at(row, "cpu_time"))) == 0;
 }
 
+static bool has_sound_turns(const json_t *row, fault *why) {
+    static const char *const keys[] = {"best_turn", "yardstick_best_turn"};
+    for (int k = 0; k < 2; k++)
+        if (has(row, keys[k]) && !is_within(row, keys[k], 1e-12, 1, why))
+            return false;
+    return !has(row, "longest_wait") || is_within(row, "longest_wait", 0, 1e18, why);
+}
+
+static bool has_sound_lists(const json_t *row, fault *why) {
+    json_t *speedups = json_object_get(row, "speedups"),
+           *functions = json_object_get(row, "functions");
+    bool sound = !speedups || json_is_array(speedups);
+    for (size_t k = 0; k < json_array_size(speedups); k++)
+        sound &= json_number_value(json_array_get(speedups, k)) > 0;
+    if (!sound)
+        return REFUSE(why, "its speedups are not a list of positive numbers");
+    sound = !functions || json_is_object(functions);
+    const char *name;
+    const json_t *count;
+    json_object_foreach(functions, name, count) {
+        sound &= json_number_value(count) > 0;
+    }
+    return sound || REFUSE(why, "its functions do not map names to positive counts");
+}
+
 static bool read_signals(json_t *row, fault *why) {
     for (int c = 0; c < COUNTERS; c++)
         if (!is_count(row, COUNTER_NAMES[c], 0, why))
             return false;
     const bool is_timed = has(row, "cpu_time") || has(row, "real_time") || has(row, "time_unit");
     return is_within(row, "work_band", 0, 0.5, why) && (!is_timed || read_times(row, why)) &&
+           has_sound_turns(row, why) && has_sound_lists(row, why) &&
            (!has(row, "instructions") || is_count(row, "instructions", 1, why)) &&
            (!has(row, "max_bytes_used") || is_count(row, "max_bytes_used", 0, why)) &&
            (!has(row, "answer_error") || (is_within(row, "answer_error", 0, INFINITY, why) &&
@@ -99,6 +125,8 @@ static bool read_row(json_t *row, json_t *records, fault *why) {
         return true;
     if (has(row, "error_occurred") && !json_is_boolean(json_object_get(row, "error_occurred")))
         return REFUSE(why, "its error_occurred is not true or false");
+    if (has(row, "timeout") && !is_count(row, "timeout", 1, why))
+        return false;
     const json_t *earlier = json_object_get(records, name);
     if (!flag_at(row, "error_occurred") &&
         !(read_signals(row, why) &&

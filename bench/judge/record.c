@@ -14,19 +14,23 @@
 const char *const COUNTER_NAMES[COUNTERS] = {
     "forces", "tangents", "factorisations", "newton_iterations", "steps", "rejected_steps"};
 
-static bool is_wrong(const json_t *row) {
+bool row_is_wrong(const json_t *row) {
     return json_object_get(row, "answer_error") &&
            !(number_at(row, "answer_error") <= number_at(row, "answer_tolerance"));
 }
 
-void records_add(json_t *records, const char *name, json_t *row) {
-    if (is_wrong(row)) {
+void row_check_answer(json_t *row) {
+    if (row_is_wrong(row)) {
         json_object_set_new(row, "error_occurred", json_true());
         json_object_set_new(row, "error_message",
                             json_sprintf("its answer is off by %.3g, and %.3g is allowed",
                                          number_at(row, "answer_error"),
                                          number_at(row, "answer_tolerance")));
     }
+}
+
+void records_add(json_t *records, const char *name, json_t *row) {
+    row_check_answer(row);
     if (!json_object_get(records, name))
         json_object_set_new(records, name, json_array());
     append_to(records, name, row);
@@ -41,7 +45,7 @@ const char *rows_fault(const json_t *rows) {
 
 bool rows_are_wrong(const json_t *rows) {
     for (size_t r = 0; r < json_array_size(rows); r++)
-        if (is_wrong(json_array_get(rows, r)))
+        if (row_is_wrong(json_array_get(rows, r)))
             return true;
     return false;
 }

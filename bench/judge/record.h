@@ -11,11 +11,15 @@ enum { BENCH_FORMAT = 1, COUNTERS = 6 };
 
 extern const char *const COUNTER_NAMES[COUNTERS];
 
+/* Marks it as an error if its answer is wrong. */
+void row_check_answer(json_t *row);
+
 /* Takes the row over. */
 void records_add(json_t *records, const char *name, json_t *row);
 
 /* Why a workload has no usable rows, or NULL: it could not be run, or its answer was wrong. */
 const char *rows_fault(const json_t *rows);
+bool row_is_wrong(const json_t *row);
 bool rows_are_wrong(const json_t *rows);
 
 /* Prints each workload's fault, and returns the status that they call for. */

@@ -1,15 +1,17 @@
 #include "bench/measure/instructions.h"
 
 #include "bench/measure/child.h"
+#include "bench/measure/profile.h"
 #include "reports/file.h"
 #include "reports/progress.h"
 #include "reports/result.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* Valgrind runs a program up to about this many times slower. */
+enum { SLOWDOWN = 100 };
 
 bool has_valgrind(void) {
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -28,19 +30,13 @@ static worker start_counted(const side *whose, FILE *log) {
     char destination[64];
     snprintf(destination, sizeof destination, "--callgrind-out-file=/dev/fd/%d", fileno(log));
     return worker_start(
-        whose, (const char *[]){
-                   "valgrind", "--quiet", "--tool=callgrind", "--command-line-only=yes",
-                   "--read-inline-info=no", "--toggle-collect=flexy_bench_iterate",
-                   "--toggle-collect=calloc", "--zero-before=flexy_bench_iterate",
-                   "--dump-after=flexy_bench_iterate", "--combine-dumps=yes", destination, NULL});
-}
-
-static json_int_t next_total(FILE *log) {
-    char line[256];
-    while (fgets(line, sizeof line, log))
-        if (strncmp(line, "summary:", 8) == 0)
-            return strtoll(line + 8, NULL, 10);
-    return 0;
+        whose,
+        (const char *[]){"valgrind", "--quiet", "--tool=callgrind", "--command-line-only=yes",
+                         "--read-inline-info=no", "--toggle-collect=flexy_bench_iterate",
+                         "--toggle-collect=calloc", "--zero-before=flexy_bench_iterate",
+                         "--dump-after=flexy_bench_iterate", "--combine-dumps=yes",
+                         "--compress-strings=no", "--separate-recs=1", destination, NULL},
+        1);
 }
 
 static bool collect(worker *counted, FILE *log, const json_t *names, json_t *records) {
@@ -50,13 +46,15 @@ static bool collect(worker *counted, FILE *log, const json_t *names, json_t *rec
                         "does without",
                         counted->failure);
     for (size_t n = 0; n < json_array_size(names); n++) {
-        const json_int_t total = next_total(log);
-        if (total <= 0)
+        json_int_t total;
+        json_t *functions = profile_read(log, &total);
+        if (!functions)
             return complain("valgrind counted no instructions; has the program been stripped? "
                             "`--signals work,time` does without");
         const json_t *rows = json_object_get(records, json_string_value(json_array_get(names, n)));
         for (size_t r = 0; r < json_array_size(rows); r++)
             json_object_set_new(json_array_get(rows, r), "instructions", json_integer(total));
+        json_object_set_new(json_array_get(rows, 0), "functions", functions);
     }
     return true;
 }
@@ -78,6 +76,8 @@ static bool count_into(FILE *const *logs, int side_count, const side *sides, con
     json_t *name;
     json_array_foreach(names, n, name) {
         progress_show((double)n / (double)json_array_size(names), "counting instructions");
+        for (int s = 0; s < side_count; s++)
+            workers[s].patience = SLOWDOWN * side_patience(&sides[s], json_string_value(name));
         ask_all(side_count, workers, json_pack("{sO}", "start", name));
         ask_all(side_count, workers, json_pack("{si}", "iterate", 1));
     }

@@ -10,6 +10,9 @@
 /* A turn is short, so that both sides meet the same disturbance, but long beside a switch. */
 static const double TURN_SECONDS = 1e-3, ROUND_SECONDS = 0.05;
 
+/* A stored time rests on the quietest rounds, and many short ones find more quiet spells. */
+static const double STORED_ROUND_SECONDS = 0.03;
+
 /* With an iteration this long, a round has only one turn. */
 static const double LONG_SECONDS = 1;
 
@@ -50,22 +53,19 @@ static double share_turn(player *first, player *second, size_t turn) {
 }
 
 static void join(player *self, contender who) {
-    *self = (player){worker_start(who.side, NULL), number_at(who.side->allowances, who.name),
-                     .iterations = 1};
+    *self = (player){worker_start(who.side, NULL, side_patience(who.side, who.name)),
+                     number_at(who.side->allowances, who.name), .iterations = 1};
     json_decref(worker_ask(&self->worker, json_pack("{ss}", "start", who.name)));
     if (take_turn(self, 0) < TURN_SECONDS / 2) /* most of that may have been a cold start */
         take_turn(self, 0);
 }
 
 static json_t *leave(player *self) {
-    json_t *row = worker_ask(&self->worker, json_pack("{sb}", "report", true));
-    worker_stop(&self->worker);
-    if (row && self->allowance > 0)
+    json_t *row = worker_finish(&self->worker);
+    if (!*self->worker.failure && self->allowance > 0)
         json_object_set_new(row, "answer_tolerance",
                             number_new(number_at(row, "answer_tolerance") + self->allowance));
-    return row ? row
-               : json_pack("{sb so}", "error_occurred", true, "error_message",
-                           text_new(self->worker.failure));
+    return row;
 }
 
 static bool are_well(const player players[2]) {
@@ -73,7 +73,7 @@ static bool are_well(const player players[2]) {
 }
 
 /* In the order A B, B A, A B, ..., which cancels a drift. Returns the number of turns each. */
-static size_t play(player players[2], size_t first, bool same_work) {
+static size_t play(player players[2], size_t first, bool same_work, double seconds) {
     const double guess[2] = {players[0].cpu[0], players[1].cpu[0]};
     const double longest = fmax(guess[0], guess[1]);
     const size_t most = !same_work && longest > LONG_SECONDS ? 1 : MOST_TURNS;
@@ -85,7 +85,7 @@ static size_t play(player players[2], size_t first, bool same_work) {
     }
     size_t turns = 0;
     for (double spent = 0; turns < most && are_well(players); turns++) {
-        if (turns >= LEAST_TURNS && turns % 2 == 0 && spent > ROUND_SECONDS)
+        if (turns >= LEAST_TURNS && turns % 2 == 0 && spent > seconds)
             break;
         player *leader = &players[(first + turns) % 2],
                *follower = &players[(first + turns + 1) % 2];
@@ -105,10 +105,11 @@ static void add_times(json_t *row, player *self, size_t turns) {
                                           (json_int_t)turns * self->iterations, "real_time",
                                           1e9 * gsl_stats_median(self->real, 1, turns), "cpu_time",
                                           1e9 * cpu, "time_unit", "ns"));
+    json_object_set_new(row, "best_turn", json_real(gsl_stats_min(self->cpu, 1, turns) / cpu));
     json_object_set_new(row, "items_per_second", json_real(number_at(row, "items") / cpu));
 }
 
-round_result measure_round(const contender pair[2], int number) {
+static round_result round_of(const contender pair[2], int number, double seconds) {
     const bool threaded = pair[0].side->two_threads || pair[1].side->two_threads;
     const size_t first = (size_t)number % 2;
     player players[2];
@@ -116,7 +117,8 @@ round_result measure_round(const contender pair[2], int number) {
         hold_processor();
     join(&players[first], pair[first]);
     join(&players[1 - first], pair[1 - first]);
-    const size_t turns = play(players, first, !threaded && strcmp(pair[0].name, pair[1].name) == 0);
+    const size_t turns =
+        play(players, first, !threaded && strcmp(pair[0].name, pair[1].name) == 0, seconds);
     if (!threaded)
         release_processor();
 
@@ -133,8 +135,39 @@ round_result measure_round(const contender pair[2], int number) {
     return result;
 }
 
+round_result measure_round(const contender pair[2], int number) {
+    return round_of(pair, number, ROUND_SECONDS);
+}
+
+json_t *measure_stored(contender one, int number) {
+    const side plain = {0};
+    const round_result result =
+        round_of((contender[]){one, {&plain, "blas/dgemm/64"}}, number, STORED_ROUND_SECONDS);
+    json_t *row = result.rows[0], *yardstick = result.rows[1];
+    if (!isnan(result.ratio)) {
+        json_object_set(row, "yardstick_time", json_object_get(yardstick, "cpu_time"));
+        json_object_set(row, "yardstick_best_turn", json_object_get(yardstick, "best_turn"));
+    }
+    json_decref(yardstick);
+    return row;
+}
+
 json_t *measure_work(contender one) {
     player alone;
     join(&alone, one);
     return leave(&alone);
+}
+
+json_t *plugin_allowances(const side *old, const json_t *names) {
+    json_t *allowances = json_object();
+    const char *name;
+    const json_t *value;
+    json_object_foreach((json_t *)names, name, value) {
+        if (strncmp(name, "plugin/", strlen("plugin/")) != 0)
+            continue;
+        json_t *row = measure_work((contender){old, name});
+        json_object_set_new(allowances, name, json_real(1.01 * number_at(row, "answer_error")));
+        json_decref(row);
+    }
+    return allowances;
 }

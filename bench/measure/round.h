@@ -22,7 +22,14 @@ typedef struct {
 /* The round's number decides which of them starts. */
 round_result measure_round(const contender pair[2], int number);
 
+/* A round beside the yardstick, as a row of a result file. */
+json_t *measure_stored(contender one, int number);
+
 /* Runs one iteration for its work counters and its answer, and returns a row without times. */
 json_t *measure_work(contender one);
+
+/* A plug-in need not be exact: it may be biased, or have a law of its own. So the old one's own
+ * distance from theory is allowed to both, and 1% more. A scene states its own margins. */
+json_t *plugin_allowances(const side *old, const json_t *names);
 
 #endif

@@ -1,9 +1,10 @@
-/* Force, tangent and statics on the unit square or cube, with its grid warped inside, under one
- * uniform F = R S. Theory then gives the stress P: interior nodes feel no force, and the sum of
- * f (x) X over all nodes is -P. */
+/* Force, tangent and statics on the unit square or cube, with a warped grid or an irregular mesh,
+ * under one uniform F = R S. Theory then gives the stress P: interior nodes feel no force, and the
+ * sum of f (x) X over all nodes is -P. */
 #include "bench/workloads/workload.h"
 #include "flexy/internal.h"
 #include "reference/aligned.h"
+#include "reference/materials.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -14,10 +15,6 @@ static const double STRAIN[3][3] = {{0.2, 0.05, -0.03}, {0.05, -0.1, 0.04}, {-0.
 /* The tangent is tried along dF = W F + R D, a spin and a change of strain. */
 static const double SPIN[3][3] = {{0, -0.3, 0.2}, {0.3, 0, -0.1}, {-0.2, 0.1, 0}};
 static const double STRAIN_RATE[3][3] = {{-0.1, 0.2, 0.1}, {0.2, 0.3, 0}, {0.1, 0, 0.2}};
-
-typedef struct {
-    double m[3][3];
-} matrix;
 
 static int dim_of(const fixture *f) {
     return f->what->dim == 2 ? 2 : 3;
@@ -59,6 +56,21 @@ static matrix stress_of(const fixture *f, const double strain[3][3]) {
     return turned(dim_of(f), 2 * c.mu, strain, c.lambda * trace);
 }
 
+/* NULL for the default law, whose stress is stress_of(). */
+static const exact_law *other_law(const fixture *f) {
+    return f->what->law ? exact_law_named(f->what->law->name) : NULL;
+}
+
+static matrix other_stress(const fixture *f) {
+    const exact_solid solid = {
+        other_law(f), dim_of(f),
+        solid_constants(f->problem.material.young, f->problem.material.poisson)};
+    matrix F = turned(dim_of(f), 1, STRAIN, 1);
+    if (dim_of(f) == 2)
+        F.m[2][2] = 1;
+    return exact_stress(&solid, F);
+}
+
 /* W A + B */
 static matrix spun(int dim, matrix A, matrix B) {
     for (int i = 0; i < dim; i++)
@@ -83,6 +95,13 @@ static void fill_linear(const fixture *f, matrix A, double shift, double *field)
 
 static flexy_status build_block(fixture *f) {
     f->problem.body.map = (flexy_field){.function = warped_map, .context = f};
+    if (f->what->family) {
+        const int n = f->what->cells;
+        f->problem.body.mesh = irregular_mesh(
+            &f->store, (mesh_plan){f->what->family, {n, n, n}, f->problem.body.map, .order = 1});
+    }
+    if (f->what->law)
+        f->problem.material.law = f->what->law;
     if (f->what->method)
         f->problem.method.scheme = flexy_scheme_named(f->what->method);
     const flexy_status status = fixture_build(f);
@@ -111,10 +130,10 @@ static double patch_error(const fixture *f, matrix P) {
     return error;
 }
 
-/* Theory gives no stress for springs or particles. Their force is held to central differences of
- * their energy, and their tangent to those of their force. */
+/* Where theory gives no stress, as for springs and particles, a force is held to central
+ * differences of the energy. Any tangent but Hooke's is held to those of the force. */
 static bool obeys_hooke(const fixture *f) {
-    return f->problem.method.scheme != flexy_scheme_named("springs") &&
+    return !f->what->law && f->problem.method.scheme != flexy_scheme_named("springs") &&
            f->problem.method.scheme != flexy_scheme_named("particles");
 }
 
@@ -164,7 +183,7 @@ static flexy_status prepare_deformed(fixture *f) {
     deform(f, 0);
     if (f->what->task == &force_task)
         f->flops = flexy_force_flops(f->model);
-    if (!obeys_hooke(f))
+    if (!obeys_hooke(f) && !(f->what->task == &force_task && other_law(f)))
         f->tolerance = DIFFERENCE_TOLERANCE;
     return status;
 }
@@ -175,6 +194,8 @@ static flexy_status find_force(fixture *f) {
 }
 
 static double force_error(fixture *f) {
+    if (other_law(f))
+        return patch_error(f, other_stress(f));
     return obeys_hooke(f) ? patch_error(f, stress_of(f, STRAIN)) : gradient_error(f);
 }
 
@@ -204,12 +225,17 @@ static void uniform_move(const flexy_point *point, const void *context, double u
 
 /* Every face is moved, and the inside must follow. The grid is wide, which tries the solver. */
 static flexy_status prepare_moved(fixture *f) {
+    static const flexy_selection boundary = {sizeof boundary, "boundary"};
     static flexy_support faces[6];
     for (int k = 0; k < 6; k++)
         faces[k] = (flexy_support){flexy_face(k / 2, k % 2),
                                    .move = {.function = uniform_move, .context = f}};
     f->problem.supports = faces;
     f->problem.support_count = 2 * (size_t)dim_of(f);
+    if (f->what->family) {
+        faces[0] = (flexy_support){.move = faces[0].move, .selection = &boundary};
+        f->problem.support_count = 1;
+    }
     const flexy_status status = build_block(f);
     if (status == FLEXY_OK)
         fill_linear(f, turned(dim_of(f), 1, STRAIN, 1), -1, f->expected);

@@ -76,6 +76,7 @@ void fixture_free(fixture *f) {
     flexy_state_free(f->state);
     flexy_model_free(f->model);
     free(f->input);
+    document_free(&f->store);
     *f = (fixture){0};
 }
 

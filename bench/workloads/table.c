@@ -19,6 +19,10 @@ static const workload LISTED[] = {
     {"static/block/2d/70k", &block_task, LARGE, 1e-9, "variational", 2, 1, 256, .control = 1e-6},
     {"static/block/3d/1k", &block_task, SMALL, 1e-9, "variational", 3, 1, 8, .control = 1e-6},
     {"static/block/3d/15k", &block_task, LARGE, 1e-9, "variational", 3, 1, 24, .control = 1e-6},
+    {"static/triangles-2/2d/5k", &block_task, SMALL, 1e-9, NULL, 2, 2, 36, .control = 1e-6,
+     .counts_vary = true, .family = &FAMILY[TRIANGLES]},
+    {"static/tetrahedra-2/3d/1k", &block_task, SMALL, 1e-9, NULL, 3, 2, 4, .control = 1e-6,
+     .counts_vary = true, .family = &FAMILY[TETRAHEDRA]},
 
     {"explicit/rk45/2d", &spin_task, STANDARD, 1e-4, "rk45", 2, 2, 8, 0, 2, 1e-6, true},
     {"explicit/rk45/3d", &spin_task, SMALL, 1e-3, "rk45", 3, 2, 4, 0, 2, 1e-6, true},
@@ -30,6 +34,10 @@ static const workload LISTED[] = {
     {"implicit/midpoint/3d", &spin_task, SMALL, 1e-2, "midpoint", 3, 2, 3, 0, 1, 1e-4, true},
     {"implicit/fixed/2d/400", &spin_task, SMALL, 1e-1, "implicit-euler", 2, 1, 19, 8, 0.08, 0,
      true},
+
+    /* Each has enough points for the library to share them among threads. */
+    {"parallel/force/3d/15k", &force_task, STANDARD, 1e-9, "variational", 3, 1, 24},
+    {"parallel/tangent/2d/15k", &tangent_task, SMALL, 1e-9, "variational", 2, 1, 128},
 
     {"gsl/rk1imp/2d/400", &spin_task, PEER, 1e-1, "rk1imp", 2, 1, 19, 4, 0.08, 0, true},
     {"lapacke/dgesvd", &dgesvd_task, PEER, 1e-13, NULL, 3, 0, ROTATIONS},
@@ -98,10 +106,44 @@ static workload *add_schemes(workload *next, const task *what) {
     return next;
 }
 
+/* A force on 5k nodes, and a tangent on 1k. */
+static workload *add_kernels(workload *next, const char *method, workload like) {
+    for (int s = 0; s < SMALL_SIZES; s++, next++) {
+        *next = like;
+        next->task = s ? &force_task : &tangent_task;
+        next->tier = SMALL;
+        next->tolerance = PATCH_TOLERANCE;
+        next->cells = SIZES[s].intervals[like.dim - 2] / like.degree;
+        snprintf(next->name, sizeof next->name, "%s/%s/%dd/%s", s ? "force" : "tangent", method,
+                 like.dim, SIZES[s].label);
+    }
+    return next;
+}
+
+static workload *add_meshes(workload *next) {
+    for (const cell_family *family = FAMILY; family < FAMILY + FAMILIES; family++) {
+        for (int degree = 1; degree <= 2; degree++) {
+            char method[32];
+            snprintf(method, sizeof method, "%s-%d", family->name, degree);
+            next = add_kernels(next, method,
+                               (workload){.dim = family->dim, .degree = degree, .family = family});
+        }
+    }
+    return next;
+}
+
+/* The first law is the default, which all other workloads have. */
+static workload *add_laws(workload *next) {
+    for (const flexy_law *const *law = flexy_laws() + 1; *law; law++)
+        next = add_kernels(next, (*law)->name, (workload){.dim = 3, .degree = 2, .law = *law});
+    return next;
+}
+
 /* A run of a few fixed steps is left out: it times a step, and is no whole analysis. */
 static workload *add_unaudited(workload *next) {
     for (const workload *each = LISTED; each < LISTED + sizeof LISTED / sizeof *LISTED; each++) {
-        if (each->tier > SMALL || each->steps > 0)
+        if (each->tier > SMALL || each->steps > 0 || each->family || each->task == &force_task ||
+            each->task == &tangent_task)
             continue;
         *next = *each;
         snprintf(next->name, sizeof next->name, "unaudited/%.100s", each->name);
@@ -113,6 +155,7 @@ static workload *add_unaudited(workload *next) {
 
 size_t workloads_list(workload list[MOST_WORKLOADS]) {
     workload *next = add_schemes(add_schemes(add_rotations(list), &force_task), &tangent_task);
+    next = add_laws(add_meshes(next));
     memcpy(next, LISTED, sizeof LISTED);
     return (size_t)(add_unaudited(next + sizeof LISTED / sizeof *LISTED) - list);
 }

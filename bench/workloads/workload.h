@@ -2,6 +2,7 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
+#include "cases/catalogue/meshes/irregular.h"
 #include "cases/input/scene.h"
 
 typedef struct workload workload;
@@ -10,6 +11,7 @@ typedef struct workload workload;
 typedef struct {
     const workload *what;
     flexy_problem problem;
+    document store; /* of a mesh's arrays */
     flexy_model *model;
     flexy_state *state;
     double *input, *output, *expected;
@@ -48,6 +50,8 @@ struct workload {
     bool counts_vary;    /* with round-off, and so between instruction sets */
     bool is_unaudited;
     scene *scene;
+    const cell_family *family; /* of an irregular mesh; NULL for a grid */
+    const flexy_law *law;      /* NULL for the default */
 };
 
 extern const task rotation_task, dgesvd_task, dgemm_task, peak_task;

@@ -13,13 +13,13 @@ static const story BASE = {"solve", 1000, 0.01, 50, 1e6, 0, 1e-9, 30};
 static const char TABLE[] = "out/compare/comparison.csv";
 
 /* Ten rows for each story, up to one that has no name. */
-static void write_results(const char *file, const char *test_plugin, const story *stories) {
+static void write_results(const char *file, const char *processor, const story *stories) {
     write_text(file, "");
     FILE *out = fopen(file, "w");
     fprintf(out,
-            "{\"context\": {\"flexy_format\": 1, \"host_name\": \"%s\", \"cpu_model\": \"Z80\", "
+            "{\"context\": {\"flexy_format\": 1, \"host_name\": \"h\", \"cpu_model\": \"%s\", "
             "\"num_cpus\": 2},\n\"benchmarks\": [",
-            test_plugin);
+            processor);
     for (const story *s = stories; s->name; s++) {
         for (int r = 0; r < 10; r++) {
             const double time = s->time * (1 + s->scatter * (r - 4.5) / 4.5);
@@ -44,7 +44,7 @@ static outcome compare(const char *options) {
 
 static const struct {
     story new;
-    const char *test_plugin, *options, *verdict;
+    const char *processor, *options, *verdict;
     int status;
 } CHANGES[] = {
     {{"solve", 1030, 0.01, 50, 1.005e6, 0, 0, 30}, "a", "", "same", 0},
@@ -53,7 +53,7 @@ static const struct {
     {{"solve", 800, 0.01, 50, 1.1e6, 0, 0, 30}, "a", "", "faster", 0},
     {{"solve", 1100, 0.5, 50, 1e6, 0, 0, 30}, "a", "", "too noisy", 3},
     /* The whole machine was slower. */
-    {{"solve", 1300, 0.01, 65, 1e6, 0, 0, 30}, "a", "", "too noisy", 3},
+    {{"solve", 1300, 0.01, 65, 1e6, 0, 0, 30}, "a", "", "same", 0},
     {{"solve", 1000, 0.5, 50, 1.02e6, 0, 0, 30}, "a", "", "slower", 1},
     {{"solve", 1000, 0.01, 50, 1e6, 0, 0, 31}, "a", "", "slower", 1},
     {{"solve", 1000, 0.01, 50, 1e6, 0.1, 0, 33}, "a", "", "same", 0},
@@ -67,18 +67,18 @@ static const struct {
 
 TEST_EACH(each_signal_gets_its_verdict, LENGTH(CHANGES)) {
     write_results("old.json", "a", (story[]){BASE, {0}});
-    write_results("new.json", CHANGES[_i].test_plugin, (story[]){CHANGES[_i].new, {0}});
+    write_results("new.json", CHANGES[_i].processor, (story[]){CHANGES[_i].new, {0}});
     ASSERT_STATUS(compare(CHANGES[_i].options), CHANGES[_i].status);
     ck_assert_str_eq(csv_text(TABLE, "verdict", 0), CHANGES[_i].verdict);
 }
 
-TEST(times_from_another_host_are_passed_over_loudly) {
+TEST(times_from_another_processor_are_passed_over_loudly) {
     story slower = BASE;
     slower.time *= 2;
     write_results("old.json", "a", (story[]){BASE, {0}});
     write_results("new.json", "b", (story[]){slower, {0}});
     const outcome run = compare("");
-    ASSERT_CONTAINS(run.err, "warning: NO TIME WAS JUDGED, since the files differ in host_name");
+    ASSERT_CONTAINS(run.err, "warning: NO TIME WAS JUDGED, since the files differ in cpu_model");
     ASSERT_CONTAINS(run.err, "2.00 times");
     ASSERT_CONTAINS(read_text("out/index.html"), "--strict");
 }
@@ -114,6 +114,17 @@ TEST(more_comparisons_widen_each_interval_and_lone_workloads_are_reported) {
     ck_assert_str_eq(csv_text(TABLE, "verdict", 3), "only in new");
     ASSERT_STATUS(compare("--filter gone"), 2);
     ASSERT_STATUS(compare("--filter nothing"), 2);
+}
+
+TEST(a_proved_regression_outranks_noise) {
+    story second = BASE, slower = BASE;
+    second.name = "second";
+    second.scatter = 0.5;
+    slower.time *= 1.3;
+    write_results("old.json", "a", (story[]){BASE, second, {0}});
+    write_results("new.json", "a", (story[]){slower, second, {0}});
+    ASSERT_STATUS(compare(""), 1);
+    ck_assert_str_eq(csv_text(TABLE, "verdict", 1), "too noisy");
 }
 
 TEST(units_of_time_are_read) {

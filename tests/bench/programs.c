@@ -10,12 +10,12 @@ static const char TABLE[] = "out/compare/comparison.csv";
 static void write_worker(const char *name, const char *behaviour) {
     char script[2048];
     snprintf(script, sizeof script,
-             "#!/bin/sh\ntime=0.1 error=0\n"
+             "#!/bin/sh\ntime=0.1 error=0 waited=0\n"
              "while read -r request; do case $request in\n"
              "*list*) echo '{\"flexy_format\": 1, \"workloads\": {\"w\": \"standard\"}}' ;;\n"
              "*start*) round=0; [ -f $0.rounds ] && read -r round <$0.rounds\n"
              "  echo $((round + 1)) >$0.rounds\n  %s\n  echo '{}' ;;\n"
-             "*iterate*) echo '{\"cpu\": '$time', \"real\": '$time'}' ;;\n"
+             "*iterate*) echo '{\"cpu\": '$time', \"real\": '$time', \"waited\": '$waited'}' ;;\n"
              "*) echo '{\"items\": 1, \"forces\": 1, \"tangents\": 0, \"factorisations\": 0, "
              "\"newton_iterations\": 0, \"steps\": 0, \"rejected_steps\": 0, \"work_band\": 0, "
              "\"answer_error\": '$error', \"answer_tolerance\": 1}' ;;\nesac; done\n",
@@ -47,6 +47,26 @@ TEST_EACH(rounds_go_on_until_the_verdict_is_settled, LENGTH(PAIRED_TIMINGS)) {
     ck_assert_str_eq(csv_text(TABLE, "verdict", 0), PAIRED_TIMINGS[_i].verdict);
     ck_assert_str_eq(read_text("new.rounds"), PAIRED_TIMINGS[_i].rounds);
     ASSERT_CONTAINS(read_text("out/index.html"), PAIRED_TIMINGS[_i].said);
+}
+
+TEST(a_workload_that_never_ends_is_a_regression) {
+    write_worker("old", "");
+    write_worker("new", "exec sleep 1000");
+    const outcome run = shell("flexy-bench compare old new --signals work --timeout 3 --out out");
+    ASSERT_STATUS(run, 1);
+    ck_assert_str_eq(csv_text(TABLE, "verdict", 0), "timed out");
+    ASSERT_CONTAINS(run.out, "did not end within 3 s");
+    ASSERT_STATUS(shell("flexy-bench compare new new --signals work --timeout 1 --out out"), 3);
+}
+
+TEST(a_loss_of_parallel_speed_is_a_regression) {
+    write_worker("old", "time=$((1800 / OMP_NUM_THREADS))");
+    write_worker("new", "time=$((1900 - 100 * OMP_NUM_THREADS))");
+    static const char compare[] = "flexy-bench compare --signals parallel --out out";
+    ASSERT_STATUS(shell("sed -i 's|\"w\"|\"parallel/w\"|' old new; %s old new", compare), 1);
+    ASSERT_NEAR(csv_number(TABLE, "speedup", 0), 18.0 / 17 / 2, 1e-9);
+    ASSERT_STATUS(shell("%s old old --strict", compare), 0);
+    ASSERT_STATUS(shell("sed -i s/waited=0/waited=900/ new; %s old new --strict", compare), 3);
 }
 
 static const char *const STRANGERS[] = {"true", "yes", "echo '{}'",
@@ -105,6 +125,18 @@ static const char EXTRACTOR[] =
     "                                     .traits = {.only_dim = 2}};\n"
     "FLEXY_PLUGIN(.extractor = &mine);\n";
 
+TEST(a_plugins_function_that_grew_is_named) {
+    if (is_sanitized() || shell("command -v valgrind").status != 0)
+        return;
+    write_text("mine.c", EXTRACTOR);
+    ASSERT_STATUS(
+        shell("for level in 0 2; do cc -O$level -shared -fPIC -DBIAS=0 -o $level.so "
+              "mine.c -I\"$SOURCE/solver/include\" -lm || exit; done; flexy-bench compare "
+              "2.so 0.so --signals instructions --filter rotation --out out"),
+        1);
+    ASSERT_CONTAINS(read_text("out/compare/functions.csv"), "plugin/rotation/2d,extract,");
+}
+
 TEST(a_plugin_may_be_inexact_but_no_more_than_the_old_one) {
     write_text("mine.c", EXTRACTOR);
     ASSERT_STATUS(shell("for bias in 0.1 0.2; do cc -shared -fPIC -DBIAS=$bias -o $bias.so mine.c "
@@ -115,6 +147,12 @@ TEST(a_plugin_may_be_inexact_but_no_more_than_the_old_one) {
     ck_assert_int_eq(csv_rows(TABLE), 4);
     ASSERT_STATUS(shell("%s 0.2.so 0.1.so --filter rotation", compare), 0);
     ASSERT_STATUS(shell("%s 0.1.so 0.2.so --filter rotation", compare), 1);
+    ck_assert_str_eq(csv_text(TABLE, "verdict", 0), "wrong");
+    ASSERT_STATUS(shell("for bias in 0.1 0.2; do flexy-bench run --plugin $bias.so --signals work "
+                        "--filter rotation --out $bias.json || exit; done"),
+                  0);
+    ASSERT_STATUS(shell("flexy-bench compare 0.2.json 0.1.json --out out"), 0);
+    ASSERT_STATUS(shell("flexy-bench compare 0.1.json 0.2.json --out out"), 1);
     ck_assert_str_eq(csv_text(TABLE, "verdict", 0), "wrong");
     ASSERT_STATUS(shell("cp mine.c text.so; %s text.so 0.1.so", compare), 2);
 }

@@ -11,7 +11,8 @@ TEST(two_rounds_give_students_interval) {
 
 TEST(one_round_proves_nothing) {
     ck_assert_int_eq(ratio_change(paired_ratio((double[]){3}, 1, 0.05), 0.05), TOO_NOISY);
-    const ratio files = unpaired_ratio((double[]){1}, 1, (double[]){3, 3, 3}, 3, 0.05);
+    const ratio files = unpaired_ratio(trimmed_log_mean((double[]){1}, 1),
+                                       trimmed_log_mean((double[]){3, 3, 3}, 3), 0.05);
     ck_assert_int_eq(ratio_change(files, 0.05), TOO_NOISY);
 }
 
@@ -37,10 +38,20 @@ TEST_EACH(intervals_miss_about_as_often_as_they_promise, 2) {
         for (int k = 0; k < LENGTH(new); k++)
             new[k] = noisy(1.1);
         const ratio found =
-            _i ? unpaired_ratio(old, 10, new, 16, 0.05) : paired_ratio(new, 16, 0.05);
+            _i ? unpaired_ratio(trimmed_log_mean(old, 10), trimmed_log_mean(new, 16), 0.05)
+               : paired_ratio(new, 16, 0.05);
         misses += !(found.low <= 1.1 && 1.1 <= found.high);
     }
     ASSERT_NEAR((double)misses / TRIALS, 0.05, 0.015);
+}
+
+/* The lowest four of x are 1, 2, 4 and 8, and y is flat. Winsorised, the base-2 logarithms are 0,
+ * 1, 2 and five 3s, whose squares about their mean sum to 9.5. */
+TEST(a_low_mean_ignores_how_slow_the_slow_rounds_were) {
+    const estimate found = low_log_quotient((double[]){90, 2, 8, 1, 17, 4, 300, 9},
+                                            (double[]){2, 2, 2, 2, 2, 2, 2, 2}, 8);
+    ASSERT_NEAR(found.mean / M_LN2, 0.5, 1e-12);
+    ASSERT_NEAR(found.variance / (M_LN2 * M_LN2), 9.5 / 12, 1e-12);
 }
 
 static const struct {
@@ -59,4 +70,11 @@ TEST_EACH(the_verdict_follows_from_the_interval, LENGTH(VERDICTS)) {
     const ratio time = {value, value / spread, value * spread};
     ck_assert_int_eq(ratio_change(time, 0.05), VERDICTS[_i].expected);
     ck_assert(ratio_is_settled(time, 0.05) == VERDICTS[_i].settled);
+}
+
+TEST(between_files_a_change_needs_its_whole_interval_past_the_threshold) {
+    ck_assert_int_eq(stored_change((ratio){1.08, 1.08 / 1.04, 1.08 * 1.04}, 0.05), TOO_NOISY);
+    ck_assert_int_eq(stored_change((ratio){1.08, 1.08 / 1.02, 1.08 * 1.02}, 0.05), SLOWER);
+    ck_assert_int_eq(stored_change((ratio){0.9, 0.9 / 1.02, 0.9 * 1.02}, 0.05), FASTER);
+    ck_assert_int_eq(stored_change((ratio){1.01, 1.01 / 1.02, 1.01 * 1.02}, 0.05), SAME);
 }

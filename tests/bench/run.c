@@ -22,7 +22,7 @@ TEST(run_writes_a_row_a_repetition_that_compare_reads) {
     ASSERT_NEAR(number_in(row, "repetition_index"), 1, 0);
     ASSERT_BELOW(number_in(row, "answer_error"), 5e-4);
     static const char *const positive[] = {"iterations",     "real_time",      "cpu_time",
-                                           "yardstick_time", "max_bytes_used", "newton_iterations"};
+                                           "yardstick_time", "best_turn", "yardstick_best_turn", "max_bytes_used", "newton_iterations"};
     for (int k = 0; k < LENGTH(positive); k++)
         ck_assert(number_in(row, positive[k]) > 0);
     json_decref(file);

@@ -1,0 +1,29 @@
+/* Times from result files, which were not taken side by side. */
+#ifndef BENCH_STORED_H
+#define BENCH_STORED_H
+
+#include "bench/judge/ratio.h"
+
+#include <jansson.h>
+
+/* What all the rows that are to be compared can offer. */
+typedef struct {
+    bool has_best, has_yardstick;
+} time_basis;
+
+/* Takes from the basis what these rows lack. */
+time_basis basis_narrowed(time_basis basis, const json_t *rows);
+
+/* The logarithm of a workload's time: over the yardstick's, or else in nanoseconds. */
+estimate stored_time(const json_t *rows, time_basis basis);
+
+/* That of the yardstick alone; NaN if the basis has none. */
+double stored_pace(const json_t *rows, time_basis basis);
+
+/* The logarithm of the speed-up on two threads. NaN with too few undisturbed rounds. */
+estimate stored_speedup(const json_t *rows);
+
+/* The BLAS that ran the yardstick, in a file's context. */
+const char *yardstick_library(const json_t *context);
+
+#endif
