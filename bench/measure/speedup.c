@@ -25,9 +25,13 @@ static double free_turn(worker *self, bool two_threads) {
 
 static worker start_threads(side whose, const char *name, bool two_threads) {
     whose.two_threads = two_threads;
-    /* An idle thread that spun would take the processor from the other worker. */
-    worker self = worker_start(&whose, (const char *[]){"env", "OMP_WAIT_POLICY=passive", NULL},
-                               side_patience(&whose, name));
+    /* An idle thread that spun would take the processor from the other worker, and one that was
+     * free to move would often wake on its fellow's. */
+    worker self = worker_start(
+        &whose,
+        (const char *[]){"env", "OMP_WAIT_POLICY=passive",
+                         two_threads ? "OMP_PROC_BIND=spread" : "OMP_PROC_BIND=false", NULL},
+        side_patience(&whose, name));
     json_decref(worker_ask(&self, json_pack("{ss}", "start", name)));
     return self;
 }
