@@ -3,6 +3,7 @@
 #include "cases/harness/outside/scene_problem.h"
 #include "reports/file.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char OWN_NAME[] = "Flexy";
@@ -47,7 +48,8 @@ static json_t *settings_for(const outside_solver *solver, const sweep *plan, con
 }
 
 /* Tries the settings, which it puts last in the plan. The degree becomes that of the solver's
- * cells. `reason` stays empty if the scene itself is at fault, which has been explained. */
+ * cells, and `reason` their name. It stays empty if the scene itself is at fault, which has been
+ * explained. */
 static bool can_do(const outside_solver *solver, sweep *plan, json_t *settings, phrase *reason) {
     json_array_append(plan->variants, settings);
     scene *opened = sweep_scene(plan, sweep_size(plan) - (size_t)plan->levels);
@@ -72,7 +74,7 @@ static bool add_variants(const outside_solver *solver, sweep *plan, const scene 
                          size_t flexys) {
     const size_t before = json_array_size(plan->variants);
     json_t *tried = json_array();
-    phrase refusal = {""}, reason;
+    phrase refusal = {""}, cell = {""}, reason;
     bool good = true;
     for (size_t v = 0; good && v < flexys; v++) {
         json_t *settings = settings_for(solver, plan, first, json_array_get(plan->variants, v));
@@ -81,6 +83,10 @@ static bool add_variants(const outside_solver *solver, sweep *plan, const scene 
             const bool can = can_do(solver, plan, settings, &reason);
             if (can && !holds(plan->variants, settings))
                 json_array_append(plan->variants, settings);
+            if (can && strcmp(cell.text, reason.text) != 0) {
+                cell = reason;
+                printf("%s is given cells of the type %s.\n", solver->name, cell.text);
+            }
             refusal = can ? refusal : reason;
             good = can || *reason.text;
         }

@@ -100,6 +100,7 @@ TEST(a_solver_is_left_out_of_what_it_cannot_do_and_refused_if_that_is_all) {
               "--set analysis.step=0.2 --vary material.law=hooke,stvk --no-figures --out o");
     ASSERT_STATUS(run, 0);
     ASSERT_CONTAINS(run.err, "left out of some runs");
+    ASSERT_CONTAINS(run.out, "corotational is given cells of the type triangle.");
     ck_assert_int_eq(csv_rows("o/study.csv"), 3);
 }
 
