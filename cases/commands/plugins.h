@@ -15,7 +15,7 @@ enum { PLUGIN_OPTION = 256, PARAMETER_OPTION, TIME_LIMIT_OPTION };
     }
 
 #define PLUGIN_HELP                                                                                \
-    "  --plugin FILE     load a method of your own: FILE.so or FILE.py; may be repeated\n"                   \
+    "  --plugin FILE     load a method of your own: FILE.so or FILE.py; may be repeated\n"         \
     "  --parameter N=V   set a plug-in's parameter: NAME=VALUE, or METHOD.NAME=VALUE\n"            \
     "  --time-limit S    the seconds that one call to a plug-in may take (default: 10)\n"
 

@@ -11,15 +11,13 @@ const char *const OUTCOMES[2][2] = {{"missed, not promised", "holds, not promise
                                     {"BROKEN", "kept"}};
 
 variant plugin_variant(const case_run *t, int degree) {
-        const plugin_method *one = t->plugin;
+    const plugin_method *one = t->plugin;
     const size_t number = (size_t)(one - plugin_at(0));
     flexy_problem problem = flexy_problem_defaults();
     plugin_apply(one, &problem);
     problem.method.degree = problem.method.scheme->has_degree ? degree : 0;
     const bool names_law = one->kind == PLUGIN_SCHEME && one->traits.equals;
-    return (variant){one->name,
-                     own_pen(one->name, number),
-                     .options = problem.method,
+    return (variant){one->name, own_pen(one->name, number), .options = problem.method,
                      .law = names_law ? flexy_law_named(one->traits.equals) : problem.material.law};
 }
 

@@ -24,7 +24,8 @@ typedef struct {
 
 /* Keeps the last one, if it will serve. */
 static void find_form(const flexy_model *model, size_t element, cell_form *form) {
-    static const int TYPES[][3] = {[FLEXY_TRIANGLE] = {5, 22, 69}, {9, 28, 70}, {10, 24, 71}, {12, 29, 72}};
+    static const int TYPES[][3] = {
+        [FLEXY_TRIANGLE] = {5, 22, 69}, {9, 28, 70}, {10, 24, 71}, {12, 29, 72}};
     const flexy_element kind = flexy_element_kind(model, element);
     if (kind.shape == form->element.shape && kind.degree == form->element.degree)
         return;

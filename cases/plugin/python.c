@@ -35,7 +35,8 @@ json_t *python_describe(const char *file) {
                  file, is_named ? named : "python3");
     else if (!description)
         complain("%s is no plug-in: it %s", file,
-                 reply.kind == EXCEPTION ? (const char *)reply.bytes : "has a name that is no text");
+                 reply.kind == EXCEPTION ? (const char *)reply.bytes
+                                         : "has a name that is no text");
     python_end(&python);
     return description;
 }
@@ -58,9 +59,10 @@ static void read_parameters(python_method *method) {
     size_t k = 0;
     json_object_foreach(json_object_get(method->description, "parameters"), name, row) {
         if (k <= PLUGIN_PARAMETERS)
-            method->parameters[k++] = (flexy_parameter){name, json_number_value(json_array_get(row, 0)),
-                                                        json_number_value(json_array_get(row, 1)),
-                                                        json_number_value(json_array_get(row, 2))};
+            method->parameters[k++] =
+                (flexy_parameter){name, json_number_value(json_array_get(row, 0)),
+                                  json_number_value(json_array_get(row, 1)),
+                                  json_number_value(json_array_get(row, 2))};
     }
 }
 
@@ -74,17 +76,32 @@ static bool admit(const char *file, const json_t *all, flexy_traits traits) {
     const json_t *functions = json_object_get(all, "functions");
     const bool has_energy = flag_at(functions, "energy"), varies = flag_at(functions, "variation");
     const int order = whole_at(all, "order");
-    const flexy_extractor extractor = {name, summary, flag_at(all, "remembers"), python_extract, order, traits};
-    const flexy_law law = {name, summary, flag_at(all, "objective"), has_energy ? PYTHON_LAW.energy : NULL,
-                           PYTHON_LAW.stress, varies ? PYTHON_LAW.variation : NULL, order, traits};
-    const flexy_scheme scheme = {name, summary, order, flag_at(all, "has_degree"), NULL, whole_at(all, "reach"),
-                                 has_energy ? PYTHON_SCHEME.energy : NULL, PYTHON_SCHEME.force,
-                                 varies ? PYTHON_SCHEME.variation : NULL, traits};
+    const flexy_extractor extractor = {name,           summary, flag_at(all, "remembers"),
+                                       python_extract, order,   traits};
+    const flexy_law law = {name,
+                           summary,
+                           flag_at(all, "objective"),
+                           has_energy ? PYTHON_LAW.energy : NULL,
+                           PYTHON_LAW.stress,
+                           varies ? PYTHON_LAW.variation : NULL,
+                           order,
+                           traits};
+    const flexy_scheme scheme = {name,
+                                 summary,
+                                 order,
+                                 flag_at(all, "has_degree"),
+                                 NULL,
+                                 whole_at(all, "reach"),
+                                 has_energy ? PYTHON_SCHEME.energy : NULL,
+                                 PYTHON_SCHEME.force,
+                                 varies ? PYTHON_SCHEME.variation : NULL,
+                                 traits};
     const flexy_integrator integrator = {name, summary, order, NULL, python_step, traits};
-    return plugin_admit(file, &(flexy_plugin){.extractor = strcmp(kind, "extractor") == 0 ? &extractor : NULL,
-                                              .law = strcmp(kind, "law") == 0 ? &law : NULL,
-                                              .scheme = strcmp(kind, "scheme") == 0 ? &scheme : NULL,
-                                              .integrator = strcmp(kind, "integrator") == 0 ? &integrator : NULL});
+    return plugin_admit(
+        file, &(flexy_plugin){.extractor = strcmp(kind, "extractor") == 0 ? &extractor : NULL,
+                              .law = strcmp(kind, "law") == 0 ? &law : NULL,
+                              .scheme = strcmp(kind, "scheme") == 0 ? &scheme : NULL,
+                              .integrator = strcmp(kind, "integrator") == 0 ? &integrator : NULL});
 }
 
 static void end_all(void) {
@@ -93,11 +110,13 @@ static void end_all(void) {
 }
 
 bool python_load(const char *file, json_t *description) {
-    atomic_bool *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    atomic_bool *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (count == MOST_PLUGINS || shared == MAP_FAILED || (count == 0 && atexit(end_all) != 0))
         return complain("%s: there is no room for another plug-in", file);
     python_method *method = &methods[count++];
-    *method = (python_method){{text_at(description, "python"), file, shared}, json_incref(description)};
+    *method =
+        (python_method){{text_at(description, "python"), file, shared}, json_incref(description)};
     read_parameters(method);
     flexy_traits traits = {.accuracy = json_number_value(json_object_get(description, "accuracy")),
                            .only_dim = whole_at(description, "only_dim"),
@@ -107,8 +126,8 @@ bool python_load(const char *file, json_t *description) {
                            .start = python_start,
                            .stop = python_stop,
                            .needs_no_lattice = flag_at(description, "needs_no_lattice"),
-.needs_simplices = flag_at(description, "needs_simplices"),
- .arrays = &PYTHON_ARRAYS};
+                           .needs_simplices = flag_at(description, "needs_simplices"),
+                           .arrays = &PYTHON_ARRAYS};
     return read_promises(file, json_object_get(description, "promises"), &traits.promises) &&
            admit(file, description, traits);
 }

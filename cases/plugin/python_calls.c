@@ -43,22 +43,25 @@ static json_t *list_of(size_t count, const double *values) {
 }
 
 static json_t *describe_block(const flexy_element_block *block, size_t dim) {
-    static const char *const shapes[] = {[FLEXY_TRIANGLE] = "triangle", "quadrilateral", "tetrahedron", "hexahedron"};
+    static const char *const shapes[] = {
+        [FLEXY_TRIANGLE] = "triangle", "quadrilateral", "tetrahedron", "hexahedron"};
     json_t *nodes = json_array();
     for (size_t k = 0; k < block->count * block->nodes_each; k++)
         json_array_append_new(nodes, json_integer((json_int_t)block->nodes[k]));
-    return json_pack("{ss si so so so so}", "shape", shapes[block->shape], "degree", block->degree, "nodes", nodes,
-                     "reference", list_of(block->nodes_each * dim, block->reference),
-                     "lam", list_of(block->count, block->lambda), "mu", list_of(block->count, block->mu));
+    return json_pack("{ss si so so so so}", "shape", shapes[block->shape], "degree", block->degree,
+                     "nodes", nodes, "reference",
+                     list_of(block->nodes_each * dim, block->reference), "lam",
+                     list_of(block->count, block->lambda), "mu", list_of(block->count, block->mu));
 }
 
 static json_t *describe_mesh(const flexy_mesh *mesh) {
     json_t *blocks = json_array();
     for (size_t b = 0; b < mesh->block_count; b++)
         json_array_append_new(blocks, describe_block(&mesh->blocks[b], (size_t)mesh->dim));
-    return json_pack("{si sf sf s{si si s[iii] so so}}", "dim", mesh->dim, "lam", mesh->lambda, "mu", mesh->mu,
-                     "mesh", "dim", mesh->dim, "degree", mesh->degree, "shape", mesh->shape[0], mesh->shape[1],
-                     mesh->shape[2], "rest", list_of(mesh->nodes * (size_t)mesh->dim, mesh->rest), "blocks", blocks);
+    return json_pack("{si sf sf s{si si s[iii] so so}}", "dim", mesh->dim, "lam", mesh->lambda,
+                     "mu", mesh->mu, "mesh", "dim", mesh->dim, "degree", mesh->degree, "shape",
+                     mesh->shape[0], mesh->shape[1], mesh->shape[2], "rest",
+                     list_of(mesh->nodes * (size_t)mesh->dim, mesh->rest), "blocks", blocks);
 }
 
 const char *python_start(const double *parameters, const flexy_mesh *mesh, void **state) {
@@ -73,8 +76,10 @@ const char *python_start(const double *parameters, const flexy_mesh *mesh, void 
     refusal = phrase_of("there is not enough memory");
     if (own) {
         own->python = &method->python;
-        const message reply = python_exchange(own->python, ASK_START, (size_t)own, PARTS({text, strlen(text)}));
-        refusal = reply.kind == EXCEPTION ? phrase_of("start() %s", (const char *)reply.bytes) : (phrase){""};
+        const message reply =
+            python_exchange(own->python, ASK_START, (size_t)own, PARTS({text, strlen(text)}));
+        refusal = reply.kind == EXCEPTION ? phrase_of("start() %s", (const char *)reply.bytes)
+                                          : (phrase){""};
     }
     free(text);
     if (*refusal.text) {
@@ -95,13 +100,14 @@ void python_extract(int dim, size_t count, const double *F, double *R, const fle
         return;
     for (size_t k = 0; !method->rotation->remembers && k < 9 * count; k++)
         R[k] = k % 9 % 4 == 0;
-    call(method->state, ASK_EXTRACT, PARTS(doubles(1, &(double){dim}), doubles(9 * count, F), doubles(9 * count, R)),
-         9 * count, R);
+    call(method->state, ASK_EXTRACT,
+         PARTS(doubles(1, &(double){dim}), doubles(9 * count, F), doubles(9 * count, R)), 9 * count,
+         R);
 }
 
 /* The parts end early where there is no dH. */
-static void call_law(const flexy_moduli *moduli, message_kind kind, size_t count, const double *const given[4],
-                     double *answer) {
+static void call_law(const flexy_moduli *moduli, message_kind kind, size_t count,
+                     const double *const given[4], double *answer) {
     const double constants[] = {moduli->dim, moduli->lambda, moduli->mu};
     message_part parts[6] = {doubles(3, constants)};
     for (int k = 0; k < 4; k++)
@@ -109,11 +115,13 @@ static void call_law(const flexy_moduli *moduli, message_kind kind, size_t count
     call(moduli->state, kind, parts, kind == ASK_ENERGY ? count : 9 * count, answer);
 }
 
-static void energies(const flexy_moduli *moduli, size_t count, const double *H, const double *R, double *W) {
+static void energies(const flexy_moduli *moduli, size_t count, const double *H, const double *R,
+                     double *W) {
     call_law(moduli, ASK_ENERGY, count, (const double *[4]){H, R}, W);
 }
 
-static void stresses(const flexy_moduli *moduli, size_t count, const double *H, const double *R, double *P) {
+static void stresses(const flexy_moduli *moduli, size_t count, const double *H, const double *R,
+                     double *P) {
     call_law(moduli, ASK_STRESS, count, (const double *[4]){H, R}, P);
 }
 
@@ -134,12 +142,13 @@ static void point_stress(const flexy_moduli *moduli, const double *H, const doub
     stresses(moduli, 1, H, R, P);
 }
 
-static void point_variation(const flexy_moduli *moduli, const double *H, const double *R, const double *dH,
-                            const double *dR, double *dP) {
+static void point_variation(const flexy_moduli *moduli, const double *H, const double *R,
+                            const double *dH, const double *dR, double *dP) {
     variations(moduli, 1, H, R, dH, dR, dP);
 }
 
-const flexy_law PYTHON_LAW = {.energy = point_energy, .stress = point_stress, .variation = point_variation};
+const flexy_law PYTHON_LAW = {
+    .energy = point_energy, .stress = point_stress, .variation = point_variation};
 
 static size_t dofs_of(const flexy_mesh *mesh) {
     return mesh->nodes * (size_t)mesh->dim;
@@ -160,9 +169,11 @@ static void body_variation(const flexy_mesh *mesh, const double *u, const double
     call(mesh->state, ASK_VARIATION, PARTS(doubles(dofs, u), doubles(dofs, du)), dofs, df);
 }
 
-const flexy_scheme PYTHON_SCHEME = {.energy = body_energy, .force = body_force, .variation = body_variation};
+const flexy_scheme PYTHON_SCHEME = {
+    .energy = body_energy, .force = body_force, .variation = body_variation};
 
-/* Answers what Python asks for during a step, in the first spare vector. Returns how many doubles. */
+/* Answers what Python asks for during a step, in the first spare vector. Returns how many doubles.
+ */
 static size_t serve(const flexy_motion *motion, message asked) {
     const size_t n = motion->count;
     double *answer = motion->spare;
@@ -186,10 +197,11 @@ bool python_step(const flexy_motion *motion, double t, double h, double *u, doub
         motion->spare[dof] = motion->constrained[dof];
     const double numbers[] = {motion->dim, (double)motion->steps, t, h};
     message reply = exchange(motion->state, ASK_STEP,
-                             PARTS(doubles(4, numbers), doubles(n, u), doubles(n, v), doubles(n, motion->mass),
-                                   doubles(n, motion->spare)));
+                             PARTS(doubles(4, numbers), doubles(n, u), doubles(n, v),
+                                   doubles(n, motion->mass), doubles(n, motion->spare)));
     while (reply.kind != ANSWER)
-        reply = exchange(motion->state, ANSWER, PARTS(doubles(serve(motion, reply), motion->spare)));
+        reply =
+            exchange(motion->state, ANSWER, PARTS(doubles(serve(motion, reply), motion->spare)));
     if (reply.size == 0)
         return false;
     const double *next = numbers_in(reply, 2 * n);

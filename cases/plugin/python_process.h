@@ -47,7 +47,8 @@ typedef struct {
     size_t size;
 } message;
 
-/* Sends the parts, up to one that is NULL, and waits for the reply. If Python crashes, the job ends.
+/* Sends the parts, up to one that is NULL, and waits for the reply. If Python crashes, the job
+ * ends.
  */
 message python_exchange(python_process *python, message_kind kind, size_t instance,
                         const message_part *parts);

@@ -7,8 +7,9 @@
 
 typedef struct {
     int count;
-    int *colour;         /* of each node */
-    fx_adjacency coupled; /* the nodes that each one's force depends on; a periodic image is a node of its own */
+    int *colour;          /* of each node */
+    fx_adjacency coupled; /* the nodes that each one's force depends on; a periodic image is a node
+                             of its own */
 } fx_colouring;
 
 /* For `reach`, see incidence.h. Check the pool afterwards. */

@@ -3,8 +3,9 @@
 
 /* A build that only wraps the program under test, to count the work of one workload. */
 static const char MAKEFILE[] = "build/flexy-bench: wrapper\n\tmkdir -p build && cp wrapper $@\n";
-static const char WRAPPER[] = "#!/bin/sh\n[ $1 = run ] && set -- \"$@\" --signals work --filter $ONE\n"
-                              "exec \"$REAL\" \"$@\"\n";
+static const char WRAPPER[] =
+    "#!/bin/sh\n[ $1 = run ] && set -- \"$@\" --signals work --filter $ONE\n"
+    "exec \"$REAL\" \"$@\"\n";
 
 static const struct {
     const char *script, *workload, *branch_variable;

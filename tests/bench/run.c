@@ -21,8 +21,9 @@ TEST(run_writes_a_row_a_repetition_that_compare_reads) {
     ck_assert_str_eq(json_string_value(json_object_get(row, "run_type")), "iteration");
     ASSERT_NEAR(number_in(row, "repetition_index"), 1, 0);
     ASSERT_BELOW(number_in(row, "answer_error"), 5e-4);
-    static const char *const positive[] = {"iterations",     "real_time",      "cpu_time",
-                                           "yardstick_time", "best_turn", "yardstick_best_turn", "max_bytes_used", "newton_iterations"};
+    static const char *const positive[] = {
+        "iterations", "real_time",           "cpu_time",       "yardstick_time",
+        "best_turn",  "yardstick_best_turn", "max_bytes_used", "newton_iterations"};
     for (int k = 0; k < LENGTH(positive); k++)
         ck_assert(number_in(row, positive[k]) > 0);
     json_decref(file);

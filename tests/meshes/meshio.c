@@ -48,11 +48,12 @@ TEST(gmshs_other_formats_give_the_same_regions) {
     write_text("make.geo", BLOCKS);
     ASSERT_STATUS(shell("gmsh -v 1 make.geo -parse_and_exit"), 0);
     for (int k = 0; k < 3; k++) {
-    mesh_file *mesh = mesh_from((const char *[]){"m.mesh", "m.inp", "m.vtk"}[k], (mesh_request){0});
-    ASSERT_NEAR(measure_of(mesh), 2, 1e-9);
-    ASSERT_NEAR(region_measure(mesh, k == 1 ? "small" : NULL, 2, 3), 0.5, 1e-9);
-    ASSERT_NEAR(region_measure(mesh, k == 1 ? "ends" : NULL, 5, 2), 1.25, 1e-9);
-    mesh_file_free(mesh);
+        mesh_file *mesh =
+            mesh_from((const char *[]){"m.mesh", "m.inp", "m.vtk"}[k], (mesh_request){0});
+        ASSERT_NEAR(measure_of(mesh), 2, 1e-9);
+        ASSERT_NEAR(region_measure(mesh, k == 1 ? "small" : NULL, 2, 3), 0.5, 1e-9);
+        ASSERT_NEAR(region_measure(mesh, k == 1 ? "ends" : NULL, 5, 2), 1.25, 1e-9);
+        mesh_file_free(mesh);
     }
 }
 

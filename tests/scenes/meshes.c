@@ -77,8 +77,9 @@ static void write_rolling_scene(int family, double angle, const char *analysis) 
                   "loads: [{gravity: %s}, {at: u1, pressure: 0.1, follow: true}]\nanalysis: %s\n"
                   "probes: {tip: {at: u1, quantity: displacement}, held: {at: u0, quantity: "
                   "reaction}, body: {quantity: energy}}\n",
-                  angle, angle, angle ? "normal" : "x", padded(family, "0.05*c*t^2, 0.05*s*t^2"),
-                  angle ? "normal" : "y", angle ? "normal" : "y",
+                  angle, angle, angle != 0 ? "normal" : "x",
+                  padded(family, "0.05*c*t^2, 0.05*s*t^2"), angle != 0 ? "normal" : "y",
+                  angle != 0 ? "normal" : "y",
                   FAMILY[family].dim == 3 ? "  - {at: w0, fix: z}\n" : "",
                   padded(family, "0.1*c + 0.2*s, 0.1*s - 0.2*c"), analysis));
 }

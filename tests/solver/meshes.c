@@ -1,5 +1,5 @@
-/* Meshes that are given as arrays. A box of parallelepipeds, shuffled and with its elements turned and
- * mirrored, must give the box's answers. */
+/* Meshes that are given as arrays. A box of parallelepipeds, shuffled and with its elements turned
+ * and mirrored, must give the box's answers. */
 #include "math/array.h"
 #include "tests/support/sample.h"
 #include "tests/support/shell.h"
@@ -12,7 +12,8 @@ static void sheared_box(const flexy_point *point, const void *context, double X[
     double s[3];
     for (int a = 0; a < 3; a++) {
         const double along = point->box[a] * cells[a], whole = floor(along);
-        s[a] = (along + 0.1 * whole * (2 * along - whole - 1)) / (cells[a] + 0.1 * cells[a] * (cells[a] - 1));
+        s[a] = (along + 0.1 * whole * (2 * along - whole - 1)) /
+               (cells[a] + 0.1 * cells[a] * (cells[a] - 1));
     }
     X[0] = 2.1 * s[0] + 0.2 * s[1];
     X[1] = 0.9 * s[1] + 0.1 * s[2];
@@ -21,8 +22,10 @@ static void sheared_box(const flexy_point *point, const void *context, double X[
 
 static flexy_problem sheared_problem(int dim, int along, int across, int deep, int degree) {
     flexy_problem problem = flexy_problem_defaults();
-    int *cells = memcpy(kept_memory(3 * sizeof *cells), (int[]){along, across, dim == 3 ? deep : 1}, 3 * sizeof *cells);
-    problem.body = (flexy_body){dim, {.function = sheared_box, .context = cells}, {cells[0], cells[1], cells[2]}};
+    int *cells = memcpy(kept_memory(3 * sizeof *cells), (int[]){along, across, dim == 3 ? deep : 1},
+                        3 * sizeof *cells);
+    problem.body = (flexy_body){
+        dim, {.function = sheared_box, .context = cells}, {cells[0], cells[1], cells[2]}};
     problem.material.young = 1.7;
     problem.material.density = 1.3;
     problem.method.degree = degree;
@@ -57,8 +60,8 @@ static void turn_element(int dim, size_t n, size_t count, size_t *nodes) {
         memcpy(before, nodes, count * sizeof *before);
         for (size_t k = 0; k < count; k++) {
             const size_t i = k / stride[a] % n, j = k / stride[b] % n;
-            nodes[k] =
-                before[k - i * stride[a] - j * stride[b] + (turns == 5 ? j : n - 1 - j) * stride[a] + i * stride[b]];
+            nodes[k] = before[k - i * stride[a] - j * stride[b] +
+                              (turns == 5 ? j : n - 1 - j) * stride[a] + i * stride[b]];
         }
     }
 }
@@ -98,8 +101,9 @@ static shuffled_box *shuffle(const sample *box) {
     shuffled_box *made = kept_memory(sizeof *made);
     const int degree = flexy_model_problem(box->model)->method.degree;
     flexy_shape shape;
-    const size_t elements = flexy_element_count(box->model), dim = (size_t)box->dim, each = 1U << dim;
-flexy_element_nodes(box->model, 0, &shape, NULL);
+    const size_t elements = flexy_element_count(box->model), dim = (size_t)box->dim,
+                 each = 1U << dim;
+    flexy_element_nodes(box->model, 0, &shape, NULL);
     made->number = random_order(box->nodes);
     made->rest = kept_memory(box->dofs * sizeof(double));
     for (size_t dof = 0; dof < box->dofs; dof++)
@@ -109,11 +113,11 @@ flexy_element_nodes(box->model, 0, &shape, NULL);
     const size_t *order = random_order(elements), first = elements / 3;
     for (size_t element = 0; element < elements; element++) {
         size_t *own = made->nodes + element * each;
-size_t all[FLEXY_MAX_NODES];
-flexy_element_nodes(box->model, order[element], NULL, all);
-for (size_t k = 0; k < each; k++)
-    own[k] = made->number[all[flexy_shape_corner(shape, degree, (int)k)]];
-turn_element(box->dim, 2, each, own);
+        size_t all[FLEXY_MAX_NODES];
+        flexy_element_nodes(box->model, order[element], NULL, all);
+        for (size_t k = 0; k < each; k++)
+            own[k] = made->number[all[flexy_shape_corner(shape, degree, (int)k)]];
+        turn_element(box->dim, 2, each, own);
     }
     made->blocks[0] = (flexy_block){shape, 1, first, made->nodes};
     made->blocks[1] = (flexy_block){shape, 1, elements - first, made->nodes + first * each};
@@ -145,7 +149,8 @@ typedef struct {
 static size_t node_at(const sample *body, flexy_point point) {
     for (size_t node = 0; node < body->nodes; node++) {
         const flexy_point own = flexy_node_point(body->model, node);
-        if (fabs(own.rest[0] - point.rest[0]) < 1e-13 && largest_gap(3, own.rest, point.rest) < 1e-13)
+        if (fabs(own.rest[0] - point.rest[0]) < 1e-13 &&
+            largest_gap(3, own.rest, point.rest) < 1e-13)
             return node;
     }
     ck_abort_msg("the mesh lacks a node of the box");
@@ -154,28 +159,29 @@ static size_t node_at(const sample *body, flexy_point point) {
 static twins make_twins(flexy_problem problem) {
     flexy_support support = {ROOT, .move = {.function = sway, .timed = true}};
     const double z = problem.body.dim == 3;
-const flexy_selection integrated = {sizeof integrated, .resolution = 3};
-flexy_load loads[] = {{FLEXY_TRACTION, TOP, {{0.001, 0.002}}},
-                      {FLEXY_TRACTION, TIP, {.function = sway, .timed = true}, &integrated},
-                      {FLEXY_FORCE, RIM, {{0.001, -0.002, 0.001 * z}}},
-                      {FLEXY_PRESSURE, TIP, {{0.003}}},
-                      {FLEXY_GRAVITY, .value = {{0.002, -0.001, 0.0005 * z}}}};
+    const flexy_selection integrated = {sizeof integrated, .resolution = 3};
+    flexy_load loads[] = {{FLEXY_TRACTION, TOP, {{0.001, 0.002}}},
+                          {FLEXY_TRACTION, TIP, {.function = sway, .timed = true}, &integrated},
+                          {FLEXY_FORCE, RIM, {{0.001, -0.002, 0.001 * z}}},
+                          {FLEXY_PRESSURE, TIP, {{0.003}}},
+                          {FLEXY_GRAVITY, .value = {{0.002, -0.001, 0.0005 * z}}}};
     problem.supports = &support;
     problem.support_count = 1;
     problem.loads = loads;
     problem.load_count = LENGTH(loads);
     twins both = {sample_new(&problem)};
-const shuffled_box *given = shuffle(&both.box);
-problem.body = (flexy_body){problem.body.dim, .mesh = &given->arrays};
-support = (flexy_support){.move = support.move, .selection = region("root")};
-for (int l = 0; l < 4; l++)
-    loads[l] = (flexy_load){loads[l].kind, .value = loads[l].value, region((const char *[]){"top", "tip", "rim", "tip"}[l])};
-both.mesh = sample_new(&problem);
-ck_assert_uint_eq(both.mesh.nodes, both.box.nodes);
-both.number = kept_memory(both.box.nodes * sizeof(size_t));
-for (size_t node = 0; node < both.box.nodes; node++)
-    both.number[node] = node_at(&both.mesh, flexy_node_point(both.box.model, node));
-ck_assert_uint_eq(flexy_corner_node(both.mesh.model, given->number[0]), both.number[0]);
+    const shuffled_box *given = shuffle(&both.box);
+    problem.body = (flexy_body){problem.body.dim, .mesh = &given->arrays};
+    support = (flexy_support){.move = support.move, .selection = region("root")};
+    for (int l = 0; l < 4; l++)
+        loads[l] = (flexy_load){loads[l].kind, .value = loads[l].value,
+                                region((const char *[]){"top", "tip", "rim", "tip"}[l])};
+    both.mesh = sample_new(&problem);
+    ck_assert_uint_eq(both.mesh.nodes, both.box.nodes);
+    both.number = kept_memory(both.box.nodes * sizeof(size_t));
+    for (size_t node = 0; node < both.box.nodes; node++)
+        both.number[node] = node_at(&both.mesh, flexy_node_point(both.box.model, node));
+    ck_assert_uint_eq(flexy_corner_node(both.mesh.model, given->number[0]), both.number[0]);
     return both;
 }
 
@@ -208,8 +214,9 @@ static void assert_same_state(twins *both) {
                                     &error));
     assert_alike(both, 9, stress[0], stress[1], 1e-7);
     assert_same_probe(both, FLEXY_REACTION, ROOT, region("root"));
-    
-    assert_same_probe(both, FLEXY_DISPLACEMENT, TOP, region("top"));assert_same_probe(both, FLEXY_DISPLACEMENT, RIM, region("rim"));
+
+    assert_same_probe(both, FLEXY_DISPLACEMENT, TOP, region("top"));
+    assert_same_probe(both, FLEXY_DISPLACEMENT, RIM, region("rim"));
     assert_same_probe(both, FLEXY_ENERGY, (flexy_place){{false}}, NULL);
     /* One point lies inside an element, and one on a facet between two. */
     for (int k = 0; k < 2; k++) {
@@ -218,9 +225,9 @@ static void assert_same_state(twins *both) {
                      u = sample_probe(&both->box, FLEXY_DISPLACEMENT, &point);
         const tensor X = tensor_sub(x, u);
         flexy_selection at = {sizeof at};
-for (int a = 0; a < both->box.dim; a++)
-    at.rest[a] = (flexy_range){true, X.m[0][a], X.m[0][a]};
-assert_same_probe(both, FLEXY_STRESS, point, &at);
+        for (int a = 0; a < both->box.dim; a++)
+            at.rest[a] = (flexy_range){true, X.m[0][a], X.m[0][a]};
+        assert_same_probe(both, FLEXY_STRESS, point, &at);
     }
     ASSERT_NEAR(flexy_stress_roughness(both->mesh.state), flexy_stress_roughness(both->box.state),
                 1e-7);
@@ -233,7 +240,8 @@ static void free_twins(twins *both) {
 
 TEST_EACH(the_shuffled_box_has_the_boxs_statics_and_modes, 12) {
     seed_random(_i);
-flexy_problem problem = sheared_problem(2 + _i % 2, 4, 3, 2, _i % 2 ? 1 + _i / 2 % 2 : 1 + _i / 2);
+    flexy_problem problem =
+        sheared_problem(2 + _i % 2, 4, 3, 2, _i % 2 ? 1 + _i / 2 % 2 : 1 + _i / 2);
     problem.method.alignment = flexy_alignment_named(_i % 5 == 2   ? "global"
                                                      : _i % 5 == 3 ? "classical"
                                                                    : "local");
@@ -287,22 +295,39 @@ static void spoil(int fault, shuffled_box *given, flexy_problem *problem, flexy_
     problem->method.alignment = flexy_alignment_named(fault == 5 ? "window" : "local");
     where->region = fault == 6 ? "roof" : fault >= 7 && fault <= 10 ? NULL : "root";
     where->box[0].is_set = fault == 7;
-    where->rest[0] = (flexy_range){fault >= 8 && fault <= 10, fault == 9 ? 9 : 1, fault == 9 ? 9 : 1};
+    where->rest[0] =
+        (flexy_range){fault >= 8 && fault <= 10, fault == 9 ? 9 : 1, fault == 9 ? 9 : 1};
     where->rest[1] = (flexy_range){fault == 8, 0.2, 0.2};
     where->size += 8UL * (fault == 11);
     given->blocks[1].reserved[3] = fault == 12 ? given : NULL;
     if (fault == 13)
-        given->regions[0].items = (flexy_block){FLEXY_LINE, 1, 1, memcpy(kept_memory(2 * sizeof *first), (size_t[]){first[0], first[3]}, 2 * sizeof *first)};
+        given->regions[0].items =
+            (flexy_block){FLEXY_LINE, 1, 1,
+                          memcpy(kept_memory(2 * sizeof *first), (size_t[]){first[0], first[3]},
+                                 2 * sizeof *first)};
     if (fault == 14)
         memcpy(given->nodes, first + 4, 4 * sizeof *first);
     given->arrays.refinements = fault == 15 ? 14 : 0;
 }
 
 TEST(each_fault_of_a_mesh_is_refused_with_its_cause) {
-    static const char *const causes[] = {"a node that the mesh lacks", "the same corner twice", "is not finite", "tangled",
-        "needs the lattice", "needs the lattice", "no region 'roof'; the mesh has boundary, root, tip, top, rim",
-        "only a mapped box has box coordinates", "there is no node at this point", "the body has x from 0 to 2.3, y from 0 to 0.9",
-        "x = 1 cuts through cells", "selection's size", "`reserved` is not zero", "selects no node", "given twice", "at most 200000000 elements"};
+    static const char *const causes[] = {
+        "a node that the mesh lacks",
+        "the same corner twice",
+        "is not finite",
+        "tangled",
+        "needs the lattice",
+        "needs the lattice",
+        "no region 'roof'; the mesh has boundary, root, tip, top, rim",
+        "only a mapped box has box coordinates",
+        "there is no node at this point",
+        "the body has x from 0 to 2.3, y from 0 to 0.9",
+        "x = 1 cuts through cells",
+        "selection's size",
+        "`reserved` is not zero",
+        "selects no node",
+        "given twice",
+        "at most 200000000 elements"};
     const flexy_problem problem = sheared_problem(2, 3, 2, 1, 1);
     sample box = sample_new(&problem);
     for (int fault = 0; fault < LENGTH(causes); fault++) {
@@ -315,7 +340,8 @@ TEST(each_fault_of_a_mesh_is_refused_with_its_cause) {
         spoil(fault, given, &bad, &where);
         flexy_model *model;
         flexy_error error = {{0}};
-        ck_assert_msg(flexy_model_new(&bad, &model, &error) == FLEXY_INVALID, "fault %d passed", fault);
+        ck_assert_msg(flexy_model_new(&bad, &model, &error) == FLEXY_INVALID, "fault %d passed",
+                      fault);
         ASSERT_CONTAINS(error.message, causes[fault]);
     }
     sample_free(&box);

@@ -4,6 +4,8 @@
 
 #include "flexy/method.h"
 
+#include <stdlib.h>
+
 #define DEFINE_COUNT(kind)                                                                         \
     static inline int kind##_count(void) {                                                         \
         int count = 0;                                                                             \
@@ -20,19 +22,22 @@ typedef struct {
     int dim;
 } scheme_in_dim;
 
-/* Past the last there is no scheme. */
+static inline bool takes_dim(const flexy_scheme *scheme, int dim) {
+    return !scheme->traits.only_dim || scheme->traits.only_dim == dim;
+}
+
 static inline scheme_in_dim scheme_at(int index) {
     for (const flexy_scheme *const *each = flexy_schemes(); *each; each++)
         for (int dim = 2; dim <= 3; dim++)
-            if ((!(*each)->traits.only_dim || (*each)->traits.only_dim == dim) && index-- == 0)
+            if (takes_dim(*each, dim) && index-- == 0)
                 return (scheme_in_dim){*each, dim};
-    return (scheme_in_dim){NULL};
+    abort();
 }
 
 static inline int schemes_in_dims(void) {
     int count = 0;
-    while (scheme_at(count).scheme)
-        count++;
+    for (const flexy_scheme *const *each = flexy_schemes(); *each; each++)
+        count += takes_dim(*each, 2) + takes_dim(*each, 3);
     return count;
 }
 

@@ -16,7 +16,7 @@ static const char *const NODE_PLACES[] = {
     [FLEXY_QUADRILATERAL] = "000 200 220 020 100 210 120 010 110",
     [FLEXY_TETRAHEDRON] = "000 200 020 002 100 110 010 001 101 011",
     [FLEXY_HEXAHEDRON] = ("000 200 220 020 002 202 222 022 100 210 120 010 102 212 122 012 001 201 "
-                         "221 021 011 211 101 121 110 112 111")};
+                          "221 021 011 211 101 121 110 112 111")};
 
 static double node_place(flexy_shape shape, int node, int axis) {
     return (NODE_PLACES[shape][4 * node + axis] - '0') / 2.0;

@@ -81,7 +81,7 @@ static void put_initial_velocity(FILE *out, const outside_problem *p) {
 
 static void put_tractions(FILE *out, const outside_problem *p) {
     for (size_t k = 0; k < p->traction_count; k++) {
- const loaded_face *each = &p->tractions[k];
+        const loaded_face *each = &p->tractions[k];
         size_t nodes[MOST_CELL_NODES];
         const int count = ordered_face_nodes(p->mesh, p->type, each->cell, each->face, nodes);
         for (int n = 0; n < count; n++)
