@@ -54,13 +54,20 @@ static test_body holed_body(case_run *t, document *store, element_choice e, int 
     return test_body_solved(t, &problem, 1);
 }
 
-static error_norms hole_error(case_run *t, element_choice e, int n) {
+typedef test_body body_maker(case_run *t, document *store, element_choice e, int n);
+
+static error_norms error_of_body(case_run *t, body_maker *make, motion *exact, element_choice e,
+                                 int n) {
     document store = {0};
-    test_body body = holed_body(t, &store, e, n);
-    const double error = error_on_mesh(&body, kirsch_motion).l2;
+    test_body body = make(t, &store, e, n);
+    const double error = error_on_mesh(&body, exact).l2;
     test_body_free(&body);
     document_free(&store);
     return (error_norms){error, NAN};
+}
+
+static error_norms hole_error(case_run *t, element_choice e, int n) {
+    return error_of_body(t, holed_body, kirsch_motion, e, n);
 }
 
 static compound_tube two_tubes(void) {
@@ -93,12 +100,7 @@ static test_body tube_body(case_run *t, document *store, element_choice e, int n
 }
 
 static error_norms tube_error(case_run *t, element_choice e, int n) {
-    document store = {0};
-    test_body body = tube_body(t, &store, e, n);
-    const double error = error_on_mesh(&body, tube_motion).l2;
-    test_body_free(&body);
-    document_free(&store);
-    return (error_norms){error, NAN};
+    return error_of_body(t, tube_body, tube_motion, e, n);
 }
 
 static void concentration(case_run *t) {
