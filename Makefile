@@ -9,8 +9,9 @@ VERSION := $(shell sed -n 's/^.define FLEXY_VERSION "\(.*\)"/\1/p' solver/includ
 SONAME := libflexy.so.0
 
 PACKAGES := gcc libc6-dev pkg-config libgsl-dev liblapacke-dev libopenblas-dev libjansson-dev \
-	libsuitesparse-dev libyaml-dev libmuparser-dev libcsv-dev gnuplot-nox fonts-liberation check \
-	nettle-dev python3-meshio python3-h5py gmsh calculix-ccx parallel
+	libsuitesparse-dev libyaml-dev libmuparser-dev libcsv-dev gnuplot-nox fonts-liberation \
+	nettle-dev
+TEST_PACKAGES := check python3-meshio python3-h5py gmsh calculix-ccx parallel
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers
@@ -54,11 +55,13 @@ all: $(BUILD)/flexy $(BUILD)/libflexy.a $(BUILD)/libflexy.so ## build the progra
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
 
+# Those of the tests are left out if all the other goals do without them.
+GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test)
 setup: ## install the Debian packages that are missing
-	@.ci/install $(PACKAGES)
+	@.ci/install $(PACKAGES) $(if $(filter-out all verify demo install clean,$(GOALS)),$(TEST_PACKAGES))
 
 verify: $(BUILD)/flexy ## run the catalogue; the report goes to reports/out
-	$(BUILD)/flexy verify --out reports/out
+	$(BUILD)/flexy verify --brief --out reports/out
 
 test: all $(BUILD)/flexy-fixture $(BUILD)/flexy-tests ## run the tests
 	$(BUILD)/flexy-tests
@@ -72,7 +75,7 @@ findings: verify demo ## put the catalogue's numbers and figures into the manual
 	reports/figures/refresh reports/out
 
 faults: | $(filter setup clean,$(MAKECMDGOALS)) ## plant faults one at a time, and see which cases or tests catch them
-	tests/faults/plant reports/out
+	tests/faults/plant $(OPTIONS) reports/out
 
 mutants: | $(filter setup clean,$(MAKECMDGOALS)) ## make 100 random mutations, and see which survive (about an hour)
 	tests/faults/mutate reports/out $(OPTIONS)

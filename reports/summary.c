@@ -147,6 +147,12 @@ void summary_print_result(FILE *out, const json_t *result) {
         put_paragraph(out, json_is_string(item) ? json_string_value(item) : "");
     }
     fputc('\n', out);
+    summary_print_failures(out, result);
+}
+
+void summary_print_failures(FILE *out, const json_t *result) {
+    size_t i;
+    const json_t *item;
     json_array_foreach(json_object_get(result, "checks"), i, item) {
         if (check_verdict(item) != FAIL && check_verdict(item) != ERROR)
             continue;

@@ -14,6 +14,9 @@ void summary_write_claims(FILE *out, const json_t *claims);
 /* One result: its tables, its findings, and the checks that did not pass. */
 void summary_print_result(FILE *out, const json_t *result);
 
+/* Those checks alone. */
+void summary_print_failures(FILE *out, const json_t *result);
+
 /* The verdicts that the results hold, but for those that are untested. */
 void summary_print_claims(FILE *out, const json_t *results);
 

@@ -15,7 +15,7 @@
 
 typedef struct {
     const invocation *call;
-    bool quick, is_strict, only_plugins;
+    bool quick, is_brief, is_strict, only_plugins;
     int refine, parallel;
     shard part;
     store shelf;
@@ -29,6 +29,7 @@ typedef struct {
 
 static bool read_options(verification *run) {
     static const struct option options[] = {{"quick", no_argument, NULL, 'q'},
+                                            {"brief", no_argument, NULL, 'b'},
                                             {"refine", required_argument, NULL, 'r'},
                                             {"shard", required_argument, NULL, 'd'},
                                             {"strict", no_argument, NULL, 't'},
@@ -38,9 +39,10 @@ static bool read_options(verification *run) {
     bool good = true;
     for (int option; good && (option = next_option(run->call, "j:", options)) != NO_MORE_OPTIONS;) {
         run->quick |= option == 'q';
+        run->is_brief |= option == 'b';
         run->is_strict |= option == 't';
         run->only_plugins |= option == 'p';
-        good = option == 't' || option == 'p' ? true
+        good = option == 'b' || option == 't' || option == 'p' ? true
                : option == 'r' ? read_count("--refine", optarg, 0, MOST_REFINEMENTS, &run->refine)
                : option == 'j' ? read_count("-j", optarg, 1, MOST_JOBS, &run->parallel)
                : option >= PLUGIN_OPTION ? read_plugin_option(option, &run->plugins)
@@ -177,9 +179,9 @@ static void print_finished(verification *run) {
         if (!is_worth_printing(run, run->printed))
             continue;
         const tally own = result_tally(result);
-        summary_print_result(stdout, result);
-        printf("  %s: of %d checks, %d passed\n\n", text_at(result, "name"),
-               tally_total(own) - own.count[SKIPPED], own.count[PASS]);
+        (run->is_brief ? summary_print_failures : summary_print_result)(stdout, result);
+        printf("  %s: of %d checks, %d passed\n%s", text_at(result, "name"),
+               tally_total(own) - own.count[SKIPPED], own.count[PASS], run->is_brief ? "" : "\n");
     }
     fflush(stdout);
 }
@@ -239,7 +241,7 @@ static void conclude(verification *run) {
         run->status = UNFINISHED;
     }
     run->status = worse(run->status, status_of(result_tally(run->results)));
-    if (run->plugins.file_count == 0)
+    if (run->plugins.file_count == 0 && !run->is_brief)
         summary_print_claims(stdout, run->results);
     plugins_print_verdicts(stdout, run->results);
     fflush(stdout);
@@ -287,6 +289,7 @@ const command verify_command = {
         "[CASE|SCENE...] [--quick] [--refine K] [--plugin FILE] [--solver COMMAND] [OPTIONS]",
     .summary = "Run cases, or the whole catalogue, and write tables, figures and a page",
     .options = "  --quick           make only the cheap checks, and draw no figures\n"
+               "  --brief           print a line for each case and each failure, and no tables\n"
                "  --refine K        add K finer levels to every refinement study\n" PLUGIN_HELP
                "  --only-plugins    leave the built-in methods out of the cases that are "
                "named\n" SOLVER_HELP STRICT_HELP JOBS_HELP NO_FIGURES_HELP

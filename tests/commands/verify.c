@@ -34,6 +34,14 @@ TEST(a_failed_check_is_status_1) {
     ASSERT_CONTAINS(read_text("o/junit.xml"), "failures=\"2\"");
 }
 
+TEST(brief_prints_the_failures_and_a_line_a_case) {
+    const outcome run = shell("flexy-fixture verify passes fails --brief --no-figures --out o");
+    ASSERT_STATUS(run, 1);
+    ASSERT_CONTAINS(run.out, "  passes: of 2 checks, 2 passed\n  FAIL fails/large: 2 is not in");
+    ck_assert_ptr_null(strstr(run.out, "=="));
+    ck_assert(file_exists("o/passes/squares.csv"));
+}
+
 TEST(checks_of_behaviour_are_counted_apart) {
     ASSERT_CONTAINS(shell("flexy-fixture verify passes behaves --no-figures --out o").out,
                     "4 passed, 1 failed, 0 skipped; of those passed, 3 test a figure and 1 "
