@@ -1,6 +1,7 @@
 /* Nothing that is stored, or that is the user's, is lost. */
 #include "tests/support/shell.h"
 
+#include <signal.h>
 #include <string.h>
 
 /* Its run goes on for as long as `end` asks. */
@@ -100,6 +101,7 @@ static const char STUDY[] = "flexy study s.yaml --vary end=1,2,3,1e6 -j1 --no-fi
 
 /* Three runs end at once, and the fourth never does. */
 static outcome stop_study(const char *signal_name) {
+    signal(SIGHUP, SIG_DFL); /* if the tests run under nohup, the study would ignore it */
     write_text("s.yaml", DRIFT);
     return shell("%s & until grep -qs '\"index\":2' o/runs.jsonl; do sleep 0.01; done; "
                  "kill -%s $!; wait $!",
