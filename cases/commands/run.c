@@ -83,10 +83,14 @@ static bool watch(simulation *run, void *context) {
 
 static void tabulate(json_t *result, const simulation *run) {
     const scene *of = run->scene;
-    json_t *modes = table_new(result, "modes", "The frequencies, in cycles per unit time.",
-                              "mode:Mode|frequency:Frequency");
-    for (int mode = 0; of->type == MODES && run->row > 0 && mode < of->mode_count; mode++)
-        table_row(modes, "%d %.7g", mode + 1, simulation_frequencies(run)[mode]);
+    json_t *modes =
+        of->type == BUCKLING
+            ? table_new(result, "buckling", "The multiples of the loads at which the body buckles.",
+                        "mode:Mode|factor:Load factor")
+            : table_new(result, "modes", "The frequencies, in cycles per unit time.",
+                        "mode:Mode|frequency:Frequency");
+    for (int mode = 0; scene_has_modes(of) && mode < run->row; mode++)
+        table_row(modes, "%d %.7g", mode + 1, simulation_eigenvalues(run)[mode]);
     const double time = run->time;
     json_t *last = table_new(result, "last", TEXT("The probes at t = %.6g.", time),
                              "quantity:Quantity|value:Value");
@@ -127,9 +131,13 @@ static json_t *planned_files(const request *asked) {
     static const char *const tables[] = {"last", "warnings", "balances"};
     for (size_t t = 0; t < sizeof tables / sizeof *tables; t++)
         add_file_names(names, tables[t], TABLE_FILES);
-    add_file_names(names, type == MODES ? "shapes" : "shape", FIGURE_FILES);
-    add_file_names(names, type == MODES ? "modes" : "probes-plot",
-                   type == MODES ? TABLE_FILES : FIGURE_FILES);
+    if (scene_has_modes(asked->chosen)) {
+        add_file_names(names, "shapes", FIGURE_FILES);
+        add_file_names(names, type == BUCKLING ? "buckling" : "modes", TABLE_FILES);
+    } else {
+        add_file_names(names, "shape", FIGURE_FILES);
+        add_file_names(names, "probes-plot", FIGURE_FILES);
+    }
     if (type == DYNAMIC) {
         add_file_names(names, "film", FIGURE_FILES);
         add_file_names(names, "motion", ANIMATION_FILES);

@@ -6,7 +6,7 @@
 #include "cases/input/scene_expect.h"
 #include "flexy/flexy.h"
 
-typedef enum { STATIC, DYNAMIC, MODES } analysis_type;
+typedef enum { STATIC, DYNAMIC, MODES, BUCKLING } analysis_type;
 
 typedef struct {
     const char *name, *quantity_name;
@@ -47,6 +47,16 @@ typedef struct {
     datum *root;
     struct algebra *algebra;
 } scene;
+
+/* Whether its analysis gives modes, of vibration or of buckling, in place of a history. */
+static inline bool scene_has_modes(const scene *of) {
+    return of->type == MODES || of->type == BUCKLING;
+}
+
+/* What a mode's number is called, as in frequency.1. */
+static inline const char *scene_mode_quantity(const scene *of) {
+    return of->type == BUCKLING ? "factor" : "frequency";
+}
 
 /* What the command line changes. Each setting reads KEY=VALUE. */
 typedef struct {

@@ -36,20 +36,23 @@ static bool is_column(const scene *s, const char *name, size_t length, size_t *c
     return false;
 }
 
-static obstacle find_mode(const scene *s, const char *number, expectation *e) {
+static obstacle find_mode(const scene *s, analysis_type type, const char *number, expectation *e) {
     char *end;
     const long mode = strtol(number, &end, 10);
-    if (s->type != MODES)
+    if (type == BUCKLING && s->type != type)
+        return phrase_of("a buckling factor needs an analysis of type: buckling");
+    if (s->type != type)
         return phrase_of("a mode's frequency needs an analysis of type: modes; that of a history "
                          "is named as in tip.y.frequency");
     if (*end || mode < 1 || mode > s->mode_count)
-        return phrase_of("the modes are frequency.1 to frequency.%d", s->mode_count);
+        return phrase_of("the modes are %s.1 to %s.%d", scene_mode_quantity(s),
+                         scene_mode_quantity(s), s->mode_count);
     e->column = s->column_count + (size_t)mode - 1;
     return NONE;
 }
 
 static obstacle check_statistic(const scene *s, statistic kind) {
-    if (s->type == MODES || (kind == FREQUENCY && s->type != DYNAMIC))
+    if (scene_has_modes(s) || (kind == FREQUENCY && s->type != DYNAMIC))
         return phrase_of("a history's %s needs an analysis of type: dynamic",
                          STATISTIC_NAMES[kind]);
     return scene_rows(s) - 1 <= MOST_SAMPLES
@@ -59,7 +62,7 @@ static obstacle check_statistic(const scene *s, statistic kind) {
 }
 
 static obstacle find_column(const scene *s, const char *name, expectation *e) {
-    static const char MODE[] = "frequency.";
+    static const char MODE[] = "frequency.", FACTOR[] = "factor.";
     const char *dot = strrchr(name, '.');
     if (is_column(s, name, strlen(name), &e->column))
         return NONE;
@@ -71,12 +74,14 @@ static obstacle find_column(const scene *s, const char *name, expectation *e) {
                                         dot + 1);
     }
     if (strncmp(name, MODE, strlen(MODE)) == 0)
-        return find_mode(s, name + strlen(MODE), e);
+        return find_mode(s, MODES, name + strlen(MODE), e);
+    if (strncmp(name, FACTOR, strlen(FACTOR)) == 0)
+        return find_mode(s, BUCKLING, name + strlen(FACTOR), e);
     suggestion best = {.typed = name};
     for (size_t c = 0; c < s->column_count; c++)
         suggest(&best, s->columns[c].name);
-    if (s->type == MODES)
-        suggest(&best, "frequency.1");
+    if (scene_has_modes(s))
+        suggest(&best, s->type == BUCKLING ? "factor.1" : "frequency.1");
     return best.nearest
                ? phrase_of("there is no column '%.60s'; the nearest is '%s'", name, best.nearest)
                : phrase_of("there is no column '%.60s': the scene has no probes", name);

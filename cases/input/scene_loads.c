@@ -63,6 +63,7 @@ static const load_word LOADS[] = {{"gravity", FLEXY_GRAVITY},
                                   {"pressure", FLEXY_PRESSURE, true},
                                   {"wind", FLEXY_WIND},
                                   {"floor", FLEXY_FLOOR},
+                                  {"spin", FLEXY_SPIN},
                                   {0}};
 
 static const load_word *kind_of_load(const datum *block) {
@@ -77,8 +78,8 @@ static const load_word *kind_of_load(const datum *block) {
         found = v ? each : found;
     }
     if (!found)
-        fault(block->at,
-              "a load needs one of gravity, body_force, force, traction, pressure, wind and floor");
+        fault(block->at, "a load needs one of gravity, body_force, force, traction, pressure, "
+                         "wind, floor and spin");
     return found;
 }
 
@@ -129,10 +130,21 @@ static bool read_resolution(scene *s, const datum *v, flexy_load *load) {
     return true;
 }
 
+/* In 2D it is one number, about z. */
+static bool read_spin(scene *s, const datum *v, flexy_field *spin) {
+    if (s->problem.body.dim == 3)
+        return read_vector(s->algebra, v, SEES_ALL, spin);
+    if (!read_scalar(s->algebra, v, SEES_ALL, spin))
+        return false;
+    spin->constant[2] = spin->constant[0];
+    spin->constant[0] = 0;
+    return true;
+}
+
 static bool read_load(scene *s, const datum *block, flexy_load *load) {
     if (!require_keys(block, "a load",
                       KEYS("at", "gravity", "body_force", "force", "traction", "pressure", "follow",
-                           "wind", "floor", "resolution")))
+                           "wind", "floor", "spin", "resolution")))
         return false;
     const load_word *word = kind_of_load(block);
     if (!word || (word->needs_place && !required(block, "this load", "at")))
@@ -143,6 +155,9 @@ static bool read_load(scene *s, const datum *block, flexy_load *load) {
         !read_follow(member(block, "follow"), load))
         return false;
     const datum *resolution = member(block, "resolution");
+    if (word->kind == FLEXY_SPIN)
+        return resolution ? fault(resolution->key_at, "a spin takes no 'resolution'")
+                          : read_spin(s, v, &load->value);
     if (word->kind != FLEXY_FLOOR)
         return (word->kind == FLEXY_PRESSURE ? read_scalar : read_vector)(s->algebra, v, SEES_ALL,
                                                                           &load->value) &&

@@ -258,18 +258,22 @@ bool read_analysis(scene *s, int level) {
                            "tolerance", "longest_step", "spectral_radius", "iterations", "count",
                            "parameters")))
         return false;
-    const int chosen = type ? read_word(type, KEYS("static", "dynamic", "modes")) : STATIC;
+    const int chosen =
+        type ? read_word(type, KEYS("static", "dynamic", "modes", "buckling")) : STATIC;
     if (chosen < 0)
         return false;
     s->type = (analysis_type)chosen;
-    s->mode_count = 6;
+    s->mode_count = s->type == BUCKLING ? 1 : 6;
     options in = {block, type, true};
     for (size_t k = 0; k < sizeof dynamic_keys / sizeof *dynamic_keys; k++)
         option_if(&in, s->type == DYNAMIC, dynamic_keys[k], "type: dynamic");
     const datum *steps = option_if(&in, s->type == STATIC, "steps", "type: static");
-    const datum *count = option_if(&in, s->type == MODES, "count", "type: modes");
+    const datum *count = option_if(&in, scene_has_modes(s), "count", "type: modes or buckling");
+    const char *iterates = "type: static, dynamic or modes";
+    const datum *iterations = option_if(&in, s->type != BUCKLING, "iterations", iterates);
+    option_if(&in, s->type != BUCKLING, "tolerance", iterates);
     return in.good && read_count(s, steps, MOST_ROWS, &s->statics.steps) &&
            read_count(s, count, MOST_ITEMS, &s->mode_count) &&
-           read_count(s, member(block, "iterations"), MOST_ITERATIONS, &s->statics.iterations) &&
+           read_count(s, iterations, MOST_ITERATIONS, &s->statics.iterations) &&
            (s->type == DYNAMIC ? read_dynamics(s, block, level) : read_newton_tolerance(s, block));
 }

@@ -68,16 +68,22 @@ void draw_stress(json_t *result, const char *name, const char *caption, const si
 }
 
 void draw_modes(json_t *result, const char *name, const simulation *run, int count,
-                const double *frequencies, const double *shapes) {
+                const double *eigenvalues, const double *shapes) {
     enum { MOST_DRAWN = 12 };
     surface b = surface_in_view(run->scene, run->model, MOST_LINED_CELLS);
     const double amplitude = 0.1 * surface_size(&b);
-    json_t *figure = figure_new(result, name,
-                                "The lowest modes, with their frequencies in cycles per unit time.",
-                                count == 4 ? 2 : 3);
+    json_t *figure =
+        figure_new(result, name,
+                   run->scene->type == BUCKLING
+                       ? "The lowest buckling modes, with their load factors."
+                       : "The lowest modes, with their frequencies in cycles per unit time.",
+                   count == 4 ? 2 : 3);
     for (int mode = 0; b.x && mode < count && mode < MOST_DRAWN; mode++) {
         json_t *panel =
-            figure_shape(figure, TEXT("Mode %d: %.5g", mode + 1, frequencies[mode]), NULL, NULL);
+            figure_shape(figure,
+                         TEXT("Mode %d: %s%.5g", mode + 1,
+                              run->scene->type == BUCKLING ? "factor " : "", eigenvalues[mode]),
+                         NULL, NULL);
         surface_pose(&b, run->model, NULL, 0);
         picture_edges(panel, &b, AT_REST, MESH);
         surface_pose(&b, run->model, shapes + (size_t)mode * run->dofs, amplitude);

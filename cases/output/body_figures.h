@@ -14,6 +14,6 @@ void draw_stress(json_t *result, const char *name, const char *caption, const si
 
 /* A figure of the first few modes. */
 void draw_modes(json_t *result, const char *name, const simulation *run, int count,
-                const double *frequencies, const double *shapes);
+                const double *eigenvalues, const double *shapes);
 
 #endif

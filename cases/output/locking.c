@@ -138,15 +138,16 @@ static double allowed_change(const proportions *body) {
     return MOST_ERROR * (body->is_incompressible ? 0.8 * share : fmin(0.6, share));
 }
 
-static void compare_frequencies(const simulation *own, const simulation *next, int most,
-                                degree_effect *found) {
-    const double *ours = simulation_frequencies(own), *theirs = simulation_frequencies(next);
+static void compare_modes(const simulation *own, const simulation *next, int most,
+                          degree_effect *found) {
+    const double *ours = simulation_eigenvalues(own), *theirs = simulation_eigenvalues(next);
     const int count = own->scene->mode_count, rigid = flexy_rigid_motions(own->state);
     for (int mode = rigid; mode < count && mode < rigid + most; mode++) {
         const double change = fabs(ours[mode] / theirs[mode] - 1);
         if (theirs[mode] > 0 && change > found->change) {
             found->change = change;
-            snprintf(found->name, sizeof found->name, "frequency.%d", mode + 1);
+            snprintf(found->name, sizeof found->name, "%s.%d", scene_mode_quantity(own->scene),
+                     mode + 1);
         }
     }
 }
@@ -229,8 +230,8 @@ static degree_effect compare_with_degree(const simulation *run, int degree) {
     degree_effect found = {0};
     const bool moves = run->scene->type == DYNAMIC;
     if (solve(&second, &next) && (!moves || solve(&first, &own))) {
-        if (own.type == MODES)
-            compare_frequencies(moves ? &first : run, &second, moves ? 1 : own.mode_count, &found);
+        if (scene_has_modes(&own))
+            compare_modes(moves ? &first : run, &second, moves ? 1 : own.mode_count, &found);
         else
             compare_probes(run, &second, &found);
     }
@@ -252,7 +253,7 @@ void check_locking(simulation *run) {
     if ((!body.is_thin && !body.is_incompressible) || !s->problem.method.scheme->kernels)
         return;
     const double rough =
-        s->type == MODES ? roughness_of_modes(run, &body) : flexy_stress_roughness(run->state);
+        scene_has_modes(s) ? roughness_of_modes(run, &body) : flexy_stress_roughness(run->state);
     /* A false pressure spoils the stress at the first order. */
     const bool fears_pressure = body.is_incompressible && probes_stress(s);
     if (!(rough >= (fears_pressure ? 0.1 : 1) * ROUGH))

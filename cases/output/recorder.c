@@ -67,7 +67,7 @@ static bool fill_tensor(const frame_mesh *mesh, const simulation *run, flexy_qua
 }
 
 static bool add_frame(recorder *files, const simulation *run) {
-    const bool is_mode = run->scene->type == MODES;
+    const bool is_mode = scene_has_modes(run->scene);
     frame_mesh *mesh = &files->mesh;
     const size_t points = mesh->grid.points;
     double *x = files->fields, *u = x + 3 * points, *velocity = u + 3 * points,
@@ -93,7 +93,7 @@ static bool add_frame(recorder *files, const simulation *run) {
 }
 
 bool recorder_add(recorder *files, const simulation *run) {
-    const bool has_row = run->scene->type != MODES || run->row == 0;
+    const bool has_row = !scene_has_modes(run->scene) || run->row == 0;
     return (!has_row || add_row(&files->probes, run)) && (!files->fields || add_frame(files, run));
 }
 

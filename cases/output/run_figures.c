@@ -38,11 +38,19 @@ phrase scene_setup(const scene *of) {
     const phrase analysis =
         of->type == DYNAMIC
             ? phrase_of("motion to t = %g by %s", of->dynamics.end, of->dynamics.integrator->name)
-        : of->type == STATIC ? phrase_of("statics")
-                             : phrase_of("the %d lowest modes", of->mode_count);
+        : of->type == STATIC   ? phrase_of("statics")
+        : of->type == BUCKLING ? phrase_of("linear buckling")
+                               : phrase_of("the %d lowest modes", of->mode_count);
     return phrase_of("%s%s; %s%s, with %s alignment and the law %s; %s.", cells.text, plane,
                      method->scheme->name, degree.text, method->alignment->name,
                      of->problem.material.law->name, analysis.text);
+}
+
+static bool spins(const flexy_problem *problem) {
+    bool any = false;
+    for (size_t l = 0; l < problem->load_count; l++)
+        any |= problem->loads[l].kind == FLEXY_SPIN;
+    return any;
 }
 
 void draw_run(json_t *result, const char *prefix, const simulation *run, const json_t *history) {
@@ -50,10 +58,12 @@ void draw_run(json_t *result, const char *prefix, const simulation *run, const j
     if (flexy_is_unconstrained(run->state))
         result_finding(result, "The supports leave the body free to move as a whole, so it lies "
                                "where its loads balance.");
-    if (of->type == MODES) {
+    if (of->type == MODES && spins(&of->problem))
+        result_finding(result, "The modes leave out Coriolis's force.");
+    if (scene_has_modes(of)) {
         if (run->row > 0)
-            draw_modes(result, TEXT("%sshapes", prefix), run, of->mode_count,
-                       simulation_frequencies(run), run->shapes);
+            draw_modes(result, TEXT("%sshapes", prefix), run, run->row, simulation_eigenvalues(run),
+                       run->shapes);
         return;
     }
     draw_stress(result, TEXT("%sshape", prefix),

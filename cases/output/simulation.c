@@ -51,6 +51,12 @@ static bool releases(const flexy_problem *problem) {
     return any;
 }
 
+static flexy_status solve_modes(simulation *run) {
+    const scene *s = run->scene;
+    return (s->type == BUCKLING ? flexy_solve_buckling : flexy_solve_modes)(
+        run->state, s->mode_count, run->values + s->column_count, run->shapes, &run->error);
+}
+
 /* The library judges an analysis's options as it sets out. That moves the supports into place, so
  * the state is made again. */
 static flexy_status check_analysis(simulation *run) {
@@ -60,10 +66,10 @@ static flexy_status check_analysis(simulation *run) {
         flexy_dynamic_options options = s->dynamics;
         options.observer = decline;
         status = flexy_solve_dynamic(run->state, &options, &run->error);
-    } else if (s->type == MODES && !releases(&s->problem)) { /* which would free more modes */
+    } else if (s->type == BUCKLING ||
+               (s->type == MODES && !releases(&s->problem))) { /* which would free more modes */
         flexy_set_monitor(run->state, decline_work, NULL);
-        status = flexy_solve_modes(run->state, s->mode_count, run->values + s->column_count,
-                                   run->shapes, &run->error);
+        status = solve_modes(run);
     }
     if (status != FLEXY_STOPPED)
         return status;
@@ -75,7 +81,7 @@ flexy_status simulation_start(simulation *run, const scene *chosen) {
     *run = (simulation){.scene = chosen};
     const double start = seconds_now();
     flexy_status status = flexy_model_new(&chosen->problem, &run->model, &run->error);
-    if (status == FLEXY_OK && chosen->exact && chosen->type != MODES)
+    if (status == FLEXY_OK && chosen->exact && !scene_has_modes(chosen))
         status = exact_run_new(chosen, run->model, &run->exact, &run->error);
     if (status == FLEXY_OK)
         status = flexy_state_new(run->model, &run->state, &run->error);
@@ -84,7 +90,7 @@ flexy_status simulation_start(simulation *run, const scene *chosen) {
     run->seconds = seconds_now() - start - exact_run_seconds(run->exact);
     run->nodes = flexy_node_count(run->model, NULL);
     run->unknowns = run->dofs = run->nodes * (size_t)chosen->problem.body.dim;
-    const size_t modes = chosen->type == MODES ? (size_t)chosen->mode_count : 0;
+    const size_t modes = scene_has_modes(chosen) ? (size_t)chosen->mode_count : 0;
     run->values = calloc(chosen->column_count + modes + 1, sizeof(double));
     run->shapes = calloc(modes * run->dofs + 1, sizeof(double));
     if (!run->values || !run->shapes)
@@ -176,10 +182,19 @@ static flexy_status vibrate(simulation *run, const flexy_static_options *statics
                               ? flexy_solve_static(run->state, statics, &run->error)
                               : FLEXY_OK;
     if (status == FLEXY_OK)
-        status = flexy_solve_modes(run->state, s->mode_count, run->values + s->column_count,
-                                   run->shapes, &run->error);
+        status = solve_modes(run);
     while (status == FLEXY_OK && run->watcher && run->row < s->mode_count)
         status = observe(run->state, run) ? FLEXY_OK : FLEXY_STOPPED;
+    return status;
+}
+
+/* If there are too few modes, the watcher still sees those that there are. */
+static flexy_status buckle(simulation *run) {
+    const flexy_status status = solve_modes(run);
+    while (run->watcher && run->row < run->scene->mode_count &&
+           !isnan(simulation_eigenvalues(run)[run->row]))
+        if (!observe(run->state, run))
+            return FLEXY_STOPPED;
     return status;
 }
 
@@ -204,7 +219,7 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     warn_of_idle_moves(run);
     statics.interrupt = dynamics.interrupt = interrupt_flag();
     statics.context = dynamics.context = run;
-    if (watcher && s->type != MODES)
+    if (watcher && !scene_has_modes(s))
         statics.observer = dynamics.observer = observe;
     if (run->exact)
         exact_run_begin(run->exact, run->state);
@@ -212,7 +227,8 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     flexy_status status = s->type == STATIC ? flexy_solve_static(run->state, &statics, &run->error)
                           : s->type == DYNAMIC
                               ? flexy_solve_dynamic(run->state, &dynamics, &run->error)
-                              : vibrate(run, &statics);
+                          : s->type == MODES ? vibrate(run, &statics)
+                                             : buckle(run);
     const bool has_failed = status == FLEXY_NOT_CONVERGED || status == FLEXY_NOT_FINITE;
     if (has_failed && watcher && s->type == STATIC && flexy_time(run->state) > run->time)
         observe(run->state, run); /* the last equilibrium, between two reported steps */

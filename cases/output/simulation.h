@@ -17,7 +17,7 @@ struct simulation {
     size_t unknowns; /* the same as dofs, unless an outside solver has fewer */
     int row;         /* the step, frame or mode in hand, from 0 */
     double time;     /* at which the probes were last read */
-    double *values;  /* the probes' columns, then any frequencies */
+    double *values;  /* the probes' columns, then any frequencies or buckling factors */
     double *shapes;  /* a nodal vector a mode */
     flexy_error error, not_finite;
     struct exact_run *exact; /* NULL without an exact field */
@@ -40,7 +40,8 @@ void simulation_free(simulation *run);
 
 /* Warnings go to standard error as they arise, and stay with the state.
  * The watcher may be NULL, and the probes are then read at the end alone. Under `modes` the state
- * is the one about which the body vibrates: its equilibrium, if there are loads. */
+ * is the one about which the body vibrates: its equilibrium, if there are loads. Under `buckling`
+ * it is the rest shape. */
 flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context);
 
 /* Fills the columns of run->values from the state as it is. */
@@ -52,7 +53,8 @@ void simulation_complain(const simulation *run, flexy_status status);
 /* Starts it and no more. FLEXY_OK, or what went wrong, after explaining. */
 flexy_status scene_check(const scene *chosen);
 
-static inline const double *simulation_frequencies(const simulation *run) {
+/* Each mode's frequency, or its buckling factor. */
+static inline const double *simulation_eigenvalues(const simulation *run) {
     return run->values + run->scene->column_count;
 }
 

@@ -27,7 +27,7 @@ typedef struct {
 
 static bool list_quantities(const json_t *results, scene *of, quantity_list *list) {
     const json_t *chosen = json_object_get(results, "quantities");
-    const size_t modes = of->type == MODES ? (size_t)of->mode_count : 0;
+    const size_t modes = scene_has_modes(of) ? (size_t)of->mode_count : 0;
     const int last = scene_rows(of) - 1;
     *list = (quantity_list){
         document_take(&of->store,
@@ -35,9 +35,9 @@ static bool list_quantities(const json_t *results, scene *of, quantity_list *lis
                       sizeof *list->each),
         .first_extra = of->column_count + modes};
     for (size_t c = 0; c < list->first_extra; c++) {
-        const phrase name = c < of->column_count
-                                ? phrase_of("%s", of->columns[c].name)
-                                : phrase_of("frequency.%zu", c - of->column_count + 1);
+        const phrase name = c < of->column_count ? phrase_of("%s", of->columns[c].name)
+                                                 : phrase_of("%s.%zu", scene_mode_quantity(of),
+                                                             c - of->column_count + 1);
         list->each[list->count++] =
             (expectation){document_copy(&of->store, name.text, strlen(name.text)), .column = c,
                           .row = last, .time = scene_time(of, last)};
@@ -175,9 +175,11 @@ void results_mark_outside(json_t *entry, double time_order) {
 
 static double noise_of(const simulation *run, const expectation *taken, measurement found) {
     const scene *of = run->scene;
+    if (taken->column >= of->column_count && of->type == BUCKLING)
+        return NOISE * found.value;
     if (taken->column >= of->column_count) {
         /* The noise is in the square, so a rigid mode's is far larger than the others'. */
-        const double highest = simulation_frequencies(run)[of->mode_count - 1];
+        const double highest = simulation_eigenvalues(run)[of->mode_count - 1];
         return highest * (found.value < 1e-5 * highest ? 1e-5 : NOISE);
     }
     const probe *p = probe_of_column(of, taken->column);
@@ -261,7 +263,7 @@ static bool is_finest(const json_t *results, const json_t *entry) {
 static json_t *history_for(const json_t *results, const json_t *entry, const scene *of, pen with) {
     const size_t variants = results_variants(results);
     const bool is_compared = is_finest(results, entry) && variants > 1;
-    if (of->type == MODES ||
+    if (scene_has_modes(of) ||
         !(is_compared ? variants <= MOST_HISTORIES
                       : results_size(results) <= MOST_HISTORIES && scene_rows(of) > 2))
         return NULL;

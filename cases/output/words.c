@@ -38,7 +38,8 @@ static phrase column_words(const scene *of, size_t column) {
                                            {"error.max", "largest error"},
                                            {0}};
     if (column >= of->column_count)
-        return phrase_of("frequency of mode %zu", column - of->column_count + 1);
+        return phrase_of("%s of mode %zu", of->type == BUCKLING ? "buckling factor" : "frequency",
+                         column - of->column_count + 1);
     const char *name = of->columns[column].name, *part = strrchr(name, '.') + 1;
     const probe *p = probe_of_column(of, column);
     if (!p)

@@ -35,6 +35,10 @@ static flexy_status check_place(const load_builder *one, flexy_error *error) {
                          error, subject,
                          "this load acts on cells, but its place is a face, an edge or a point")
                    : FLEXY_OK;
+    case FLEXY_SPIN:
+        return place->parts || place->dim < place->mesh->dim
+                   ? FX_INVALID(error, subject, "a spin acts on the whole body, and takes no place")
+                   : FLEXY_OK;
     case FLEXY_FORCE:
         return FLEXY_OK;
     case FLEXY_TRACTION:
@@ -122,6 +126,28 @@ static bool needs_integrals(const load_builder *one) {
            (term->load->value.function || !fx_lumps_by_rows(mesh));
 }
 
+static flexy_status add_spin(load_builder *one, double *steady, flexy_error *error) {
+    const flexy_field *w = &one->term.load->value;
+    if (w->function || w->timed)
+        return FX_INVALID(error, one->subject,
+                          "a spin must be the same everywhere and at all times");
+    if (one->term.place.mesh->dim == 2 && (w->constant[0] != 0 || w->constant[1] != 0))
+        return FX_INVALID(error, one->subject, "in 2D a spin must be about z");
+    FX_EACH_TERM(term, one->loads) {
+        if (term->type == &fx_spin)
+            return FX_INVALID(error, one->subject, "a frame has only one spin; give the sum");
+    }
+    fx_term moving = one->term;
+    moving.type = &fx_spin;
+    moving.is_conservative = true;
+    append(one->loads, moving);
+    const flexy_load gravity = fx_spin_at_rest(moving.load);
+    load_builder resting = *one;
+    resting.term.load = &gravity;
+    resting.term.is_integrated = needs_integrals(&resting);
+    return add_steady_load(&resting, steady, error);
+}
+
 static flexy_status add_load(load_builder *one, double *steady, double modulus,
                              flexy_error *error) {
     switch (
@@ -131,6 +157,8 @@ static flexy_status add_load(load_builder *one, double *steady, double modulus,
     case FLEXY_WIND:
     case FLEXY_FLOOR:
         return add_state_dependent_load(one, modulus, error);
+    case FLEXY_SPIN:
+        return add_spin(one, steady, error);
     case FLEXY_GRAVITY:
     case FLEXY_BODY_FORCE:
     case FLEXY_FORCE:
@@ -148,10 +176,10 @@ static flexy_status add_load(load_builder *one, double *steady, double modulus,
 
 static fx_place_request request_of(const flexy_load *load, const char *subject) {
     const flexy_load_kind kind = load->kind;
-    return (fx_place_request){&load->place, load->selection,
-                              kind == FLEXY_FLOOR ? FX_HELD : FX_LOADED, subject,
-                              kind == FLEXY_FORCE                                 ? FX_ANY_PARTS
-                              : kind == FLEXY_GRAVITY || kind == FLEXY_BODY_FORCE ? FX_CELLS
+    return (fx_place_request){
+        &load->place, load->selection, kind == FLEXY_FLOOR ? FX_HELD : FX_LOADED, subject,
+        kind == FLEXY_FORCE                                                       ? FX_ANY_PARTS
+        : kind == FLEXY_GRAVITY || kind == FLEXY_BODY_FORCE || kind == FLEXY_SPIN ? FX_CELLS
                                                                                   : FX_FACETS};
 }
 

@@ -68,6 +68,10 @@ void fx_make_dead_load(fx_term *term, fx_pool *pool);
 void fx_make_surface_load(fx_term *term, fx_pool *pool);
 void fx_make_floor(fx_term *term, fx_pool *pool, double modulus);
 
+/* A spin is two things: a gravity, which refers to it, and a term for what the motion adds. */
+flexy_load fx_spin_at_rest(const flexy_load *spin);
+extern const fx_term_type fx_spin;
+
 /* Forces that never change. Its data is their nodal vector. */
 extern const fx_term_type fx_steady_loads;
 

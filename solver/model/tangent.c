@@ -20,7 +20,8 @@ flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error) {
 
 static void add_loads_and_mass(const fx_tangent *K, const fx_matrix *into) {
     const fx_mesh *mesh = K->base.mesh;
-    fx_loads_tangent(&K->state->model->loads, fx_state_configuration(K->state), K->by, into);
+    if (!K->omits_loads)
+        fx_loads_tangent(&K->state->model->loads, fx_state_configuration(K->state), K->by, into);
     for (size_t node = 0, dof = 0; K->by_mass != 0 && node < mesh->nodes; node++)
         for (int i = 0; i < mesh->dim; i++)
             fx_matrix_add_diagonal(into, dof++, K->by_mass * mesh->mass[node]);
@@ -34,14 +35,20 @@ static bool assembles_rotations(const fx_discretisation *discrete, fx_coefficien
 static fx_kinematics kinematics_of(const fx_tangent *K) {
     fx_kinematics now = K->state->scratch.now;
     now.is_warped = K->by.is_warped;
+    now.prestress = K->prestress;
     return now;
+}
+
+static fx_passes passes_of(const fx_tangent *K) {
+    const struct flexy_scheme_kernels *own = K->state->model->discrete.method.scheme->kernels;
+    return K->prestress ? (fx_passes){own->gradient, own->force, own->tangent} : K->state->passes;
 }
 
 static void assemble(const fx_operator *A, const fx_matrix *into) {
     const fx_tangent *K = (const fx_tangent *)A;
     const fx_discretisation *discrete = &K->state->model->discrete;
     const fx_kinematics now = kinematics_of(K);
-    K->state->passes.tangent(discrete, &now, K->by, K->state->scratch.element, into);
+    passes_of(K).tangent(discrete, &now, K->by, K->state->scratch.element, into);
     if (assembles_rotations(discrete, K->by))
         fx_add_element_rotations(discrete, &now, K->by.displacement, into);
     add_loads_and_mass(K, into);
@@ -85,7 +92,7 @@ static void add_pointwise_product(const fx_operator *A, const double *x, double 
     }
     fx_kinematics now = kinematics_of(K);
     now.gap = scratch->dH;
-    K->state->passes.force(discrete, &now, scratch->dR, y);
+    passes_of(K).force(discrete, &now, scratch->dR, y);
     add_loads_and_mass(K, &(fx_matrix){FX_PRODUCT, A->mesh->dim, y, x});
 }
 

@@ -12,6 +12,8 @@ typedef struct {
     const flexy_state *state;
     fx_coefficients by;
     double by_mass;
+    bool omits_loads;
+    const tensor *prestress; /* unless NULL, its geometric stiffness stands for the material's */
 } fx_tangent;
 
 /* The most that Newton's method takes by default with a warped tangent, which makes it linear. */

@@ -34,6 +34,8 @@ typedef struct {
     tensor *blend, *R;
     const tensor *gap; /* NULL, or a change of H by which the stress is extrapolated */
     bool is_warped;    /* set only for a tangent that is */
+    const tensor
+        *prestress; /* set only for its geometric stiffness, which the scalar passes hold */
 } fx_kinematics;
 
 /* A tangent is `displacement` times the stiffness, plus `velocity` times the damping. */

@@ -30,6 +30,10 @@ tensor fx_elastic_variation(const fx_discretisation *discrete, const fx_kinemati
                             size_t point, tensor dH, tensor dR) {
     const size_t m = fx_point_material(discrete, point);
     const fx_material *material = &discrete->materials[m];
+    if (now->prestress) /* dH times it, with the alignment's turn in place of the point's own */
+        return discrete->method.alignment->turns
+                   ? tensor_mul(tensor_add(dR, tensor_sym(dH)), now->prestress[point])
+                   : ZERO_TENSOR;
     if (now->is_warped)
         return tensor_scale(now->young_factors[m], warped_variation(material, now->R[point], dH));
     tensor dP;

@@ -232,7 +232,7 @@ static exit_status compare(request *asked, scene *of, double size, json_t *resul
 }
 
 static exit_status grade_files(const invocation *call, request *asked, scene *of) {
-    if (of->type == MODES) {
+    if (scene_has_modes(of)) {
         complain("%s: grade compares displacements, and this scene asks for modes",
                  asked->scene_name);
         return BAD_INPUT;

@@ -1,4 +1,4 @@
-/* Statics, vibration modes and motion in time. Fill options with their defaults function. */
+/* Statics, vibration modes, buckling and motion. Fill options with their defaults function. */
 #ifndef FLEXY_SOLVE_H
 #define FLEXY_SOLVE_H
 
@@ -32,6 +32,12 @@ bool flexy_is_unstable(const flexy_state *state);
  * `shapes`, unless NULL, receives a nodal vector for each, with largest component 1. */
 flexy_status flexy_solve_modes(flexy_state *state, int count, double *frequencies, double *shapes,
                                flexy_error *error);
+
+/* The lowest positive multiples of the loads and moves at t = 1 under which the rest shape buckles,
+ * by linear theory, ascending. `shapes` is as for modes. If there are too few, it fails, and those
+ * that it lacks are NaN. It leaves the state at rest, at t = 0. */
+flexy_status flexy_solve_buckling(flexy_state *state, int count, double *factors, double *shapes,
+                                  flexy_error *error);
 
 typedef enum {
     FLEXY_CONTROL_STANDARD, /* GSL's, which repeats a step that was too long */
