@@ -132,6 +132,12 @@ static flexy_status resolve_method(flexy_method *method, flexy_error *error) {
     if (!(method->delta > 0 && method->delta <= 1))
         return FX_INVALID(error, "method.delta",
                           "delta is a share of the box, over 0 and up to 1, not %g", method->delta);
+    if ((unsigned)method->volumetric > FLEXY_VOLUMETRIC_PROJECTED)
+        return FX_INVALID(error, "method.volumetric",
+                          "the volumetric term must be full or projected");
+    if ((unsigned)method->solver > FLEXY_SOLVER_MULTIGRID)
+        return FX_INVALID(error, "method.solver",
+                          "the solver must be automatic, direct or multigrid");
     FX_TRY(resolve_rotations(method, error));
     return resolve_switches(method, error);
 }

@@ -223,6 +223,14 @@ typedef enum {
 /* What Newton's method iterates with: the force's derivative, or the rest stiffness turned by R. */
 typedef enum { FLEXY_TANGENT_EXACT, FLEXY_TANGENT_WARPED } flexy_tangent;
 
+/* The change of volume in a law's term (lambda / 2) theta^2: each point's own, or its projection on
+ * polynomials of a lower degree in each element, which does not lock as Poisson's ratio nears 0.5.
+ */
+typedef enum { FLEXY_VOLUMETRIC_FULL, FLEXY_VOLUMETRIC_PROJECTED } flexy_volumetric;
+
+/* How linear equations are solved. */
+typedef enum { FLEXY_SOLVER_AUTOMATIC, FLEXY_SOLVER_DIRECT, FLEXY_SOLVER_MULTIGRID } flexy_solver;
+
 enum { FLEXY_MAX_DEGREE = 6, FLEXY_MAX_REACH = 4 };
 
 struct flexy_method {
@@ -240,7 +248,9 @@ struct flexy_method {
     const double *parameters;
     void *state;
     flexy_tangent tangent;
-    void *reserved[3];
+    flexy_volumetric volumetric;
+    flexy_solver solver;
+    void *reserved[2];
 };
 
 /* The built-in methods. Each list ends with NULL and starts with the default. */
