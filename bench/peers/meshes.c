@@ -10,9 +10,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { ROUNDS = 5, FORCES = 5, SIZES = 2 };
 
@@ -120,23 +117,14 @@ static cost set_up(const char *file) {
     return found;
 }
 
-/* A fresh process has a peak of memory of its own. */
+static void set_up_job(const void *file, void *found) {
+    *(cost *)found = set_up(file);
+}
+
 static cost set_up_apart(const char *file) {
     cost found = {NAN, NAN, NAN, NAN, NAN};
-    int channel[2];
-    if (pipe(channel) != 0)
-        return found;
-    const pid_t child = fork();
-    if (child == 0) {
-        found = set_up(file);
-        _exit(write(channel[1], &found, sizeof found) != sizeof found);
-    }
-    close(channel[1]);
-    const bool is_read = read(channel[0], &found, sizeof found) == sizeof found;
-    struct rusage used;
-    if (child > 0 && wait4(child, NULL, 0, &used) == child && is_read)
-        found.bytes = 1024.0 * (double)used.ru_maxrss;
-    close(channel[0]);
+    const double bytes = run_forked(set_up_job, file, &found, sizeof found);
+    found.bytes = bytes;
     return found;
 }
 

@@ -4,7 +4,12 @@
 #include "reports/table.h"
 
 #include <math.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MOST_ROUNDS = 16 };
 
@@ -53,6 +58,26 @@ void peer_timing_free(peer_timing *self) {
     json_decref(self->rows[1]);
 }
 
+double run_forked(void (*job)(const void *question, void *answer), const void *question,
+                  void *answer, size_t size) {
+    int channel[2];
+    if (pipe(channel) != 0)
+        return NAN;
+    const pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        job(question, answer);
+        _exit(write(channel[1], answer, size) != (ssize_t)size);
+    }
+    close(channel[1]);
+    const bool is_read = read(channel[0], answer, size) == (ssize_t)size;
+    close(channel[0]);
+    struct rusage used;
+    return child > 0 && wait4(child, NULL, 0, &used) == child && is_read
+               ? 1024.0 * (double)used.ru_maxrss
+               : NAN;
+}
+
 json_t *targets_new(json_t *result, const char *name) {
     return table_new(result, name, "Each figure with its 95% confidence interval, and its target.",
                      "measure:Measure|value:Value|low:Low|high:High|bound:|target:Target|outcome:");
@@ -60,13 +85,13 @@ json_t *targets_new(json_t *result, const char *name) {
 
 void target_row(json_t *table, const char *measure, ratio found, double target, bool is_least) {
     const bool met = is_least ? found.value >= target : found.value <= target;
-    const bool is_judged = !isnan(target) && !isnan(found.value);
     table_row(table, "%s %.3g %.3g %.3g %s %.3g %s", measure, found.value, found.low, found.high,
               isnan(target) ? ""
               : is_least    ? "≥"
                             : "≤",
               target,
-              !is_judged ? ""
-              : met      ? "met"
-                         : "missed");
+              isnan(found.value) ? "not measured"
+              : isnan(target)    ? ""
+              : met              ? "met"
+                                 : "missed");
 }

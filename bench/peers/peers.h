@@ -23,6 +23,11 @@ void peer_timing_free(peer_timing *self);
 json_t *targets_new(json_t *result, const char *name);
 void target_row(json_t *table, const char *measure, ratio found, double target, bool is_least);
 
+/* Runs a job in a fork of this process, which has threads and a peak of memory of its own, and
+ * copies back its answer. Returns that peak in bytes, or NaN if the job died. */
+double run_forked(void (*job)(const void *question, void *answer), const void *question,
+                  void *answer, size_t size);
+
 json_t *kernels_result(void);
 json_t *throughput_result(void);
 json_t *audit_result(void);
@@ -32,5 +37,13 @@ json_t *meshes_result(const char *folder);
 
 /* CalculiX works in `folder`, which is left with its best input. */
 json_t *cantilever_result(const char *folder);
+
+/* The large solves. Each is made once in a process, whichever of these need it. FEniCSx keeps its
+ * compiled forms in `folder`. Quick ones have a few cells, and are not held to the targets. */
+json_t *fenicsx_result(const char *folder, bool is_quick);
+json_t *memory_result(bool is_quick);
+json_t *scaling_result(bool is_quick);
+json_t *threads_result(bool is_quick);
+json_t *modes_result(bool is_quick);
 
 #endif
