@@ -1,6 +1,7 @@
 #include "cases/commands/command.h"
 #include "cases/commands/plugins.h"
 #include "cases/harness/jobs.h"
+#include "cases/output/analyses.h"
 #include "cases/output/audit.h"
 #include "cases/output/recorder.h"
 #include "cases/output/run_figures.h"
@@ -83,14 +84,8 @@ static bool watch(simulation *run, void *context) {
 
 static void tabulate(json_t *result, const simulation *run) {
     const scene *of = run->scene;
-    json_t *modes =
-        of->type == BUCKLING
-            ? table_new(result, "buckling", "The multiples of the loads at which the body buckles.",
-                        "mode:Mode|factor:Load factor")
-            : table_new(result, "modes", "The frequencies, in cycles per unit time.",
-                        "mode:Mode|frequency:Frequency");
-    for (int mode = 0; scene_has_modes(of) && mode < run->row; mode++)
-        table_row(modes, "%d %.7g", mode + 1, simulation_eigenvalues(run)[mode]);
+    if (runner_of(of)->tabulate)
+        runner_of(of)->tabulate(result, runner_of(of)->table, run);
     const double time = run->time;
     json_t *last = table_new(result, "last", TEXT("The probes at t = %.6g.", time),
                              "quantity:Quantity|value:Value");
@@ -131,9 +126,10 @@ static json_t *planned_files(const request *asked) {
     static const char *const tables[] = {"last", "warnings", "balances"};
     for (size_t t = 0; t < sizeof tables / sizeof *tables; t++)
         add_file_names(names, tables[t], TABLE_FILES);
+    if (runner_of(asked->chosen)->table)
+        add_file_names(names, runner_of(asked->chosen)->table, TABLE_FILES);
     if (scene_has_modes(asked->chosen)) {
         add_file_names(names, "shapes", FIGURE_FILES);
-        add_file_names(names, type == BUCKLING ? "buckling" : "modes", TABLE_FILES);
     } else {
         add_file_names(names, "shape", FIGURE_FILES);
         add_file_names(names, "probes-plot", FIGURE_FILES);

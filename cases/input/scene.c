@@ -75,8 +75,8 @@ static bool read_scene(scene *s, const scene_changes *changes) {
                              "expect")) &&
            read_text(s, "title", &s->title) && read_text(s, "description", &s->description) &&
            read_parameters(s) && read_body(s, changes->level) && read_method(s) &&
-           read_analysis(s, changes->level) && read_material(s) && read_supports(s) &&
-           read_loads(s) && read_initial(s) && read_probes(s) && read_exact(s) && read_view(s) &&
+           read_supports(s) && read_loads(s) && read_initial(s) && read_probes(s) &&
+           read_analysis(s, changes->level) && read_material(s) && read_exact(s) && read_view(s) &&
            (drops_expectations || read_expectations(s)) && fits_in_memory(s);
 }
 
@@ -170,6 +170,19 @@ bool scene_blame(const scene *opened, const flexy_error *error) {
          key = strtok_r(NULL, ".", &rest))
         at = part_of(at, key);
     return fault(at->at, "%s", error->message);
+}
+
+size_t scene_numbered_count(const scene *of) {
+    size_t kinds = 0;
+    while (kinds < MOST_NUMBERED && scene_analysis(of)->numbered[kinds].name)
+        kinds++;
+    return kinds * (size_t)of->mode_count;
+}
+
+const numbered_result *scene_numbered(const scene *of, size_t column, size_t *number) {
+    const size_t place = column - of->column_count, each = (size_t)of->mode_count;
+    *number = place % each + 1;
+    return &scene_analysis(of)->numbered[place / each];
 }
 
 int scene_rows(const scene *opened) {

@@ -2,11 +2,9 @@
 #ifndef CASES_SCENE_H
 #define CASES_SCENE_H
 
-#include "cases/input/document.h"
+#include "cases/input/analysis.h"
 #include "cases/input/scene_expect.h"
 #include "flexy/flexy.h"
-
-typedef enum { STATIC, DYNAMIC, MODES, BUCKLING } analysis_type;
 
 typedef struct {
     const char *name, *quantity_name;
@@ -23,7 +21,7 @@ typedef struct {
     int component;
 } probe_column;
 
-typedef struct {
+typedef struct scene {
     const char *name; /* fit for a folder */
     const char *title, *description;
     flexy_problem problem;
@@ -48,15 +46,25 @@ typedef struct {
     struct algebra *algebra;
 } scene;
 
+static inline const analysis *scene_analysis(const scene *of) {
+    return &ANALYSES[of->type];
+}
+
 /* Whether its analysis gives modes, of vibration or of buckling, in place of a history. */
 static inline bool scene_has_modes(const scene *of) {
-    return of->type == MODES || of->type == BUCKLING;
+    return scene_analysis(of)->modes != NULL;
 }
 
 /* What a mode's number is called, as in frequency.1. */
 static inline const char *scene_mode_quantity(const scene *of) {
-    return of->type == BUCKLING ? "factor" : "frequency";
+    return scene_analysis(of)->numbered->name;
 }
+
+/* Among a run's values, its numbered results follow the probes' columns, one kind after another. */
+size_t scene_numbered_count(const scene *of);
+
+/* The kind of such a column, and its number from 1. */
+const numbered_result *scene_numbered(const scene *of, size_t column, size_t *number);
 
 /* What the command line changes. Each setting reads KEY=VALUE. */
 typedef struct {

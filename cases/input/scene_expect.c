@@ -36,18 +36,30 @@ static bool is_column(const scene *s, const char *name, size_t length, size_t *c
     return false;
 }
 
-static obstacle find_mode(const scene *s, analysis_type type, const char *number, expectation *e) {
+/* Which of the analysis's numbered results the name is one of; -1 for none. */
+static int numbered_kind(const analysis *of, const char *name) {
+    for (int kind = 0; kind < MOST_NUMBERED && of->numbered[kind].name; kind++) {
+        const size_t length = strlen(of->numbered[kind].name);
+        if (strncmp(name, of->numbered[kind].name, length) == 0 && name[length] == '.')
+            return kind;
+    }
+    return -1;
+}
+
+static obstacle find_numbered(const scene *s, const analysis *owner, const char *name,
+                              expectation *e) {
+    const int kind = numbered_kind(owner, name);
+    const char *word = owner->numbered[kind].name;
     char *end;
-    const long mode = strtol(number, &end, 10);
-    if (type == BUCKLING && s->type != type)
-        return phrase_of("a buckling factor needs an analysis of type: buckling");
-    if (s->type != type)
-        return phrase_of("a mode's frequency needs an analysis of type: modes; that of a history "
-                         "is named as in tip.y.frequency");
-    if (*end || mode < 1 || mode > s->mode_count)
-        return phrase_of("the modes are %s.1 to %s.%d", scene_mode_quantity(s),
-                         scene_mode_quantity(s), s->mode_count);
-    e->column = s->column_count + (size_t)mode - 1;
+    const long number = strtol(name + strlen(word) + 1, &end, 10);
+    if (scene_analysis(s) != owner)
+        return phrase_of("%.60s needs an analysis of type: %s%s", name, owner->name,
+                         statistic_named(word) ? TEXT("; a history's is named as in tip.y.%s", word)
+                                               : "");
+    if (*end || number < 1 || number > s->mode_count)
+        return phrase_of("the %s are %s.1 to %s.%d", owner->modes ? "modes" : "names", word, word,
+                         s->mode_count);
+    e->column = s->column_count + (size_t)(kind * s->mode_count + number - 1);
     return NONE;
 }
 
@@ -62,7 +74,6 @@ static obstacle check_statistic(const scene *s, statistic kind) {
 }
 
 static obstacle find_column(const scene *s, const char *name, expectation *e) {
-    static const char MODE[] = "frequency.", FACTOR[] = "factor.";
     const char *dot = strrchr(name, '.');
     if (is_column(s, name, strlen(name), &e->column))
         return NONE;
@@ -73,15 +84,16 @@ static obstacle find_column(const scene *s, const char *name, expectation *e) {
                                         "but no '%.60s'",
                                         dot + 1);
     }
-    if (strncmp(name, MODE, strlen(MODE)) == 0)
-        return find_mode(s, MODES, name + strlen(MODE), e);
-    if (strncmp(name, FACTOR, strlen(FACTOR)) == 0)
-        return find_mode(s, BUCKLING, name + strlen(FACTOR), e);
+    for (const analysis *each = ANALYSES; each < ANALYSES + ANALYSIS_TYPES; each++)
+        if (numbered_kind(each, name) >= 0)
+            return find_numbered(s, each, name, e);
     suggestion best = {.typed = name};
     for (size_t c = 0; c < s->column_count; c++)
         suggest(&best, s->columns[c].name);
-    if (scene_has_modes(s))
-        suggest(&best, s->type == BUCKLING ? "factor.1" : "frequency.1");
+    const char *numbered = scene_analysis(s)->numbered->name;
+    const phrase first = phrase_of("%s.1", numbered ? numbered : "");
+    if (numbered)
+        suggest(&best, first.text);
     return best.nearest
                ? phrase_of("there is no column '%.60s'; the nearest is '%s'", name, best.nearest)
                : phrase_of("there is no column '%.60s': the scene has no probes", name);

@@ -1,12 +1,11 @@
-/* The blocks method and analysis, and the choice of law. */
+/* The block method, and the choice of law and integrator. */
 #include "cases/input/scene_method.h"
 
 #include "cases/plugin/plugin.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { MOST_METHODS = 64, MOST_ITERATIONS = 100000 };
+enum { MOST_METHODS = 64 };
 
 /* A sweep leaves about a third of the error, so these bring a step's turn to 1e-10 of itself. */
 enum { QUATERNION_SWEEPS = 20 };
@@ -110,16 +109,12 @@ bool read_material_law(scene *s, const datum *block, const flexy_law **law) {
            read_plugin_parameters(s, block, CHOICES({"law", *law}));
 }
 
-/* An option that only some choices take. */
-typedef struct {
-    const datum *block;
-    const datum *choice;
-    bool good;
-} options;
+bool read_integrator(scene *s, const datum *block, const flexy_integrator **integrator) {
+    return choose_integrator(s, member(block, "integrator"), integrator) &&
+           read_plugin_parameters(s, block, CHOICES({"integrator", *integrator}));
+}
 
-/* NULL if the option is absent or does not apply. That is an error, unless the command line has
- * made the choice since, so that --vary can set methods with different options side by side. */
-static const datum *option_if(options *in, bool applies, const char *key, const char *owner) {
+const datum *option_if(options *in, bool applies, const char *key, const char *owner) {
     const datum *v = member(in->block, key);
     if (!v || applies || !in->good)
         return in->good ? v : NULL;
@@ -190,90 +185,4 @@ bool read_method(scene *s) {
                                    "delta", "alignment: window");
     return in.good && read_whole(s->algebra, sweeps, &method->sweeps) &&
            read_constant(s->algebra, delta, &method->delta);
-}
-
-static bool read_count(scene *s, const datum *v, int most, int *count) {
-    if (!read_whole(s->algebra, v, count))
-        return false;
-    return !v || (*count >= 1 && *count <= most) ||
-           fault(v->at, "'%s' must be from 1 to %d, not %d", v->key, most, *count);
-}
-
-static bool read_positive(scene *s, const datum *v, double *number) {
-    if (!read_constant(s->algebra, v, number))
-        return false;
-    return !v || *number > 0 || fault(v->at, "'%s' must be positive, not %g", v->key, *number);
-}
-
-static bool read_dynamics(scene *s, const datum *block, int level) {
-    flexy_dynamic_options *how = &s->dynamics;
-    const datum *end = required(block, "a dynamic analysis", "end"),
-                *control = member(block, "control");
-    const datum *step = member(block, "step"), *tolerance = member(block, "tolerance");
-    const datum *longest = member(block, "longest_step");
-    if (step && longest && step->from == longest->from)
-        return fault(longest->key_at, "give a fixed 'step' or a 'longest_step', not both");
-    if (step && longest && step->from < longest->from)
-        step = NULL;
-    if (step && tolerance && step->from == tolerance->from)
-        return fault(tolerance->key_at, "give a fixed 'step' or a 'tolerance', not both");
-    if (step && tolerance && step->from < tolerance->from)
-        step = NULL;
-    const int rule = control ? read_word(control, KEYS("standard", "original")) : 0;
-    how->control = rule == 1 ? FLEXY_CONTROL_ORIGINAL : FLEXY_CONTROL_STANDARD;
-    const bool good = end && rule >= 0 && read_positive(s, end, &how->end) &&
-                      read_count(s, member(block, "frames"), MOST_ROWS, &how->frames) &&
-                      choose_integrator(s, member(block, "integrator"), &how->integrator) &&
-                      read_plugin_parameters(s, block, CHOICES({"integrator", how->integrator})) &&
-                      read_positive(s, step, &how->step) &&
-                      read_positive(s, tolerance, &how->tolerance) &&
-                      read_positive(s, longest, &how->longest_step);
-    how->iterations = s->statics.iterations;
-    how->step = ldexp(how->step, -level);
-    options in = {block, member(block, "integrator"), good};
-    const datum *radius =
-        option_if(&in, how->integrator == flexy_integrator_named("generalised-alpha"),
-                  "spectral_radius", "integrator: generalised-alpha");
-    return in.good && read_constant(s->algebra, radius, &how->spectral_radius);
-}
-
-/* If the command line has chosen the type since, the tolerance may be a motion's, and is dropped.
- */
-static bool read_newton_tolerance(scene *s, const datum *block) {
-    const datum *tolerance = member(block, "tolerance"), *type = member(block, "type");
-    if (!tolerance || (type && type->from > tolerance->from))
-        return true;
-    return read_positive(s, tolerance, &s->statics.tolerance) &&
-           (s->statics.tolerance < 1 ||
-            fault(tolerance->at, "the tolerance must be under 1, not %g", s->statics.tolerance));
-}
-
-bool read_analysis(scene *s, int level) {
-    static const char *const dynamic_keys[] = {
-        "end",  "frames",       "integrator",      "control",
-        "step", "longest_step", "spectral_radius", "parameters"};
-    const datum *block = member(s->root, "analysis"), *type = member(block, "type");
-    if (!require_keys(block, "analysis",
-                      KEYS("type", "steps", "end", "frames", "integrator", "control", "step",
-                           "tolerance", "longest_step", "spectral_radius", "iterations", "count",
-                           "parameters")))
-        return false;
-    const int chosen =
-        type ? read_word(type, KEYS("static", "dynamic", "modes", "buckling")) : STATIC;
-    if (chosen < 0)
-        return false;
-    s->type = (analysis_type)chosen;
-    s->mode_count = s->type == BUCKLING ? 1 : 6;
-    options in = {block, type, true};
-    for (size_t k = 0; k < sizeof dynamic_keys / sizeof *dynamic_keys; k++)
-        option_if(&in, s->type == DYNAMIC, dynamic_keys[k], "type: dynamic");
-    const datum *steps = option_if(&in, s->type == STATIC, "steps", "type: static");
-    const datum *count = option_if(&in, scene_has_modes(s), "count", "type: modes or buckling");
-    const char *iterates = "type: static, dynamic or modes";
-    const datum *iterations = option_if(&in, s->type != BUCKLING, "iterations", iterates);
-    option_if(&in, s->type != BUCKLING, "tolerance", iterates);
-    return in.good && read_count(s, steps, MOST_ROWS, &s->statics.steps) &&
-           read_count(s, count, MOST_ITEMS, &s->mode_count) &&
-           read_count(s, iterations, MOST_ITERATIONS, &s->statics.iterations) &&
-           (s->type == DYNAMIC ? read_dynamics(s, block, level) : read_newton_tolerance(s, block));
 }

@@ -72,18 +72,12 @@ void draw_modes(json_t *result, const char *name, const simulation *run, int cou
     enum { MOST_DRAWN = 12 };
     surface b = surface_in_view(run->scene, run->model, MOST_LINED_CELLS);
     const double amplitude = 0.1 * surface_size(&b);
-    json_t *figure =
-        figure_new(result, name,
-                   run->scene->type == BUCKLING
-                       ? "The lowest buckling modes, with their load factors."
-                       : "The lowest modes, with their frequencies in cycles per unit time.",
-                   count == 4 ? 2 : 3);
+    const mode_words *words = scene_analysis(run->scene)->modes;
+    json_t *figure = figure_new(result, name, words->figure_caption, count == 4 ? 2 : 3);
     for (int mode = 0; b.x && mode < count && mode < MOST_DRAWN; mode++) {
-        json_t *panel =
-            figure_shape(figure,
-                         TEXT("Mode %d: %s%.5g", mode + 1,
-                              run->scene->type == BUCKLING ? "factor " : "", eigenvalues[mode]),
-                         NULL, NULL);
+        json_t *panel = figure_shape(
+            figure, TEXT("Mode %d: %s%.5g", mode + 1, words->value_lead, eigenvalues[mode]), NULL,
+            NULL);
         surface_pose(&b, run->model, NULL, 0);
         picture_edges(panel, &b, AT_REST, MESH);
         surface_pose(&b, run->model, shapes + (size_t)mode * run->dofs, amplitude);

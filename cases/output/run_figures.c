@@ -35,15 +35,9 @@ phrase scene_setup(const scene *of) {
                                              : " in plane strain";
     const phrase degree =
         method->scheme->has_degree ? phrase_of(" of degree %d", method->degree) : (phrase){""};
-    const phrase analysis =
-        of->type == DYNAMIC
-            ? phrase_of("motion to t = %g by %s", of->dynamics.end, of->dynamics.integrator->name)
-        : of->type == STATIC   ? phrase_of("statics")
-        : of->type == BUCKLING ? phrase_of("linear buckling")
-                               : phrase_of("the %d lowest modes", of->mode_count);
     return phrase_of("%s%s; %s%s, with %s alignment and the law %s; %s.", cells.text, plane,
                      method->scheme->name, degree.text, method->alignment->name,
-                     of->problem.material.law->name, analysis.text);
+                     of->problem.material.law->name, scene_analysis(of)->describe(of).text);
 }
 
 static bool spins(const flexy_problem *problem) {

@@ -1,6 +1,7 @@
 #include "cases/output/simulation.h"
 
 #include "cases/input/options.h"
+#include "cases/output/analyses.h"
 #include "cases/output/exact_run.h"
 #include "cases/output/locking.h"
 #include "cases/output/unmerged.h"
@@ -34,43 +35,11 @@ static flexy_status no_memory(simulation *run) {
     return FLEXY_NO_MEMORY;
 }
 
-static bool decline(flexy_state *state, void *context) {
-    (void)state, (void)context;
-    return false;
-}
-
-static bool decline_work(const flexy_state *state, const flexy_progress *progress, void *context) {
-    (void)state, (void)progress, (void)context;
-    return false;
-}
-
-static bool releases(const flexy_problem *problem) {
-    bool any = false;
-    for (size_t s = 0; s < problem->support_count; s++)
-        any |= problem->supports[s].until > 0;
-    return any;
-}
-
-static flexy_status solve_modes(simulation *run) {
-    const scene *s = run->scene;
-    return (s->type == BUCKLING ? flexy_solve_buckling : flexy_solve_modes)(
-        run->state, s->mode_count, run->values + s->column_count, run->shapes, &run->error);
-}
-
 /* The library judges an analysis's options as it sets out. That moves the supports into place, so
  * the state is made again. */
 static flexy_status check_analysis(simulation *run) {
-    const scene *s = run->scene;
-    flexy_status status = FLEXY_OK;
-    if (s->type == DYNAMIC) {
-        flexy_dynamic_options options = s->dynamics;
-        options.observer = decline;
-        status = flexy_solve_dynamic(run->state, &options, &run->error);
-    } else if (s->type == BUCKLING ||
-               (s->type == MODES && !releases(&s->problem))) { /* which would free more modes */
-        flexy_set_monitor(run->state, decline_work, NULL);
-        status = solve_modes(run);
-    }
+    const analysis_runner *runner = runner_of(run->scene);
+    const flexy_status status = runner->check ? runner->check(run) : FLEXY_OK;
     if (status != FLEXY_STOPPED)
         return status;
     flexy_state_free(run->state);
@@ -91,7 +60,7 @@ flexy_status simulation_start(simulation *run, const scene *chosen) {
     run->nodes = flexy_node_count(run->model, NULL);
     run->unknowns = run->dofs = run->nodes * (size_t)chosen->problem.body.dim;
     const size_t modes = scene_has_modes(chosen) ? (size_t)chosen->mode_count : 0;
-    run->values = calloc(chosen->column_count + modes + 1, sizeof(double));
+    run->values = calloc(chosen->column_count + scene_numbered_count(chosen) + 1, sizeof(double));
     run->shapes = calloc(modes * run->dofs + 1, sizeof(double));
     if (!run->values || !run->shapes)
         return no_memory(run);
@@ -134,7 +103,7 @@ static void charge(simulation *run, int sign) {
     run->work.rejected_steps += times * done.rejected_steps;
 }
 
-static bool observe(flexy_state *state, void *context) {
+bool simulation_observe(flexy_state *state, void *context) {
     (void)state;
     simulation *run = context;
     charge(run, 1);
@@ -165,39 +134,6 @@ static bool monitor(const flexy_state *state, const flexy_progress *progress, vo
     return !was_interrupted();
 }
 
-/* An initial position is only a first guess at the equilibrium. */
-static bool needs_statics(const flexy_problem *problem) {
-    bool loaded = problem->load_count > 0 || problem->initial_position.function;
-    for (size_t s = 0; s < problem->support_count; s++) {
-        const flexy_field *move = &problem->supports[s].move;
-        loaded |= move->function || move->constant[0] != 0 || move->constant[1] != 0 ||
-                  move->constant[2] != 0;
-    }
-    return loaded;
-}
-
-static flexy_status vibrate(simulation *run, const flexy_static_options *statics) {
-    const scene *s = run->scene;
-    flexy_status status = needs_statics(&s->problem) && !s->is_about_rest
-                              ? flexy_solve_static(run->state, statics, &run->error)
-                              : FLEXY_OK;
-    if (status == FLEXY_OK)
-        status = solve_modes(run);
-    while (status == FLEXY_OK && run->watcher && run->row < s->mode_count)
-        status = observe(run->state, run) ? FLEXY_OK : FLEXY_STOPPED;
-    return status;
-}
-
-/* If there are too few modes, the watcher still sees those that there are. */
-static flexy_status buckle(simulation *run) {
-    const flexy_status status = solve_modes(run);
-    while (run->watcher && run->row < run->scene->mode_count &&
-           !isnan(simulation_eigenvalues(run)[run->row]))
-        if (!observe(run->state, run))
-            return FLEXY_STOPPED;
-    return status;
-}
-
 static void warn_of_idle_moves(simulation *run) {
     const datum *list = member(run->scene->root, "supports"), *item = list ? list->first : NULL;
     const flexy_problem *problem = &run->scene->problem;
@@ -213,25 +149,12 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     const scene *s = run->scene;
     run->watcher = watcher;
     run->context = context;
-    flexy_static_options statics = s->statics;
-    flexy_dynamic_options dynamics = s->dynamics;
     flexy_set_monitor(run->state, monitor, run);
     warn_of_idle_moves(run);
-    statics.interrupt = dynamics.interrupt = interrupt_flag();
-    statics.context = dynamics.context = run;
-    if (watcher && !scene_has_modes(s))
-        statics.observer = dynamics.observer = observe;
     if (run->exact)
         exact_run_begin(run->exact, run->state);
     charge(run, -1);
-    flexy_status status = s->type == STATIC ? flexy_solve_static(run->state, &statics, &run->error)
-                          : s->type == DYNAMIC
-                              ? flexy_solve_dynamic(run->state, &dynamics, &run->error)
-                          : s->type == MODES ? vibrate(run, &statics)
-                                             : buckle(run);
-    const bool has_failed = status == FLEXY_NOT_CONVERGED || status == FLEXY_NOT_FINITE;
-    if (has_failed && watcher && s->type == STATIC && flexy_time(run->state) > run->time)
-        observe(run->state, run); /* the last equilibrium, between two reported steps */
+    flexy_status status = runner_of(s)->solve(run);
     charge(run, 1);
     warn_of_unmerged(run);
     if (run->exact && status != FLEXY_STOPPED)

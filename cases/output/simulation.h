@@ -44,6 +44,10 @@ void simulation_free(simulation *run);
  * it is the rest shape. */
 flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context);
 
+/* For an analysis: reads the probes, and shows them to the watcher, which there must be. It is a
+ * flexy_observer whose context is the simulation. */
+bool simulation_observe(flexy_state *state, void *context);
+
 /* Fills the columns of run->values from the state as it is. */
 flexy_status simulation_read_probes(simulation *run);
 

@@ -25,9 +25,17 @@ typedef struct {
     size_t count, first_extra, first_chosen;
 } quantity_list;
 
+static phrase column_name(const scene *of, size_t column) {
+    if (column < of->column_count)
+        return phrase_of("%s", of->columns[column].name);
+    size_t number;
+    const numbered_result *kind = scene_numbered(of, column, &number);
+    return phrase_of("%s.%zu", kind->name, number);
+}
+
 static bool list_quantities(const json_t *results, scene *of, quantity_list *list) {
     const json_t *chosen = json_object_get(results, "quantities");
-    const size_t modes = scene_has_modes(of) ? (size_t)of->mode_count : 0;
+    const size_t modes = scene_numbered_count(of);
     const int last = scene_rows(of) - 1;
     *list = (quantity_list){
         document_take(&of->store,
@@ -35,9 +43,7 @@ static bool list_quantities(const json_t *results, scene *of, quantity_list *lis
                       sizeof *list->each),
         .first_extra = of->column_count + modes};
     for (size_t c = 0; c < list->first_extra; c++) {
-        const phrase name = c < of->column_count ? phrase_of("%s", of->columns[c].name)
-                                                 : phrase_of("%s.%zu", scene_mode_quantity(of),
-                                                             c - of->column_count + 1);
+        const phrase name = column_name(of, c);
         list->each[list->count++] =
             (expectation){document_copy(&of->store, name.text, strlen(name.text)), .column = c,
                           .row = last, .time = scene_time(of, last)};
@@ -175,7 +181,7 @@ void results_mark_outside(json_t *entry, double time_order) {
 
 static double noise_of(const simulation *run, const expectation *taken, measurement found) {
     const scene *of = run->scene;
-    if (taken->column >= of->column_count && of->type == BUCKLING)
+    if (taken->column >= of->column_count && of->type != MODES)
         return NOISE * found.value;
     if (taken->column >= of->column_count) {
         /* The noise is in the square, so a rigid mode's is far larger than the others'. */

@@ -37,9 +37,11 @@ static phrase column_words(const scene *of, size_t column) {
                                            {"error.h1", "H¹ seminorm error"},
                                            {"error.max", "largest error"},
                                            {0}};
-    if (column >= of->column_count)
-        return phrase_of("%s of mode %zu", of->type == BUCKLING ? "buckling factor" : "frequency",
-                         column - of->column_count + 1);
+    if (column >= of->column_count) {
+        size_t number;
+        const numbered_result *kind = scene_numbered(of, column, &number);
+        return phrase_of("%s %zu", kind->words, number);
+    }
     const char *name = of->columns[column].name, *part = strrchr(name, '.') + 1;
     const probe *p = probe_of_column(of, column);
     if (!p)
