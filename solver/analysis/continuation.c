@@ -1,0 +1,343 @@
+#include "analysis/continuation.h"
+
+#include "analysis/failure_location.h"
+#include "analysis/free_body.h"
+#include "analysis/neutral.h"
+#include "base/fail.h"
+#include "math/array.h"
+
+enum { USUAL_ITERATIONS = 30, PATIENCE = 4 };
+
+/* Round-off may change the softest mode's stiffness by this share before the solves are refined. */
+static const double MOST_ROUND_OFF = 1e-6;
+
+static void solve(fx_continuation *path, double *x) {
+    if (path->free_modes > 0)
+        fx_balance_by_inertia(&path->newton, x);
+    fx_solver_solve(&path->newton.solver, x);
+    if (path->free_modes > 0)
+        fx_split_free_modes(&path->newton, x);
+}
+
+static void solve_for_spectrum(void *context, const double *load, double *x) {
+    fx_continuation *path = context;
+    solve(path, memcpy(x, load, path->dofs * sizeof *x));
+}
+
+static bool depends_on_time(const flexy_model *model) {
+    bool any = model->has_timed_modulus || model->supports.moving;
+    for (size_t l = 0; l < model->problem.load_count; l++)
+        any |= model->problem.loads[l].value.timed;
+    return any;
+}
+
+flexy_status fx_continuation_prepare(fx_continuation *path, flexy_state *state,
+                                     const flexy_path_options *options, flexy_error *error) {
+    *path = (fx_continuation){state,
+                              options,
+                              fx_state_mesh(state)->dofs,
+                              .is_timed = depends_on_time(state->model),
+                              .displacement_scale = fx_state_mesh(state)->size,
+                              .factor_scale = 1};
+    path->mixed = fx_mixed_make(&path->pool, state->model);
+    path->spectrum = fx_spectrum_make(&path->pool, state->model, solve_for_spectrum, path);
+    path->load_rate = fx_path_vector(path);
+    path->move_rate = fx_path_vector(path);
+    path->rate = fx_path_vector(path);
+    path->work = fx_path_vector(path);
+    if (path->pool.failed)
+        return FX_NO_MEMORY(error, "the path");
+    state->instant = (fx_instant){.is_static = true};
+    memset(state->v, 0, path->dofs * sizeof *state->v);
+    return fx_newton_prepare(&path->newton, state, error);
+}
+
+void fx_continuation_free(fx_continuation *path) {
+    fx_newton_free(&path->newton);
+    fx_pool_free(&path->pool);
+}
+
+double *fx_path_vector(fx_continuation *path) {
+    return FX_TAKE(&path->pool, path->dofs + 1, double);
+}
+
+fx_path_point fx_path_point_make(fx_continuation *path) {
+    return (fx_path_point){fx_path_vector(path), fx_path_vector(path), fx_path_vector(path)};
+}
+
+void fx_path_copy(const fx_continuation *path, double *to, const double *from) {
+    memmove(to, from, (path->dofs + 1) * sizeof *to);
+}
+
+void fx_path_point_copy(const fx_continuation *path, fx_path_point *to, const fx_path_point *from) {
+    fx_path_copy(path, to->x, from->x);
+    fx_path_copy(path, to->tangent, from->tangent);
+    fx_path_copy(path, to->mode, from->mode);
+    to->stiffness = from->stiffness;
+    to->contacts = from->contacts;
+}
+
+void fx_path_subtract(const fx_continuation *path, double *to, const double *a, const double *b) {
+    for (size_t i = 0; i <= path->dofs; i++)
+        to[i] = a[i] - b[i];
+}
+
+static double mean_product(const fx_continuation *path, const double *a, const double *b) {
+    const fx_mesh *mesh = fx_state_mesh(path->state);
+    double sum = 0;
+    for (size_t node = 0; node < mesh->nodes; node++)
+        sum += mesh->volume[node] *
+               vector_dot(vector_at(a, mesh->dim, node), vector_at(b, mesh->dim, node));
+    return sum / mesh->total_volume;
+}
+
+double fx_path_dot(const fx_continuation *path, const double *a, const double *b) {
+    return mean_product(path, a, b) / (path->displacement_scale * path->displacement_scale) +
+           (a[path->dofs] / path->factor_scale) * (b[path->dofs] / path->factor_scale);
+}
+
+double fx_path_norm(const fx_continuation *path, const double *a) {
+    return sqrt(fx_path_dot(path, a, a));
+}
+
+double fx_root_mean_square(const fx_continuation *path, const double *a) {
+    return sqrt(mean_product(path, a, a));
+}
+
+static void set_factor(flexy_state *state, double factor) {
+    state->instant.time = state->instant.load_factor = factor;
+}
+
+void fx_path_visit(const fx_continuation *path, const double *x) {
+    flexy_state *state = path->state;
+    set_factor(state, x[path->dofs]);
+    memcpy(state->u, x, path->dofs * sizeof *x);
+    fx_supports_displace(&state->model->supports, state->instant, state->u);
+    flexy_state_set(state, NULL, NULL);
+    state->scratch.has_kinematics = false;
+}
+
+/* By a difference, which is exact over any interval unless something depends on time. */
+static void find_rates(fx_continuation *path) {
+    flexy_state *state = path->state;
+    const size_t dofs = path->dofs;
+    const double factor = state->instant.load_factor,
+                 h = (path->is_timed ? 1e-6 : 1) * fmax(fabs(factor), path->factor_scale);
+    memset(path->load_rate, 0, dofs * sizeof(double));
+    memset(path->move_rate, 0, dofs * sizeof(double));
+    for (int side = 1; side >= -1; side -= 2) {
+        set_factor(state, side > 0 ? factor + h : factor);
+        if (state->model->has_timed_modulus)
+            fx_net_force(state, path->work);
+        else
+            flexy_load_force(state, path->work);
+        array_axpy(dofs, path->load_rate, side, path->work);
+        fx_supports_displace(&state->model->supports, state->instant,
+                             memset(path->work, 0, dofs * sizeof(double)));
+        array_axpy(dofs, path->move_rate, side, path->work);
+    }
+    array_scale(dofs, path->load_rate, 1 / h);
+    array_scale(dofs, path->move_rate, 1 / h);
+}
+
+/* At the last evaluation of the force. It also finds how the equilibrium moves with the factor. */
+static bool factor_tangent(fx_continuation *path) {
+    fx_newton *newton = &path->newton;
+    const size_t dofs = path->dofs;
+    const bool moves = array_largest(dofs, path->move_rate) != 0;
+    path->free_modes = fx_find_free_modes(newton);
+    fx_newton_linearise(newton, (fx_coefficients){.displacement = 1});
+    const double shift = path->free_modes > 0 ? fx_least_shift(newton) : 0;
+    newton->solver.prescribed = moves ? path->move_rate : NULL;
+    newton->solver.wants_definite = false;
+    const bool is_regular = newton->has_been_measured
+                                ? fx_newton_factor(newton, shift)
+                                : fx_newton_factor_with_care(newton, shift, MOST_ROUND_OFF);
+    newton->has_been_measured = true;
+    newton->solver.prescribed = NULL;
+    if (!is_regular)
+        return false;
+    memcpy(path->rate, path->load_rate, dofs * sizeof(double));
+    if (moves)
+        array_axpy(dofs, path->rate, -1, newton->solver.lifted);
+    solve(path, path->rate);
+    array_axpy(dofs, path->rate, 1, path->move_rate);
+    path->rate[dofs] = 1;
+    return isfinite(array_largest(dofs, path->rate));
+}
+
+typedef struct {
+    fx_continuation *path;
+    const double *normal;
+    double *x;
+    double factor_update;
+    bool restarts, has_moved; /* the mixed form: see equilibrium.c */
+    double slack;
+} correction;
+
+static flexy_status evaluate(void *context, double *residual, flexy_error *error) {
+    correction *run = context;
+    fx_continuation *path = run->path;
+    flexy_state *state = path->state;
+    if (path->options->interrupt && *path->options->interrupt)
+        return FX_FAIL(error, FLEXY_STOPPED, "interrupted at t = %g", state->instant.time);
+    fx_path_visit(path, run->x);
+    memcpy(run->x, state->u, path->dofs * sizeof(double));
+    find_rates(path);
+    if (path->mixed.own && !run->restarts) {
+        if (run->has_moved)
+            run->slack = fx_mixed_follow(&path->mixed, state) * fx_state_mesh(state)->size;
+        fx_net_force_about(state, path->mixed.own, path->mixed.gap, residual);
+    } else {
+        if (path->mixed.own)
+            fx_mixed_start(&path->mixed, state);
+        run->slack = 0;
+        fx_net_force(state, residual);
+    }
+    run->has_moved = false;
+    return FLEXY_OK;
+}
+
+static bool factor(void *context) {
+    return factor_tangent(((correction *)context)->path);
+}
+
+static fx_update find_update(void *context, double *update) {
+    correction *run = context;
+    fx_continuation *path = run->path;
+    const size_t dofs = path->dofs;
+    const double size = fx_state_mesh(path->state)->size;
+    solve(path, update);
+    memcpy(path->work, update, dofs * sizeof *update);
+    path->work[dofs] = 0;
+    run->factor_update =
+        -fx_path_dot(path, run->normal, path->work) / fx_path_dot(path, run->normal, path->rate);
+    array_axpy(dofs, update, run->factor_update, path->rate);
+    const double extent = array_largest(dofs, run->x),
+                 move = array_largest(dofs, update) +
+                        fabs(run->factor_update) / path->factor_scale * extent;
+    return (fx_update){run->slack + move, path->options->tolerance * extent,
+                       1e-6 * fmax(extent, path->displacement_scale),
+                       100 * path->state->model->noise * size};
+}
+
+static void move(void *context, const double *update) {
+    correction *run = context;
+    const size_t dofs = run->path->dofs;
+    array_axpy(dofs, run->x, 1, update);
+    run->x[dofs] += run->factor_update;
+    run->restarts = array_largest(dofs, update) < 0.01 * run->slack;
+    run->has_moved = true;
+}
+
+static flexy_status explain_singular(fx_continuation *path, flexy_error *error) {
+    flexy_state *state = path->state;
+    FX_TRY(fx_solver_check_memory(&path->newton.solver, error));
+    if (path->is_timed && isfinite(array_largest(path->dofs, state->u) + state->instant.time) &&
+        !isfinite(array_largest(path->dofs, path->load_rate)))
+        return FX_FAIL(error, FLEXY_NOT_FINITE, "a load or the modulus has no value at t = %.3g",
+                       state->instant.time);
+    if (isfinite(state->instant.time) && !isfinite(array_largest(path->dofs, path->move_rate)))
+        return FX_FAIL(error, FLEXY_NOT_FINITE, "a support's move has no value at t = %.3g",
+                       state->instant.time);
+    return FX_FAIL(error, FLEXY_NOT_FINITE,
+                   "the forces are not finite at %s, or their tangent is singular",
+                   fx_failure_location(state).text);
+}
+
+flexy_status fx_correct(fx_continuation *path, const double *origin, const double *normal,
+                        double *x, flexy_error *error) {
+    correction run = {path, normal, x, .restarts = !origin, .has_moved = true};
+    if (origin && path->mixed.own) {
+        fx_path_visit(path, origin);
+        fx_mixed_start(&path->mixed, path->state);
+    }
+    const int most = path->options->iterations > 0 ? path->options->iterations : USUAL_ITERATIONS;
+    const fx_nonlinear_system system = {&run,
+                                        evaluate,
+                                        factor,
+                                        find_update,
+                                        move,
+                                        .refactoring = path->state->model->loads.has_contact
+                                                           ? FX_REFACTOR_ALWAYS
+                                                           : FX_REFACTOR_WHEN_SLOW,
+                                        .most_iterations = most,
+                                        .patience = PATIENCE};
+    int iterations = 0;
+    const flexy_status status = fx_newton_iterate(&path->newton, &system, &iterations, error);
+    if (status == FLEXY_NOT_FINITE)
+        return explain_singular(path, error);
+    if (status == FLEXY_NOT_CONVERGED)
+        return FX_FAIL(error, status, "Newton's method did not converge in %d iteration%s%s",
+                       iterations, iterations == 1 ? "" : "s",
+                       iterations == most ? "; raise analysis.iterations" : "");
+    fx_path_visit(path, x);
+    return status;
+}
+
+static uint64_t hash_contacts(const fx_continuation *path) {
+    const flexy_state *state = path->state;
+    bool *touching = memset(state->scratch.constrained, 0, path->dofs * sizeof(bool));
+    fx_loads_contacts(&state->model->loads, fx_state_configuration(state),
+                      &(fx_piece){0, fx_state_mesh(state)->nodes}, touching);
+    uint64_t hash = 0;
+    for (size_t dof = 0; dof < path->dofs; dof++)
+        hash = touching[dof] ? hash * 1000003 + dof : hash;
+    return hash;
+}
+
+flexy_status fx_examine(fx_continuation *path, fx_path_point *point, flexy_error *error) {
+    const fx_newton *newton = &path->newton;
+    fx_path_visit(path, point->x);
+    point->contacts = hash_contacts(path);
+    find_rates(path);
+    fx_update_kinematics(path->state);
+    if (!factor_tangent(path))
+        return explain_singular(path, error);
+    fx_path_copy(path, point->tangent, path->rate);
+    const fx_operator *K = &newton->tangent.base;
+    const fx_search_result result = fx_find_eigenvalues(
+        &path->spectrum, K->is_symmetric && !K->remainder,
+        fx_factors_show_stability(newton) && newton->solver.indefinite && path->free_modes == 0,
+        &point->stiffness, point->mode);
+    path->has_too_many_modes = result == FX_TOO_MANY_NEGATIVE;
+    if (path->has_too_many_modes)
+        return FX_FAIL(error, FLEXY_NOT_CONVERGED, "more than %d modes are unstable",
+                       FX_MOST_NEGATIVE);
+    if (result == FX_NOT_FOUND)
+        return FX_FAIL(error, FLEXY_NOT_CONVERGED, "the tangent's eigenvalues did not converge");
+    return fx_solver_check_memory(&newton->solver, error);
+}
+
+void fx_orient(const fx_continuation *path, fx_path_point *point, const double *onward) {
+    array_scale(path->dofs + 1, point->tangent,
+                copysign(1 / fx_path_norm(path, point->tangent),
+                         fx_path_dot(path, point->tangent, onward)));
+}
+
+/* Each motion is tried where the body is, and a little further on. */
+flexy_status fx_require_indifference(fx_continuation *path, const double *x, flexy_error *error) {
+    flexy_state *state = path->state;
+    const fx_mesh *mesh = fx_state_mesh(state);
+    for (size_t k = 0; path->free_modes > 0 && k < mesh->piece_count; k++) {
+        fx_rigid_modes rigid = path->newton.rigid[k];
+        for (int moved = -1; moved < rigid.count; moved++) {
+            fx_path_visit(path, x);
+            for (int j = 0; j < rigid.count; j++)
+                rigid.amount[j] =
+                    j == moved ? 0.03 * rigid.piece->size * sqrt(rigid.piece->mass) : 0;
+            fx_rigid_move(state, &rigid);
+            const double load = fx_applied_loads(state, path->work);
+            for (int j = 0; j < rigid.count; j++)
+                if (fabs(fx_rigid_power(state, &rigid, j, path->work)) >
+                    1e-4 * load / sqrt(rigid.piece->mass))
+                    return FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                                   "the supports leave the body at %s free to %s, and the loads "
+                                   "act on that motion; hold it",
+                                   fx_name_node(mesh, rigid.piece->first).text,
+                                   moved < 0 ? "move" : "turn or shift");
+        }
+    }
+    fx_path_visit(path, x);
+    return FLEXY_OK;
+}
