@@ -134,6 +134,8 @@ static json_t *planned_files(const request *asked) {
         add_file_names(names, "shape", FIGURE_FILES);
         add_file_names(names, "probes-plot", FIGURE_FILES);
     }
+    if (type == PATH)
+        add_file_names(names, "path", FIGURE_FILES);
     if (type == DYNAMIC) {
         add_file_names(names, "film", FIGURE_FILES);
         add_file_names(names, "motion", ANIMATION_FILES);

@@ -64,7 +64,8 @@ void scene_case_run(case_run *t, const scene *case_scene, const char *part,
         const flexy_status status = simulation_run(&run, watch, &seen);
         audit_note_run(t->result, part, run.state, case_scene->problem.body.dim);
         case_require(t, status, &run.error);
-        if (scene_rows(case_scene) <= 2) /* a line from rest says no more than the table */
+        if (scene_rows(case_scene) <= 2 &&
+            case_scene->type != PATH) /* a line from rest says no more than the table */
             json_array_clear(json_object_get(seen.history, "rows"));
         if (!t->quick)
             draw_run(t->result, TEXT("%s%s", part, *part ? "-" : ""), &run, seen.history);

@@ -1,5 +1,6 @@
 /* The table of analyses, and the block analysis. */
 #include "cases/input/scene_method.h"
+#include "cases/input/scene_path.h"
 
 #include <math.h>
 #include <string.h>
@@ -82,6 +83,11 @@ static bool read_buckling(scene *s, const datum *block, int level) {
     return read_count(s, member(block, "count"), MOST_ITEMS, &s->mode_count);
 }
 
+static bool read_continuation(scene *s, const datum *block, int level) {
+    (void)level;
+    return read_newton(s, block) && read_path(s, block);
+}
+
 static phrase describe_statics(const scene *of) {
     (void)of;
     return phrase_of("statics");
@@ -118,6 +124,10 @@ const analysis ANALYSES[ANALYSIS_TYPES] = {
                .numbered = {{"frequency", "frequency of mode"}}, &VIBRATION_WORDS},
     [BUCKLING] = {"buckling", KEYS("count"), read_buckling, describe_buckling,
                   .numbered = {{"factor", "buckling factor of mode"}}, &BUCKLING_WORDS},
+    [PATH] = {"path", KEYS("until", "branch", "steps", "tolerance", "iterations"),
+              read_continuation, describe_path,
+              .numbered = {{"limit", "load factor at limit point"},
+                           {"bifurcation", "load factor at bifurcation"}}},
 };
 
 static bool is_listed(const char *const *words, const char *word) {

@@ -6,7 +6,7 @@
 #include "cases/input/document.h"
 #include "reports/text.h"
 
-typedef enum { STATIC, DYNAMIC, MODES, BUCKLING, ANALYSIS_TYPES } analysis_type;
+typedef enum { STATIC, DYNAMIC, MODES, BUCKLING, PATH, ANALYSIS_TYPES } analysis_type;
 
 struct scene;
 

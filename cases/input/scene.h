@@ -36,7 +36,8 @@ typedef struct scene {
     size_t probe_count, column_count, expectation_count;
     struct mesh_file *mesh;    /* NULL for a mapped box */
     struct exact_field *exact; /* NULL without that block */
-    struct scene_view *view;   /* the same */
+    struct scene_path *path;   /* NULL for any other analysis */
+    struct scene_view *view;   /* NULL without that block */
 
     /* Where it all came from. */
     bool is_built_in;
@@ -83,7 +84,8 @@ void scene_free(scene *opened);
 /* Prints the library's complaint at the place in the scene that it concerns. Returns false. */
 bool scene_blame(const scene *opened, const flexy_error *error);
 
-/* The rows of probes.csv, the first included, and the time of each. */
+/* The rows of probes.csv, the first included, and the time of each. A path chooses its own, and
+ * only its last counts here. */
 int scene_rows(const scene *opened);
 double scene_time(const scene *opened, int row);
 

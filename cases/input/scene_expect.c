@@ -64,6 +64,10 @@ static obstacle find_numbered(const scene *s, const analysis *owner, const char 
 }
 
 static obstacle check_statistic(const scene *s, statistic kind) {
+    if (s->type == PATH)
+        return kind == MAXIMUM || kind == MINIMUM
+                   ? NONE
+                   : phrase_of("a path's history has only a max and a min");
     if (scene_has_modes(s) || (kind == FREQUENCY && s->type != DYNAMIC))
         return phrase_of("a history's %s needs an analysis of type: dynamic",
                          STATISTIC_NAMES[kind]);
@@ -105,6 +109,9 @@ static obstacle find_row(const scene *s, double time, int *row) {
     const double end = scene_time(s, last);
     if (isnan(time))
         return NONE;
+    if (s->type == PATH)
+        return phrase_of("a path may pass a factor many times, so it is measured only at its end; "
+                         "move that by analysis.until");
     *row = last == 0 ? 0 : (int)fmin(fmax(round(time / end * last), 0), last);
     const double reported = scene_time(s, *row);
     return fabs(time - reported) <= 1e-6 * end
@@ -126,7 +133,7 @@ static obstacle find_first_row(const scene *s, double from, expectation *e) {
                            : phrase_of("a span of time goes only with a history's max, min, mean, "
                                        "amplitude or frequency");
     const obstacle found = find_row(s, from, &e->first_row);
-    return *found.text || e->first_row < e->row
+    return *found.text || e->first_row < e->row || s->type == PATH
                ? found
                : phrase_of("the history must begin before it ends, at time %g", e->time);
 }

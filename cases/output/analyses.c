@@ -1,6 +1,7 @@
 #include "cases/output/analyses.h"
 
 #include "cases/input/options.h"
+#include "cases/output/path_run.h"
 #include "reports/file.h"
 #include "reports/progress.h"
 #include "reports/table.h"
@@ -119,6 +120,7 @@ const analysis_runner *runner_of(const scene *of) {
         [DYNAMIC] = {check_dynamics, solve_dynamics},
         [MODES] = {check_modes, solve_modes, "modes", tabulate_modes},
         [BUCKLING] = {check_buckling, solve_buckling, "buckling", tabulate_modes},
+        [PATH] = {NULL, solve_path, "events", tabulate_events},
     };
     return &runners[of->type];
 }

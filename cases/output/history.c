@@ -81,7 +81,8 @@ void history_record(json_t *history, const simulation *run) {
     add_frame(history, "stills", run);
     add_frame(history, "frames", run);
     const size_t wanted = (size_t)fmin(scene_rows(run->scene), MOST_ROWS);
-    if (!is_due(run->row, scene_rows(run->scene) - 1,
+    if (run->scene->type != PATH &&
+        !is_due(run->row, scene_rows(run->scene) - 1,
                 json_array_size(json_object_get(history, "rows")), wanted))
         return;
     json_t *row = append_to(history, "rows", json_pack("[o]", number_new(flexy_time(run->state))));

@@ -24,7 +24,22 @@ void measurements_free(measurements *taken) {
     document_free(&taken->store);
 }
 
+/* A path's rows are not known beforehand, so each is taken as if it were the last. */
+static void record_path(const measurements *taken, const double *values) {
+    for (size_t q = 0; q < taken->count; q++) {
+        const expectation *one = &taken->wanted[q];
+        const double value = values[one->column];
+        taken->found[q] = one->statistic == MAXIMUM   ? fmax(taken->found[q], value)
+                          : one->statistic == MINIMUM ? fmin(taken->found[q], value)
+                                                      : value;
+    }
+}
+
 void measurements_record(const measurements *taken, int row, const double *values) {
+    if (taken->scene->type == PATH) {
+        record_path(taken, values);
+        return;
+    }
     for (size_t q = 0; q < taken->count; q++) {
         const expectation *one = &taken->wanted[q];
         if (one->statistic && row < scene_rows(taken->scene))
@@ -36,7 +51,10 @@ void measurements_record(const measurements *taken, int row, const double *value
 
 measurement measurement_of(const measurements *taken, size_t index) {
     const expectation *one = &taken->wanted[index];
-    if (!one->statistic)
+    const bool is_path = taken->scene->type == PATH;
+    if (is_path && one->column >= taken->scene->column_count && isnan(taken->found[index]))
+        return (measurement){NAN, .obstacle = "the path met no such point"};
+    if (!one->statistic || is_path)
         return (measurement){taken->found[index], .size = fabs(taken->found[index])};
     return statistic_of(one->statistic, (samples){taken->histories[one->column] + one->first_row,
                                                   (size_t)(one->row - one->first_row) + 1,

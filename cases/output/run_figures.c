@@ -2,6 +2,7 @@
 
 #include "cases/input/mesh/mesh_file.h"
 #include "cases/output/body_figures.h"
+#include "cases/output/path_run.h"
 #include "flexy/internal.h"
 
 #include <string.h>
@@ -60,6 +61,8 @@ void draw_run(json_t *result, const char *prefix, const simulation *run, const j
                        run->shapes);
         return;
     }
+    if (of->type == PATH)
+        draw_path(result, TEXT("%spath", prefix), run);
     draw_stress(result, TEXT("%sshape", prefix),
                 TEXT("%.300s: the shape, and von Mises's stress, at t = %.4g.", of->title,
                      flexy_time(run->state)),

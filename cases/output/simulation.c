@@ -72,6 +72,7 @@ void simulation_free(simulation *run) {
     flexy_state_free(run->state);
     flexy_model_free(run->model);
     exact_run_free(run->exact);
+    json_decref(run->path);
     free(run->values);
     free(run->shapes);
     *run = (simulation){0};

@@ -14,11 +14,12 @@ struct simulation {
     flexy_model *model;
     flexy_state *state;
     size_t nodes, dofs;
-    size_t unknowns; /* the same as dofs, unless an outside solver has fewer */
-    int row;         /* the step, frame or mode in hand, from 0 */
-    double time;     /* at which the probes were last read */
-    double *values;  /* the probes' columns, then any frequencies or buckling factors */
-    double *shapes;  /* a nodal vector a mode */
+    size_t unknowns;     /* the same as dofs, unless an outside solver has fewer */
+    int row;             /* the step, frame or mode in hand, from 0 */
+    double time;         /* at which the probes were last read */
+    double *values;      /* the probes' columns, then any frequencies or buckling factors */
+    double *shapes;      /* a nodal vector a mode */
+    struct json_t *path; /* its points and events, if it is one */
     flexy_error error, not_finite;
     struct exact_run *exact; /* NULL without an exact field */
     /* Of building the model and solving: without probes, the watcher, manufactured loads or the

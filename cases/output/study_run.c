@@ -18,6 +18,9 @@ enum { MOST_HISTORIES = 64, MOST_OUTLINES = 7, MOST_ANIMATED = 4 };
  * large forces. */
 static const double NOISE = 1e-11, REACTION_NOISE = 1e-8;
 
+/* A critical point is interpolated. */
+static const double EVENT_NOISE = 1e-7;
+
 /* Each column's last value, each mode's frequency, and then the extras: the statistics that the
  * scene expects, and whatever else was chosen. */
 typedef struct {
@@ -99,9 +102,22 @@ static json_t *describe_quantity(const scene *of, const expectation *taken, bool
                      is_extra && has_history ? of->columns[taken->column].name : NULL);
 }
 
-static void note_quantities(json_t *entry, const scene *of, const quantity_list *list) {
-    for (size_t q = 0; q < list->count; q++) {
+/* A path's critical points count only if they are found, or are asked for. */
+static bool is_absent(const scene *of, const expectation *taken, const double *values) {
+    bool is_expected = false;
+    for (size_t e = 0; e < of->expectation_count; e++)
+        is_expected |= of->expectations[e].column == taken->column;
+    return of->type == PATH && taken->column >= of->column_count && !is_expected &&
+           (!values || isnan(values[taken->column]));
+}
+
+/* The run's values are NULL until it has been made. */
+static void note_quantities(json_t *entry, const scene *of, const quantity_list *list,
+                            const double *values) {
+    for (size_t q = 0; q < (values ? list->first_extra : list->count); q++) {
         const expectation *taken = &list->each[q];
+        if (q < list->first_extra && is_absent(of, taken, values))
+            continue;
         const phrase name = quantity_name(of, taken);
         if (q >= list->first_chosen)
             append_to(entry, "chosen", text_new(name.text));
@@ -160,7 +176,7 @@ json_t *results_entry(const json_t *results, size_t index, const json_t *setting
                               "expected", "chosen", "moves", of->type == DYNAMIC);
     json_object_set_new(entry, "magnification", number_new(view_magnification(of)));
     note_discretisation(entry, of);
-    note_quantities(entry, of, &list);
+    note_quantities(entry, of, &list, NULL);
     return entry;
 }
 
@@ -182,7 +198,7 @@ void results_mark_outside(json_t *entry, double time_order) {
 static double noise_of(const simulation *run, const expectation *taken, measurement found) {
     const scene *of = run->scene;
     if (taken->column >= of->column_count && of->type != MODES)
-        return NOISE * found.value;
+        return (of->type == PATH ? EVENT_NOISE : NOISE) * fabs(found.value);
     if (taken->column >= of->column_count) {
         /* The noise is in the square, so a rigid mode's is far larger than the others'. */
         const double highest = simulation_eigenvalues(run)[of->mode_count - 1];
@@ -204,6 +220,8 @@ static void note_values(json_t *entry, const simulation *run, const measurements
     for (size_t q = 0; q < taken->count; q++) {
         const phrase name = quantity_name(of, &taken->wanted[q]);
         const measurement found = measurement_of(taken, q);
+        if (!json_object_get(json_object_get(entry, "values"), name.text))
+            continue;
         json_object_set_new(json_object_get(entry, "values"), name.text, number_new(found.value));
         json_object_set_new(json_object_get(entry, "noise"), name.text,
                             number_new(noise_of(run, &taken->wanted[q], found)));
@@ -269,9 +287,9 @@ static bool is_finest(const json_t *results, const json_t *entry) {
 static json_t *history_for(const json_t *results, const json_t *entry, const scene *of, pen with) {
     const size_t variants = results_variants(results);
     const bool is_compared = is_finest(results, entry) && variants > 1;
-    if (scene_has_modes(of) ||
-        !(is_compared ? variants <= MOST_HISTORIES
-                      : results_size(results) <= MOST_HISTORIES && scene_rows(of) > 2))
+    if (scene_has_modes(of) || !(is_compared ? variants <= MOST_HISTORIES
+                                             : results_size(results) <= MOST_HISTORIES &&
+                                                   (scene_rows(of) > 2 || of->type == PATH)))
         return NULL;
     return history_new(of,
                        is_compared && of->type == DYNAMIC && variants <= MOST_ANIMATED ? WITH_FRAMES
@@ -310,10 +328,12 @@ void results_measure(const json_t *results, json_t *entry, scene *of, const othe
     }
     if (seen.history)
         json_object_set_new(entry, "film", seen.history);
-    if (status == FLEXY_OK)
+    if (status == FLEXY_OK) {
+        note_quantities(entry, of, &list, run.values);
         note_values(entry, &run, &seen.taken);
-    else
+    } else {
         results_fail(entry, run.error.message);
+    }
     if (status == FLEXY_OK && of->type == STATIC && is_finest(results, entry) && variants > 1 &&
         variants <= MOST_OUTLINES)
         note_outline(entry, &run, with);

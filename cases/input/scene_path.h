@@ -1,0 +1,23 @@
+/* The keys of an analysis of type path. */
+#ifndef CASES_SCENE_PATH_H
+#define CASES_SCENE_PATH_H
+
+#include "cases/input/scene.h"
+#include "flexy/path.h"
+
+/* So many limit points have names, and as many bifurcations. */
+enum { MOST_NAMED_EVENTS = 100 };
+
+struct scene_path {
+    flexy_path_options options; /* without its callbacks */
+    bool has_column;            /* it ends where that column has that value */
+    size_t column;
+    double value;
+};
+
+/* Takes Newton's options from the scene's statics. */
+bool read_path(scene *s, const datum *block);
+
+phrase describe_path(const scene *of);
+
+#endif
