@@ -80,6 +80,7 @@ static flexy_status begin_epoch(integration *run, flexy_error *error) {
                               fx_name_dof(mesh, dof).text);
     }
     motion->factored_step = 0;
+    motion->newton.use = FX_MANY_SOLVES;
     if (stepper->is_implicit)
         return fx_newton_prepare(&motion->newton, state, error);
     return stepper->is_dense ? fx_reserve_tangent(state, error) : FLEXY_OK;

@@ -107,6 +107,8 @@ static fx_update solve(void *context, double *x) {
         array_axpy(mesh->dofs, x, 1, solver->lifted);
 
     fx_find_pushed_modes(run->newton, x, run->load);
+    solver->accuracy =
+        fx_model_is_linear(state->model) && run->attempt->iterations == 0 ? 1e-6 : 1e-4;
     fx_solver_solve(solver, x);
     const double rigid_move = fx_split_free_modes(run->newton, x);
     if (lag)
@@ -150,6 +152,7 @@ static bool finish(void *context, fx_update last) {
         return false;
     settle_frames(state);
     fx_net_force(state, update);
+    run->newton->solver.accuracy = 1e-2;
     fx_solver_solve(&run->newton->solver, update);
     if (!(array_largest(dofs, update) <= fmin(last.tolerance, 0.1 * last.size)))
         return false;
@@ -158,8 +161,13 @@ static bool finish(void *context, fx_update last) {
     return true;
 }
 
-static flexy_status explain(flexy_state *state, const fx_attempt *attempt, flexy_status status,
+static flexy_status explain(const fx_newton *newton, const fx_attempt *attempt, flexy_status status,
                             flexy_error *error) {
+    flexy_state *state = newton->state;
+    if (status == FLEXY_NOT_FINITE && newton->solver.has_refused)
+        return FX_FAIL(error, status,
+                       "the tangent is not finite, or is too far from stable for multigrid; set "
+                       "method.solver to direct");
     if (status == FLEXY_NOT_FINITE)
         return FX_FAIL(error, status,
                        "the forces are not finite at %s, or their tangent is singular",
@@ -202,7 +210,7 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt
         is_held && fx_model_is_linear(state->model) ? FX_REFACTOR_NEVER : FX_REFACTOR_ALWAYS,
         .most_iterations = attempt->most_iterations,
         .patience = mixes ? attempt->mixed_patience : attempt->plain_patience};
-    FX_TRY(explain(state, attempt, fx_newton_iterate(newton, &system, &attempt->iterations, error),
+    FX_TRY(explain(newton, attempt, fx_newton_iterate(newton, &system, &attempt->iterations, error),
                    error));
     settle_frames(state);
     if (run.warps) { /* only the exact tangent tells whether it is stable */
@@ -214,6 +222,7 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt
     /* The shift may hide an instability, but must still cover a neutral mode. */
     if (!is_held)
         fx_newton_factor(newton, fmax(1e-6 * pendulum, least_shift(&run)));
+    fx_solver_test(&newton->solver);
     attempt->unstable = newton->solver.indefinite;
-    return FLEXY_OK;
+    return fx_solver_check_memory(&newton->solver, error);
 }

@@ -55,6 +55,7 @@ static fx_update solve(void *context, double *x) {
     fx_motion *motion = stage->motion;
     const fx_mesh *mesh = fx_state_mesh(motion->state);
     const size_t dofs = mesh->dofs;
+    motion->newton.solver.accuracy = 1e-5;
     fx_solver_solve(&motion->newton.solver, x);
     const double tolerance = motion->options->step > 0 ? 1e-11 : 1e-2 * motion->options->tolerance;
     const double travel = stage->is.k_u * fmax(array_largest(dofs, stage->v),

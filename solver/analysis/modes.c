@@ -4,6 +4,7 @@
  * The shift starts under the whole spectrum, so that no growing mode is passed over. Where the
  * modes lie too close to be told apart from there, it moves up to just under the lowest that is
  * still unknown, and those that are known are locked. */
+#include "analysis/iterative_modes.h"
 #include "analysis/rigid.h"
 #include "analysis/stability.h"
 #include "audit/cuts.h"
@@ -279,10 +280,32 @@ static double lowest_found(const subspace *space) {
     return lowest;
 }
 
+/* If it does not succeed, it leaves the solver with factors. */
+static flexy_status search_by_multigrid(subspace *space, double mean, bool *is_done,
+                                        flexy_error *error) {
+    fx_newton *newton = &space->newton;
+    fx_modes modes = {space->wanted, space->rigid, space->found, space->shapes};
+    if (fx_newton_factor_with_care(newton, space->rigid > 0 ? 1e-9 * mean : 0, MOST_ROUND_OFF) &&
+        newton->solver.iterative)
+        FX_TRY(fx_find_modes_by_multigrid(newton, &modes, error));
+    *is_done = modes.are_found;
+    if (modes.are_found)
+        space->neutral = space->rigid > 0 ? 1e-14 * mean + 1e-6 * modes.highest : 0;
+    else if (newton->solver.iterative)
+        fx_solver_turn_to_factors(&newton->solver);
+    return FLEXY_OK;
+}
+
 /* Cholesky's method proves that a shift lies under a symmetric tangent's spectrum. For any other,
  * a mode that grows sends the search lower, until it finds none that grows faster. */
 static flexy_status search(subspace *space, flexy_error *error) {
     const double mean = fx_newton_mean_eigenvalue(&space->newton);
+    if (space->is_symmetric && space->newton.solver.iterative) {
+        bool is_done = false;
+        FX_TRY(search_by_multigrid(space, mean, &is_done, error));
+        if (is_done)
+            return FLEXY_OK;
+    }
     FX_TRY(factor(space, space->rigid > 0 ? 1e-12 * mean : 0, error));
     while (space->is_symmetric && space->newton.solver.indefinite && space->shift < 1e6 * mean)
         FX_TRY(factor(space, fmax(10 * space->shift, 1e-13 * mean), error));
@@ -355,7 +378,7 @@ static flexy_status find_modes(subspace *space, flexy_state *state, flexy_error 
 flexy_status flexy_solve_modes(flexy_state *state, int count, double *frequencies, double *shapes,
                                flexy_error *error) {
     FX_HOLD_BLAS;
-    subspace space = {.wanted = count, .shapes = shapes};
+    subspace space = {.newton = {FX_FEW_SOLVES}, .wanted = count, .shapes = shapes};
     const flexy_status status = find_modes(&space, state, error);
     if (status == FLEXY_OK) {
         audit(&space);

@@ -2,10 +2,26 @@
 
 #include "base/fail.h"
 #include "base/threads.h"
+#include "linear/vectors.h"
 #include "math/array.h"
 
 #include <float.h>
-#include <lapacke.h>
+
+/* The flops of a factorisation, for each unknown, over which multigrid is tried. A cube breaks even
+ * at a fifth of this, and the margin is for long cells. */
+static const double DEAR_FLOPS = 3e5;
+
+/* Multigrid's cycles grow with the root of the bulk modulus over the shear modulus. */
+static double dear_flops(const fx_newton *newton, const flexy_model *model) {
+    const flexy_method *method = &model->discrete.method;
+    double ratio = 1;
+    FX_EACH_MATERIAL(own, model) {
+        ratio = fmax(ratio, own->moduli.lambda / (2 * own->moduli.mu));
+    }
+    return method->solver == FLEXY_SOLVER_MULTIGRID
+               ? 0
+               : DEAR_FLOPS * sqrt(ratio) * (newton->use == FX_MANY_SOLVES ? 4 : 1);
+}
 
 flexy_status fx_newton_prepare(fx_newton *newton, flexy_state *state, flexy_error *error) {
     const fx_supports *supports = &state->model->supports;
@@ -13,7 +29,9 @@ flexy_status fx_newton_prepare(fx_newton *newton, flexy_state *state, flexy_erro
     const double epoch = state->instant.epoch;
     if (newton->state && epoch >= newton->numbered_at && epoch < newton->next_release)
         return fx_solver_check_memory(&newton->solver, error);
+    const fx_tangent_use use = newton->use;
     fx_newton_free(newton);
+    newton->use = use;
     FX_TRY(fx_reserve_tangent(state, error));
     newton->constrained = FX_TAKE(&newton->pool, mesh->dofs, bool);
     bool *along_axes = FX_TAKE(&newton->pool, mesh->dofs, bool);
@@ -27,6 +45,10 @@ flexy_status fx_newton_prepare(fx_newton *newton, flexy_state *state, flexy_erro
     fx_mark_rollers(supports, epoch,
                     memcpy(along_axes, newton->constrained, mesh->dofs * sizeof *along_axes));
     newton->solver.axes = supports->rollers.axes;
+    if (use != FX_NEEDS_FACTORS && state->model->discrete.method.solver != FLEXY_SOLVER_DIRECT) {
+        newton->solver.work = &state->multigrid_work;
+        newton->solver.dear_flops = dear_flops(newton, state->model);
+    }
     FX_TRY(fx_solver_prepare(&newton->solver, mesh,
                              state->model->discrete.method.scheme->kernels->reach, along_axes,
                              state->backend->cholesky, error));
@@ -64,8 +86,7 @@ bool fx_newton_factor(fx_newton *newton, double shift) {
 }
 
 void fx_random_vector(const fx_mesh *mesh, int seed, double *x) {
-    LAPACKE_dlarnv_work(2, (lapack_int[]){1, 2 + seed / 4096, 3 + seed % 4093, 5}, (int)mesh->dofs,
-                        x);
+    fx_vector_random(mesh->dofs, seed, x);
 }
 
 static void remove_rigid_motion(const fx_newton *newton, double *x) {

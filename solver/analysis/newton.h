@@ -6,7 +6,11 @@
 #include "linear/solver.h"
 #include "model/tangent.h"
 
+/* How many solves a tangent will serve, which tells whether multigrid is worth its while. */
+typedef enum { FX_NEEDS_FACTORS, FX_FEW_SOLVES, FX_MANY_SOLVES } fx_tangent_use;
+
 typedef struct {
+    fx_tangent_use use; /* set it before it is prepared */
     flexy_state *state;
     fx_pool pool;
     bool *constrained;

@@ -106,9 +106,10 @@ flexy_status fx_find_stability(fx_newton *newton, fx_stability *found, flexy_err
     arnoldi krylov = {.basis = FX_TAKE(&pool, (size_t)(steps + 1) * mesh->dofs, double)};
     if (!krylov.basis)
         return FX_NO_MEMORY(error, "the test of stability");
-    if (newton->solver.gmres
-            .size) /* its products read them, and other evaluations have come since */
+    /* Its products, or new factors, read them, and other evaluations have come since. */
+    if (newton->solver.gmres.size || newton->solver.iterative)
         fx_update_kinematics(newton->state);
+    newton->solver.accuracy = 1e-8;
     build_basis(newton, &krylov, steps);
     *found = judge_ritz_pairs(newton, &krylov);
     fx_pool_free(&pool);

@@ -363,6 +363,7 @@ flexy_status flexy_solve_static(flexy_state *state, const flexy_static_options *
     fx_pool pool = {0};
     loading run = {.state = state,
                    .options = options,
+                   .newton = {FX_FEW_SOLVES},
                    .mixed = fx_mixed_make(&pool, state->model),
                    .converged = FX_TAKE(&pool, dofs, double),
                    .predicted = FX_TAKE(&pool, dofs, double),

@@ -15,7 +15,14 @@ fx_gmres fx_gmres_make(fx_pool *pool, size_t size);
 /* Writes y = A x. */
 typedef void fx_linear_map(void *context, const double *x, double *y);
 
-/* Replaces the right side by the solution. */
-void fx_gmres_solve(const fx_gmres *space, fx_linear_map *A, void *context, double *x);
+typedef struct {
+    int steps;
+    bool is_converged;
+    bool has_negative_determinant; /* within the space that it searched */
+} fx_gmres_result;
+
+/* Replaces the right side by the solution, whose residual is at most that share of it. */
+fx_gmres_result fx_gmres_solve(const fx_gmres *space, fx_linear_map *A, void *context,
+                               double tolerance, double *x);
 
 #endif

@@ -29,6 +29,13 @@ static void add_turned(const fx_matrix *A, size_t row, size_t column, const doub
 void fx_matrix_add_entries(const fx_matrix *A, size_t row, size_t column, const double *block,
                            bool transposed) {
     const size_t dim = (size_t)A->dim;
+    if (A->kind == FX_VISITED) {
+        const tensor given = fx_block_tensor(A->dim, block),
+                     own = transposed ? tensor_transpose(given) : given;
+        A->visit(A->context, dim == 2 ? row / 2 : row / 3, dim == 2 ? column / 2 : column / 3,
+                 &own);
+        return;
+    }
     if (A->kind == FX_DIAGONAL) {
         for (size_t i = 0; row == column && i < dim; i++)
             A->value[row + i] += block[i * dim + i];
@@ -67,7 +74,7 @@ void fx_matrix_add_tensor(const fx_matrix *A, size_t row, size_t column, tensor 
 
 void fx_matrix_add_diagonal(const fx_matrix *A, size_t dof, double value) {
     const size_t dim = (size_t)A->dim;
-    if (A->axes && A->axes[dof / dim]) {
+    if (A->kind == FX_VISITED || (A->axes && A->axes[dof / dim])) {
         const vector axis = vector_unit((int)(dof % dim));
         fx_matrix_add_tensor(A, dof / dim, dof / dim,
                              tensor_outer(vector_scale(value, axis), axis));

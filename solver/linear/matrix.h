@@ -12,8 +12,12 @@ typedef enum {
     FX_STRIDED,    /* entry (i, j) is value[i stride + j]: a band, or a dense matrix */
     FX_COMPRESSED, /* by rows, whose columns ascend */
     FX_PRODUCT,    /* value += A x, on nodal vectors */
-    FX_DIAGONAL    /* value is a nodal vector */
+    FX_DIAGONAL,   /* value is a nodal vector */
+    FX_VISITED     /* each block is handed to a function */
 } fx_matrix_kind;
+
+/* It is given the nodes' numbers. Threads may call it at once, for different rows. */
+typedef void fx_block_visitor(void *context, size_t row, size_t column, const tensor *block);
 
 typedef struct {
     fx_matrix_kind kind;
@@ -29,7 +33,19 @@ typedef struct {
     double *lifted; /* unless NULL, a nodal vector that gains the dropped columns times x */
     /* Unless NULL: for each node, NULL or the axes along which its equations lie. */
     const tensor *const *axes;
+
+    fx_block_visitor *visit;
+    void *context;
 } fx_matrix;
+
+static inline fx_matrix fx_visited_matrix(int dim, fx_block_visitor *visit, void *context) {
+    return (fx_matrix){FX_VISITED, dim, .visit = visit, .context = context};
+}
+
+/* A block of dim x dim entries as a tensor. */
+FX_INLINE tensor fx_block_tensor(int dim, const double *block) {
+    return dim == 3 ? tensor_load(block) : (tensor){{{block[0], block[1]}, {block[2], block[3]}}};
+}
 
 typedef struct {
     size_t dof; /* its first */

@@ -126,3 +126,7 @@ const double *flexy_velocity(const flexy_state *state) {
 flexy_work flexy_work_done(const flexy_state *state) {
     return state->work;
 }
+
+flexy_multigrid_work flexy_multigrid_work_done(const flexy_state *state) {
+    return state->multigrid_work;
+}

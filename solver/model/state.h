@@ -33,6 +33,7 @@ struct flexy_state {
     bool unstable, is_unconstrained; /* of the last equilibrium */
     const flexy_field *predictor;    /* see flexy_set_predictor; may be NULL */
     flexy_work work;
+    flexy_multigrid_work multigrid_work;
     fx_record audit;
     fx_scratch scratch;
     fx_integrals *integrals;        /* for each of the model's force terms */

@@ -2,7 +2,9 @@
 
 #include "base/fail.h"
 #include "math/array.h"
+#include "scheme/variational/element.h"
 #include "scheme/variational/element_rotation.h"
+#include "simd/stored_moduli.h"
 
 flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error) {
     const fx_discretisation *discrete = &state->model->discrete;
@@ -52,6 +54,62 @@ static void assemble(const fx_operator *A, const fx_matrix *into) {
     if (assembles_rotations(discrete, K->by))
         fx_add_element_rotations(discrete, &now, K->by.displacement, into);
     add_loads_and_mass(K, into);
+}
+
+static fx_stored_moduli *reserve_moduli(const flexy_state *state, fx_pool *pool) {
+    const fx_discretisation *discrete = &state->model->discrete;
+    size_t count = 0;
+    FX_EACH_BLOCK(all, discrete) {
+        count += lanes_size(all->total, all->count * fx_stored_entries(all->dim));
+    }
+    const fx_stored_moduli moduli = {discrete,
+                                     state->backend->moduli,
+                                     fx_stiffest_modulus(state->model) *
+                                         pow(discrete->mesh.size, discrete->mesh.dim - 2),
+                                     .leading = fx_pool_take_aligned(pool, count, sizeof(float)),
+                                     .trailing = fx_pool_take_aligned(pool, count, sizeof(float)),
+                                     .skew = fx_pool_take_aligned(pool, count, sizeof(float))};
+    return fx_pool_copy(pool, &moduli, 1, sizeof moduli);
+}
+
+static void *store(const fx_operator *A, void *stored, fx_pool *pool, const fx_matrix *others) {
+    const fx_tangent *K = (const fx_tangent *)A;
+    fx_stored_moduli *moduli = stored ? stored : reserve_moduli(K->state, pool);
+    if (pool->failed)
+        return NULL;
+    const fx_kinematics now = kinematics_of(K);
+    moduli->is_symmetric = A->is_symmetric;
+    moduli->kernels->store(moduli, &now, K->by);
+    add_loads_and_mass(K, others);
+    return moduli;
+}
+
+static void apply_stored(const void *stored, bool is_precise, double s, const double *x,
+                         double *y) {
+    const fx_stored_moduli *moduli = stored;
+    moduli->kernels->apply(moduli, is_precise, s, x, y);
+}
+
+static void assemble_diagonal(const void *stored, const fx_matrix *into) {
+    const fx_stored_moduli *moduli = stored;
+    moduli->kernels->assemble_diagonal(moduli, into);
+}
+
+static void assemble_corners(const void *stored, const fx_matrix *into) {
+    const fx_stored_moduli *moduli = stored;
+    moduli->kernels->assemble_corners(moduli, into);
+}
+
+static const fx_matrix_free STORED_MODULI = {store, apply_stored, assemble_diagonal,
+                                             assemble_corners};
+
+/* Each point's stress must follow its own gradient alone. At degree 1 a node's entries are fewer
+ * than its points' moduli. */
+static bool can_store_moduli(const flexy_state *state) {
+    const flexy_method *method = &state->model->discrete.method;
+    return state->backend->moduli && method->scheme->kernels->simd == FX_SIMD_ELEMENTS &&
+           method->degree > 1 && method->alignment != &fx_by_element &&
+           method->volumetric == FLEXY_VOLUMETRIC_FULL;
 }
 
 /* Writes the gradient of the displacement whose change of force is K x. */
@@ -110,7 +168,9 @@ fx_tangent fx_linearise(flexy_state *state, fx_coefficients by) {
     return (fx_tangent){
         {fx_state_mesh(state), is_symmetric, assemble,
          method->alignment->blend && !is_assembled && !by.is_warped ? add_blended_rotation : NULL,
-         method->scheme->kernels->integrates_stress && !is_viscous ? add_pointwise_product : NULL},
+         method->scheme->kernels->integrates_stress && !is_viscous ? add_pointwise_product : NULL,
+         can_store_moduli(state) ? &STORED_MODULI : NULL,
+         method->alignment->turns ? state->u : NULL},
         state,
         by};
 }

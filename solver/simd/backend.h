@@ -25,7 +25,8 @@ typedef struct {
     fx_extract *polar;
     fx_passes variational, nodal;
     fx_cholesky *cholesky;
-    double (*burst)(size_t rounds); /* see flexy_arithmetic_burst */
+    const struct fx_moduli_kernels *moduli; /* see stored_moduli.h */
+    double (*burst)(size_t rounds);         /* see flexy_arithmetic_burst */
 } fx_backend;
 
 extern const fx_backend fx_avx512, fx_avx2, fx_baseline;

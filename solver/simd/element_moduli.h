@@ -44,6 +44,16 @@ static void other_changes(const pass *job, const size_t *point, int count, const
     }
 }
 
+/* Out of line, since it is long and has two callers. */
+__attribute__((noinline)) static void find_changes(const pass *job, const size_t *point, int count,
+                                                   const simd_tensor *duals,
+                                                   simd_tensor change[3][3]) {
+    if (job->discrete->materials[job->all->material].formula == FX_OTHER_LAW)
+        other_changes(job, point, count, duals, change);
+    else
+        IN_DIMENSION(job->all->dim, known_changes, job, point, duals, change);
+}
+
 /* The tensors of the first `count` lanes, one after the other. */
 KERNEL void store_blocks(int dim, simd_tensor A, int count, slice *block) {
     enum { PARTS = (8 + WIDTH - 1) / WIDTH };
@@ -75,10 +85,7 @@ KERNEL void find_moduli(int dim, const pass *job, size_t element, size_t q, slic
     const simd volume = simd_gather(geometry + (ptrdiff_t)dim * dim * FX_LANES, place);
     TENSOR_OF(duals, simd_gather(geometry + (ptrdiff_t)(i * dim + j) * FX_LANES, place));
     simd_tensor change[3][3];
-    if (job->discrete->materials[all->material].formula == FX_OTHER_LAW)
-        other_changes(job, point, count, &duals, change);
-    else
-        known_changes(dim, job, point, &duals, change);
+    find_changes(job, point, count, &duals, change);
 
     for (int b = 0; b < dim; b++) {
         for (int a = 0; a < dim; a++) {

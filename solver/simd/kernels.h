@@ -4,6 +4,7 @@
 
 #include "simd/cholesky.h"
 #include "simd/element_force.h"
+#include "simd/element_product.h"
 #include "simd/element_strain.h"
 #include "simd/element_tangent.h"
 #include "simd/node_force.h"
@@ -26,6 +27,7 @@ static double burst(size_t rounds) {
 #define BACKEND_NAMED(text)                                                                        \
     {                                                                                              \
         .name = (text), .polar = polar_of_arrays, .cholesky = cholesky, .burst = burst,            \
+        .moduli = &moduli_kernels,                                                                 \
         .variational = {element_gradient, element_force, element_tangent, element_fused_force,     \
                         element_strain},                                                           \
         .nodal = {node_gradient, node_force, node_tangent, node_fused_force},                      \

@@ -99,6 +99,13 @@ bool flexy_is_unconstrained(const flexy_state *state);
 /* How many rigid motions they leave free now. */
 int flexy_rigid_motions(const flexy_state *state);
 
+/* Since the state was made: multigrid's cycles, and how often it has given way to factors. */
+typedef struct {
+    uint64_t cycles, stalls;
+} flexy_multigrid_work;
+
+flexy_multigrid_work flexy_multigrid_work_done(const flexy_state *state);
+
 /* Adds a warning, unless the state has one of that kind. The kind must outlive the state. */
 __attribute__((format(printf, 4, 5))) void flexy_warn(flexy_state *state, const char *kind,
                                                       double time, const char *format, ...);
