@@ -24,6 +24,8 @@ static operand operand_of(const char *file) {
         complain("cannot read %s: %s", file, strerror(errno));
         return UNREADABLE;
     }
+    if (!selection_takes_plugin(file))
+        return UNREADABLE;
     char start[5] = "";
     FILE *in = S_ISREG(info.st_mode) ? fopen(file, "rb") : NULL;
     const bool is_code = in && fgets(start, sizeof start, in) &&

@@ -14,10 +14,10 @@
 
 /* Unless their number is given, a workload repeats until its time is sharp, or it has had its
  * seconds of CPU time. */
-enum { LEAST_REPETITIONS = 3, USUAL_REPETITIONS = 64, MOST_REPETITIONS = 256, SECONDS_EACH = 10 };
+enum { LEAST_REPETITIONS = 3, USUAL_REPETITIONS = 32, MOST_REPETITIONS = 256, SECONDS_EACH = 10 };
 
 /* A standard error that lets two such files be called the same at a threshold of 5%. */
-static const double SHARP = 0.006;
+static const double SHARP = 0.004;
 
 static double workers_seconds(void) {
     struct rusage used = {0};
@@ -26,13 +26,18 @@ static double workers_seconds(void) {
            1e-6 * (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
 }
 
+/* Times can agree by chance while the core is shared, but the probes then hardly do. */
+static bool is_sharp(const json_t *rows) {
+    const time_basis basis = basis_narrowed((time_basis){true, true}, rows);
+    return stored_time(rows, basis).variance < SHARP * SHARP &&
+           stored_contention(rows, basis).is_steady;
+}
+
 static bool has_enough(const json_t *rows, double seconds) {
     const size_t count = json_array_size(rows);
     if (count >= LEAST_REPETITIONS && seconds > SECONDS_EACH)
         return true;
-    return count >= USUAL_REPETITIONS && count % 16 == 0 &&
-           stored_time(rows, basis_narrowed((time_basis){true, true}, rows)).variance <
-               SHARP * SHARP;
+    return count >= USUAL_REPETITIONS && count % 8 == 0 && is_sharp(rows);
 }
 
 /* The workloads take turns, so that each one's repetitions sample the whole run's noise. */
@@ -93,6 +98,18 @@ static void print_medians(json_t *records) {
     json_decref(result);
 }
 
+/* Better said now than when the file has become a baseline. */
+static void warn_of_noise(json_t *records) {
+    const char *name;
+    const json_t *rows;
+    json_object_foreach(records, name, rows) {
+        if (!rows_fault(rows) && !is_sharp(rows))
+            complain("warning: the time of %s did not settle in %zu repetitions, and may be too "
+                     "noisy to compare",
+                     name, json_array_size(rows));
+    }
+}
+
 static exit_status measure(const invocation *call, selection *wanted, json_t *chosen,
                            int repetitions, const char *file, const char *commit) {
     json_t *records = json_object(), *context = context_new(call->run);
@@ -105,6 +122,8 @@ static exit_status measure(const invocation *call, selection *wanted, json_t *ch
         measure_speedups(1, &wanted->side, &records);
     const bool counted = add_instructions(wanted, chosen, records);
     print_medians(records);
+    if (wanted->time && !repetitions)
+        warn_of_noise(records);
     exit_status status = worse(explain_faults(records), counted ? ALL_WELL : UNFINISHED);
     if (records_write(file, context, records))
         puts(file);
@@ -146,6 +165,8 @@ static exit_status run(const invocation *call) {
         complain("--commit needs a name");
         return BAD_INPUT;
     }
+    if (wanted.side.plugin && !selection_takes_plugin(wanted.side.plugin))
+        return BAD_INPUT;
     json_t *workloads = side_workloads(&wanted.side), *chosen = json_object();
     selection_apply(&wanted, workloads, chosen);
     wanted.side.tiers = chosen;
@@ -167,7 +188,7 @@ const command run_command = {
                 "         [--timeout SECONDS] [--plugin FILE] [--commit NAME] [--out FILE]",
     .summary = "Measure workloads, and write the results as Google Benchmark's JSON",
     .options = SELECTION_HELP
-    "  --repetitions N      of each (default: 64 to 256, or as few as 3 for a slow one)\n"
+    "  --repetitions N      of each (default: 32 to 256, or as few as 3 for a slow one)\n"
     "  --plugin FILE        measure this plug-in's workloads instead\n"
     "  --commit NAME        what `history` calls this run (default: Flexy's own commit)\n"
     "  --out FILE           where to write (default: flexy-out/bench-run/results.json)\n",

@@ -2,6 +2,7 @@
 
 #include "bench/judge/record.h"
 #include "bench/measure/instructions.h"
+#include "cases/plugin/python.h"
 #include "reports/file.h"
 
 #include <string.h>
@@ -54,6 +55,14 @@ bool selection_read(selection *self, int option) {
     default:
         return option == 'g' && read_signals(self, optarg);
     }
+}
+
+bool selection_takes_plugin(const char *file) {
+    return !is_python_file(file) ||
+           complain(
+               "%s: a plug-in in Python cannot be measured, since it runs in another process, "
+               "whose time and instructions would be missed. Write it in C and give its .so file",
+               file);
 }
 
 bool selection_find_valgrind(selection *self) {

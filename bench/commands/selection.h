@@ -36,6 +36,9 @@ selection selection_defaults(void);
 /* Explains a bad value. False also for an option that is not one of these. */
 bool selection_read(selection *self, int option);
 
+/* False, after explaining, for a plug-in in Python. */
+bool selection_takes_plugin(const char *file);
+
 /* Decides whether instructions can be counted; it is an error only if they were asked for. */
 bool selection_find_valgrind(selection *self);
 

@@ -2,6 +2,7 @@
  * gives the protocol, which programs built from different commits share. */
 #include "bench/commands/commands.h"
 #include "bench/judge/record.h"
+#include "bench/measure/core_probe.h"
 #include "bench/measure/stopwatch.h"
 #include "bench/workloads/workload.h"
 #include "cases/output/simulation.h"
@@ -79,17 +80,26 @@ static double seconds_waited(void) {
     return waited;
 }
 
-static json_t *iterate(fixture *f, json_int_t times, bool tells_waits) {
+static json_t *iterate(fixture *f, const json_t *request) {
+    const json_int_t times = json_integer_value(json_object_get(request, "iterate"));
+    const bool tells_waits = flag_at(request, "waits"), probes = flag_at(request, "probe");
     /* Called through a pointer, the function is not cloned under another name. */
     flexy_status (*volatile const counted)(fixture *, json_int_t) = flexy_bench_iterate;
     const double waited = tells_waits ? seconds_waited() : 0;
+    core_state core = probes ? core_probe() : (core_state){0};
     const timing started = stopwatch_start();
     const flexy_status status = counted(f, times);
     const timing taken = stopwatch_read(started);
+    if (probes)
+        core = core_between(core, core_probe());
     if (status != FLEXY_OK)
         return failure(f->error.message);
-    return json_pack("{sf sf so*}", "cpu", taken.cpu, "real", taken.real, "waited",
-                     tells_waits ? number_new(seconds_waited() - waited) : NULL);
+    json_t *reply = json_pack("{sf sf so*}", "cpu", taken.cpu, "real", taken.real, "waited",
+                              tells_waits ? number_new(seconds_waited() - waited) : NULL);
+    if (core.clock > 0 && core.contention > 0)
+        json_object_update_new(
+            reply, json_pack("{sf sf}", "clock", core.clock, "contention", core.contention));
+    return reply;
 }
 
 /* getrusage() would count the parent's memory too, from before the exec. */
@@ -128,8 +138,7 @@ static json_t *answer(service *self, const json_t *request) {
     if (!self->current.what)
         return failure("no workload has been started");
     if (json_object_get(request, "iterate"))
-        return iterate(&self->current, json_integer_value(json_object_get(request, "iterate")),
-                       flag_at(request, "waits"));
+        return iterate(&self->current, request);
     return json_object_get(request, "report") ? report(&self->current)
                                               : failure("there is no such request");
 }

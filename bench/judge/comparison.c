@@ -47,6 +47,33 @@ static bool is_timed(const entry *one) {
            !isnan(rows_median(one->rows[NEW], "cpu_time"));
 }
 
+/* A core that was shared even in the best turns can double a time. That must neither accuse the new
+ * side nor excuse it. */
+static void allow_for_contention(entry *one, time_basis basis, double threshold) {
+    static const double MOST_SLOWING = 2;
+    const double excess = stored_contention(one->rows[NEW], basis).level /
+                          stored_contention(one->rows[OLD], basis).level;
+    const bool accuses = excess > CONTENTION_BAND && one->time_change == SLOWER &&
+                         one->time.low < MOST_SLOWING * (1 + threshold);
+    const bool excuses = excess < 1 / CONTENTION_BAND && one->time_change != SLOWER &&
+                         one->time.high > 1 / MOST_SLOWING;
+    if (!accuses && !excuses)
+        return;
+    one->time_change = TOO_NOISY;
+    one->remark = accuses ? "other work shared the core all through the new run: run it again"
+                          : "other work shared the core all through the old run: run it again";
+}
+
+/* Without the probes, a slower yardstick may mean a shared core, which slows the solver about twice
+ * as much. */
+static void allow_for_pace(entry *one, double threshold) {
+    if (one->time_change != SLOWER || one->time.low > one->pace * (1 + threshold))
+        return;
+    one->time_change = TOO_NOISY;
+    one->remark = "the yardstick was slower too, and a file has no probes to say whether other "
+                  "work shared the core: renew the baseline";
+}
+
 /* Returns why the times cannot be judged, or NULL. */
 static const char *judge_file_times(const comparison *self, entry *one, double risk) {
     const bool same_blas =
@@ -55,17 +82,22 @@ static const char *judge_file_times(const comparison *self, entry *one, double r
         basis_narrowed((time_basis){true, same_blas}, one->rows[OLD]), one->rows[NEW]);
     if (!comparison_shares(self, "cpu_model"))
         return "the files differ in cpu_model";
-    if (!basis.has_yardstick && !comparison_shares(self, "host_name"))
+    const bool has_pace = basis.has_clock || basis.has_yardstick;
+    if (!has_pace && !comparison_shares(self, "host_name"))
         return same_blas ? "the files differ in host_name, and one has no yardstick"
                          : "the files differ in host_name, and in the BLAS that ran the yardstick";
     one->time = unpaired_ratio(stored_time(one->rows[OLD], basis),
                                stored_time(one->rows[NEW], basis), risk);
     one->time_change = stored_change(one->time, self->threshold);
     one->pace = exp(stored_pace(one->rows[NEW], basis) - stored_pace(one->rows[OLD], basis));
-    if (!basis.has_yardstick)
+    if (!has_pace)
         one->remark = "the files have no yardstick in common, so the machine's pace is unknown";
     else if (fabs(log(one->pace)) > log1p(self->threshold))
         one->remark = "the machine's own pace differed between the runs, which was allowed for";
+    if (basis.has_clock)
+        allow_for_contention(one, basis, self->threshold);
+    else if (basis.has_yardstick)
+        allow_for_pace(one, self->threshold);
     return NULL;
 }
 

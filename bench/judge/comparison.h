@@ -23,7 +23,7 @@ typedef struct {
     const char *name;
     const json_t *rows[2]; /* NULL on a side that lacks the workload */
     ratio time;
-    double pace; /* the yardstick's time, new over old, where `time` allows for it */
+    double pace; /* the clock's or the yardstick's time, new over old, which `time` allows for */
     change time_change;
     const char *remark; /* on the time */
 } entry;

@@ -152,7 +152,7 @@ static void add_runs(json_t *result, const timeline *self) {
 json_t *timeline_result(const timeline *self, const json_t *names) {
     json_t *setup =
         json_sprintf("%zu runs. A step lasts if it holds for %d of them. Time is relative "
-                     "to the yardstick, and its threshold is %g%%.",
+                     "to the machine's pace, and its threshold is %g%%.",
                      self->count, LASTING_RUNS, 100 * self->threshold);
     sheet page = {self,
                   result_new("history", "Which commit made it slower?", json_string_value(setup)),

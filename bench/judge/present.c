@@ -138,8 +138,8 @@ json_t *comparison_result(const comparison *self) {
     json_t *table = table_new(
         result, "comparison",
         "CPU time of one iteration. Ratios are new over old; all the intervals together hold with "
-        "95% confidence. The times shown are medians. Between files, the ratio is of the best "
-        "turns where both have them, over the yardstick's.",
+        "95% confidence. The times shown are medians. Between files, the ratio is of the cycles "
+        "in the best turns; where a file lacks those, it is of the times over the yardstick's.",
         "workload:Workload|old_ms:Old (ms)|new_ms:New (ms)|ratio:Ratio|low:Low|high:High|time:Time|"
         "instructions:Instr.|work:Work|memory:Memory|verdict:Verdict|yardstick:Yardstick|speedup:"
         "Speed-up");

@@ -24,28 +24,21 @@ estimate trimmed_log_mean(double *x, size_t count) {
                       (double)kept - 1};
 }
 
-/* Returns the mean logarithm of the lowest. The logarithms that it leaves are Winsorised. */
-static double low_log_mean(double *x, size_t count, double *lowest, size_t kept) {
-    for (size_t i = 0; i < count; i++)
-        x[i] = log(x[i]);
-    gsl_sort_smallest(lowest, kept, x, 1, count);
-    for (size_t i = 0; i < count; i++)
-        x[i] = fmin(x[i], lowest[kept - 1]);
-    return gsl_stats_mean(lowest, 1, kept);
+size_t low_count(size_t count) {
+    enum { LEAST_KEPT = 4 };
+    return GSL_MIN(GSL_MIN(count, MOST_KEPT), GSL_MAX(count / 4, LEAST_KEPT));
 }
 
-estimate low_log_quotient(double *x, double *y, size_t count) {
-    enum { LEAST_KEPT = 4, MOST_KEPT = 12 };
-    const size_t kept = GSL_MIN(GSL_MIN(count, MOST_KEPT), GSL_MAX(count / 5, LEAST_KEPT));
+estimate low_log_mean(double *x, size_t count) {
+    const size_t kept = low_count(count);
     if (kept == 0)
         return (estimate){NAN, NAN, NAN};
-    double lowest[MOST_KEPT];
-    const double above = low_log_mean(x, count, lowest, kept);
-    const double mean = above - low_log_mean(y, count, lowest, kept);
+    gsl_sort(x, 1, count);
+    for (size_t i = 0; i < count; i++)
+        x[i] = i < kept ? log(x[i]) : x[kept - 1];
+    const double mean = gsl_stats_mean(x, 1, kept);
     if (kept < 2)
         return (estimate){mean, INFINITY, 0};
-    for (size_t i = 0; i < count; i++)
-        x[i] -= y[i];
     return (estimate){mean, gsl_stats_tss(x, 1, count) / (double)(kept * (kept - 1)),
                       (double)kept - 1};
 }

@@ -16,9 +16,12 @@ typedef struct {
 /* All that take arrays overwrite them. */
 estimate trimmed_log_mean(double *x, size_t count);
 
-/* The mean logarithm of the lowest fifth of x, but of 4 to 12, less that of y. They were
- * measured in pairs. */
-estimate low_log_quotient(double *x, double *y, size_t count);
+/* A quarter, but from 4 to MOST_KEPT. */
+enum { MOST_KEPT = 12 };
+size_t low_count(size_t count);
+
+/* The mean logarithm of that many of the lowest. Its variance is from the Winsorised values. */
+estimate low_log_mean(double *x, size_t count);
 
 /* `risk` is the chance that the interval misses. */
 ratio paired_ratio(double *ratios, size_t count, double risk);

@@ -57,9 +57,9 @@ static bool read_times(json_t *row, fault *why) {
 }
 
 static bool has_sound_turns(const json_t *row, fault *why) {
-    static const char *const keys[] = {"best_turn", "yardstick_best_turn"};
-    for (int k = 0; k < 2; k++)
-        if (has(row, keys[k]) && !is_within(row, keys[k], 1e-12, 1, why))
+    static const char *const keys[] = {"best_turn", "clock", "contention"};
+    for (int k = 0; k < 3; k++)
+        if (has(row, keys[k]) && !is_within(row, keys[k], 1e-12, 1e12, why))
             return false;
     return !has(row, "longest_wait") || is_within(row, "longest_wait", 0, 1e18, why);
 }

@@ -8,17 +8,29 @@
 
 /* What all the rows that are to be compared can offer. */
 typedef struct {
-    bool has_best, has_yardstick;
+    bool has_clock, has_yardstick;
 } time_basis;
 
 /* Takes from the basis what these rows lack. */
 time_basis basis_narrowed(time_basis basis, const json_t *rows);
 
-/* The logarithm of a workload's time: over the yardstick's, or else in nanoseconds. */
+/* The logarithm of a workload's time: over the clock's, or else over the yardstick's, or else in
+ * nanoseconds. */
 estimate stored_time(const json_t *rows, time_basis basis);
 
-/* That of the yardstick alone; NaN if the basis has none. */
+/* That of the clock or the yardstick alone; NaN if the basis has neither. */
 double stored_pace(const json_t *rows, time_basis basis);
+
+/* The probes of a quiet core agree to well within this factor; those of a shared core do not. */
+static const double CONTENTION_BAND = 1.02;
+
+/* Over the rounds that give the time. */
+typedef struct {
+    double level; /* NaN if the basis has no clock */
+    bool is_steady;
+} contention;
+
+contention stored_contention(const json_t *rows, time_basis basis);
 
 /* The logarithm of the speed-up on two threads. NaN with too few undisturbed rounds. */
 estimate stored_speedup(const json_t *rows);

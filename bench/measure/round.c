@@ -1,6 +1,7 @@
 #include "bench/measure/round.h"
 
 #include "bench/measure/child.h"
+#include "bench/measure/core_probe.h"
 #include "reports/result.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -23,10 +24,13 @@ typedef struct {
     double allowance;
     json_int_t iterations;                    /* in a turn */
     double cpu[MOST_TURNS], real[MOST_TURNS]; /* of one iteration, in each turn */
+    bool probes;
+    core_state core[MOST_TURNS];
 } player;
 
 static void begin_turn(player *self) {
-    worker_send(&self->worker, json_pack("{sI}", "iterate", self->iterations));
+    worker_send(&self->worker,
+                json_pack("{sI sb}", "iterate", self->iterations, "probe", self->probes));
 }
 
 /* Returns the CPU time that it took. */
@@ -35,6 +39,7 @@ static double end_turn(player *self, size_t turn) {
     const double cpu = fmax(number_at(reply, "cpu"), 1e-9);
     self->cpu[turn] = cpu / (double)self->iterations;
     self->real[turn] = fmax(number_at(reply, "real"), 1e-9) / (double)self->iterations;
+    self->core[turn] = (core_state){number_at(reply, "clock"), number_at(reply, "contention")};
     json_decref(reply);
     return cpu;
 }
@@ -99,17 +104,33 @@ static size_t play(player players[2], size_t first, bool same_work, double secon
     return turns;
 }
 
-static void add_times(json_t *row, player *self, size_t turns) {
-    const double cpu = gsl_stats_median(self->cpu, 1, turns);
+/* Takes a copy, since finding a median reorders the turns. */
+static void add_times(json_t *row, player self, size_t turns) {
+    const double cpu = gsl_stats_median(self.cpu, 1, turns);
     json_object_update_new(row, json_pack("{sI sf sf ss}", "iterations",
-                                          (json_int_t)turns * self->iterations, "real_time",
-                                          1e9 * gsl_stats_median(self->real, 1, turns), "cpu_time",
+                                          (json_int_t)turns * self.iterations, "real_time",
+                                          1e9 * gsl_stats_median(self.real, 1, turns), "cpu_time",
                                           1e9 * cpu, "time_unit", "ns"));
-    json_object_set_new(row, "best_turn", json_real(gsl_stats_min(self->cpu, 1, turns) / cpu));
     json_object_set_new(row, "items_per_second", json_real(number_at(row, "items") / cpu));
 }
 
-static round_result round_of(const contender pair[2], int number, double seconds) {
+/* The best turn took the fewest cycles. Its times are fractions of those in the row, so that a row
+ * stays consistent when its times are rescaled. */
+static void add_best_turn(json_t *row, const player *self, size_t turns) {
+    size_t best = 0;
+    for (size_t t = 1; t < turns; t++)
+        if (self->cpu[t] / self->core[t].clock < self->cpu[best] / self->core[best].clock)
+            best = t;
+    if (self->core[best].clock > 0)
+        json_object_update_new(
+            row,
+            json_pack("{sf sf sf}", "best_turn", 1e9 * self->cpu[best] / number_at(row, "cpu_time"),
+                      "clock", 1e9 * self->core[best].clock / number_at(row, "yardstick_time"),
+                      "contention", self->core[best].contention));
+}
+
+/* In a stored round, the second is the yardstick. */
+static round_result round_of(const contender pair[2], int number, bool is_stored) {
     const bool threaded = pair[0].side->two_threads || pair[1].side->two_threads;
     const size_t first = (size_t)number % 2;
     player players[2];
@@ -117,8 +138,9 @@ static round_result round_of(const contender pair[2], int number, double seconds
         hold_processor();
     join(&players[first], pair[first]);
     join(&players[1 - first], pair[1 - first]);
-    const size_t turns =
-        play(players, first, !threaded && strcmp(pair[0].name, pair[1].name) == 0, seconds);
+    players[0].probes = is_stored;
+    const size_t turns = play(players, first, !threaded && strcmp(pair[0].name, pair[1].name) == 0,
+                              is_stored ? STORED_ROUND_SECONDS : ROUND_SECONDS);
     if (!threaded)
         release_processor();
 
@@ -131,25 +153,25 @@ static round_result round_of(const contender pair[2], int number, double seconds
         return result;
     result.ratio = gsl_stats_median(ratios, 1, turns);
     for (size_t p = 0; p < 2; p++)
-        add_times(result.rows[p], &players[p], turns);
+        add_times(result.rows[p], players[p], turns);
+    if (is_stored) {
+        json_object_set(result.rows[0], "yardstick_time",
+                        json_object_get(result.rows[1], "cpu_time"));
+        add_best_turn(result.rows[0], &players[0], turns);
+    }
     return result;
 }
 
 round_result measure_round(const contender pair[2], int number) {
-    return round_of(pair, number, ROUND_SECONDS);
+    return round_of(pair, number, false);
 }
 
 json_t *measure_stored(contender one, int number) {
     const side plain = {0};
     const round_result result =
-        round_of((contender[]){one, {&plain, "blas/dgemm/64"}}, number, STORED_ROUND_SECONDS);
-    json_t *row = result.rows[0], *yardstick = result.rows[1];
-    if (!isnan(result.ratio)) {
-        json_object_set(row, "yardstick_time", json_object_get(yardstick, "cpu_time"));
-        json_object_set(row, "yardstick_best_turn", json_object_get(yardstick, "best_turn"));
-    }
-    json_decref(yardstick);
-    return row;
+        round_of((contender[]){one, {&plain, "blas/dgemm/64"}}, number, true);
+    json_decref(result.rows[1]);
+    return result.rows[0];
 }
 
 json_t *measure_work(contender one) {

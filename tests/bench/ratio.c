@@ -45,12 +45,11 @@ TEST_EACH(intervals_miss_about_as_often_as_they_promise, 2) {
     ASSERT_NEAR((double)misses / TRIALS, 0.05, 0.015);
 }
 
-/* The lowest four of x are 1, 2, 4 and 8, and y is flat. Winsorised, the base-2 logarithms are 0,
- * 1, 2 and five 3s, whose squares about their mean sum to 9.5. */
+/* The lowest four are 1, 2, 4 and 8. Winsorised, the base-2 logarithms are 0, 1, 2 and five 3s,
+ * whose squares about their mean sum to 9.5. */
 TEST(a_low_mean_ignores_how_slow_the_slow_rounds_were) {
-    const estimate found = low_log_quotient((double[]){90, 2, 8, 1, 17, 4, 300, 9},
-                                            (double[]){2, 2, 2, 2, 2, 2, 2, 2}, 8);
-    ASSERT_NEAR(found.mean / M_LN2, 0.5, 1e-12);
+    const estimate found = low_log_mean((double[]){90, 2, 8, 1, 17, 4, 300, 9}, 8);
+    ASSERT_NEAR(found.mean / M_LN2, 1.5, 1e-12);
     ASSERT_NEAR(found.variance / (M_LN2 * M_LN2), 9.5 / 12, 1e-12);
 }
 

@@ -21,9 +21,9 @@ TEST(run_writes_a_row_a_repetition_that_compare_reads) {
     ck_assert_str_eq(json_string_value(json_object_get(row, "run_type")), "iteration");
     ASSERT_NEAR(number_in(row, "repetition_index"), 1, 0);
     ASSERT_BELOW(number_in(row, "answer_error"), 5e-4);
-    static const char *const positive[] = {
-        "iterations", "real_time",           "cpu_time",       "yardstick_time",
-        "best_turn",  "yardstick_best_turn", "max_bytes_used", "newton_iterations"};
+    static const char *const positive[] = {"iterations",     "real_time",      "cpu_time",
+                                           "yardstick_time", "best_turn",      "clock",
+                                           "contention",     "max_bytes_used", "newton_iterations"};
     for (int k = 0; k < LENGTH(positive); k++)
         ck_assert(number_in(row, positive[k]) > 0);
     json_decref(file);
@@ -81,6 +81,8 @@ static const struct {
     {"flexy-bench run --out .", "not a plain file", 3},
     {"echo mine >notes; flexy-bench run --out notes", "not one of Flexy's result files", 2},
     {"FLEXY_PATH=abacus flexy-bench run", "FLEXY_PATH", 2},
+    {"touch a.py; flexy-bench run --plugin a.py", "a.py: a plug-in in Python cannot", 2},
+    {"touch a.py; flexy-bench compare a.py a.py", "a.py: a plug-in in Python cannot", 2},
     {"flexy-bench compare a", "OLD and NEW", 2},
     {"flexy-bench compare a b --threshold 5%", "--threshold takes", 2},
     {"flexy-bench peers --only nothing", "--only with", 2},

@@ -10,22 +10,25 @@ typedef struct {
     const char *processor, *blas;
     int day;
     double time, pace, memory, kernel, serial, forces;
-    bool is_crowded;
+    bool is_crowded, is_never_quiet, has_no_clock;
 } story;
 
 /* In a crowded run, a neighbour slows two rounds in three by half, and the yardstick by a tenth. */
 static json_t *row_of(story s, int round) {
-    const bool is_slowed = s.is_crowded && round % 3 > 0;
+    const bool is_slowed = s.is_never_quiet || (s.is_crowded && round % 3 > 0);
     const double pace = (1 + s.pace) * (1 + 0.001 * (round * 7 % 10));
     const double time = 1000 * (1 + s.time) * pace * (is_slowed ? 1.5 : 1);
     const double kernel = round ? 0 : floor(6e5 * (1 + s.kernel)), up = 1.8 / (1 + s.serial);
-    json_t *row =
-        json_pack("{ss sf sf ss sf sf sf sf sf sf si si si si si si}", "name", "solve", "cpu_time",
-                  time, "real_time", time, "time_unit", "ns", "best_turn", 0.9, "yardstick_time",
-                  50 * pace * (is_slowed ? 1.1 : 1), "yardstick_best_turn", 0.95, "instructions",
-                  4e5 + floor(6e5 * (1 + s.kernel)), "max_bytes_used", floor(6e7 * (1 + s.memory)),
-                  "forces", floor(10 * (1 + s.forces)), "tangents", 0, "factorisations", 0,
-                  "newton_iterations", 0, "steps", 1, "rejected_steps", 0, "work_band", 0);
+    json_t *row = json_pack("{ss sf sf ss sf sf sf sf sf sf sf si si si si si si}", "name", "solve",
+                            "cpu_time", time, "real_time", time, "time_unit", "ns", "best_turn",
+                            0.9, "yardstick_time", 50 * pace * (is_slowed ? 1.1 : 1), "clock",
+                            0.02 / (is_slowed ? 1.1 : 1), "contention", is_slowed ? 1.6 : 1.03,
+                            "instructions", 4e5 + floor(6e5 * (1 + s.kernel)), "max_bytes_used",
+                            floor(6e7 * (1 + s.memory)), "forces", floor(10 * (1 + s.forces)),
+                            "tangents", 0, "factorisations", 0, "newton_iterations", 0, "steps", 1,
+                            "rejected_steps", 0, "work_band", 0);
+    if (s.has_no_clock)
+        json_object_del(row, "clock");
     if (round == 0)
         json_object_update_new(row, json_pack("{s{si sf} s[ffff]}", "functions", "steady", 400000,
                                               "kernel", kernel, "speedups", up, up * 1.02,
@@ -63,7 +66,12 @@ static const struct {
     {{.serial = 0.8}, "", "slower", "threads 1.81 → 1", 1},
     {{"6502", .kernel = 0.5}, "", "not judged", "warning: the signal `instructions` was NOT", 0},
     {{"6502", .memory = 1}, "--strict", "not judged", "warning: the signal `memory` was NOT", 3},
-    {{.blas = "0.4", .time = 1}, "", "not judged", "in the BLAS", 0},
+    {{.blas = "0.4", .time = 1}, "", "slower", "solve.time", 1},
+    {{.blas = "0.4", .time = 1, .has_no_clock = true}, "", "not judged", "in the BLAS", 0},
+    {{.time = 0.15, .pace = 0.05, .has_no_clock = true}, "", "slower", "solve.time", 1},
+    {{.time = 0.15, .pace = 0.15, .has_no_clock = true}, "", "too noisy", "renew", 3},
+    {{.is_never_quiet = true}, "", "too noisy", "new run", 3},
+    {{.time = 1, .is_never_quiet = true}, "", "slower", "solve.time", 1},
 };
 
 TEST_EACH(another_host_is_judged_as_far_as_it_can_be, LENGTH(CHANGES)) {
@@ -74,6 +82,16 @@ TEST_EACH(another_host_is_judged_as_far_as_it_can_be, LENGTH(CHANGES)) {
     ASSERT_STATUS(run, CHANGES[_i].status);
     ck_assert_str_eq(csv_text(TABLE, "verdict", 0), CHANGES[_i].verdict);
     ASSERT_CONTAINS(run.out, CHANGES[_i].said);
+}
+
+TEST(a_baseline_from_a_shared_core_excuses_nothing) {
+    write_run("old", (story){.is_never_quiet = true});
+    write_run("new", (story){.time = 0.5});
+    const outcome run = shell("flexy-bench compare old.json new.json --out out");
+    ASSERT_STATUS(run, 3);
+    ASSERT_CONTAINS(run.out, "old run");
+    write_run("new", (story){.time = 0.7});
+    ASSERT_STATUS(shell("flexy-bench compare old.json new.json --out out"), 1);
 }
 
 TEST(the_functions_that_grew_are_listed) {
@@ -97,7 +115,8 @@ TEST_EACH(a_signal_that_a_file_lacks_is_not_passed_in_silence, LENGTH(EDITS)) {
     ASSERT_CONTAINS(run.err, EDITS[_i][1]);
 }
 
-static const char *const DAMAGE[][2] = {{"s/\"best_turn\": 0/\"best_turn\": 2/", "best_turn"},
+static const char *const DAMAGE[][2] = {{"s/\"best_turn\": 0/\"best_turn\": -0/", "best_turn"},
+                                        {"s/\"clock\": /&-/", "its clock"},
                                         {"s/\"steady\": /&-/", "its functions"},
                                         {"s/  1\\.8/-1.8/", "its speedups"}};
 
