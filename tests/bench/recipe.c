@@ -1,11 +1,12 @@
 /* Runs the scripts of bench/ci.md, by the commands that its two YAML files give. */
 #include "tests/support/shell.h"
 
-/* A build that only wraps the program under test, to count the work of one workload. */
+/* A build that only wraps the program under test, to count the work of one workload. While there
+ * is a file `unfinished`, its `run` ends as when another workload hangs. */
 static const char MAKEFILE[] = "build/flexy-bench: wrapper\n\tmkdir -p build && cp wrapper $@\n";
 static const char WRAPPER[] =
     "#!/bin/sh\n[ $1 = run ] && set -- \"$@\" --signals work --filter $ONE\n"
-    "exec \"$REAL\" \"$@\"\n";
+    "\"$REAL\" \"$@\" || exit\n[ $1 != run ] || [ ! -f unfinished ] || exit 3\n";
 
 static const struct {
     const char *script, *workload, *branch_variable;
@@ -36,6 +37,8 @@ TEST_EACH(the_recipe_stores_main_and_fails_a_regression, LENGTH(RECIPES)) {
     ck_assert(file_exists("flexy-out/bench-history/index.html"));
     ASSERT_STATUS(job(_i, "topic"), 0);
     ASSERT_STATUS(shell("sed -i 's/\"forces\": [0-9]*/\"forces\": 0/' results/baseline"), 0);
+    ASSERT_STATUS(job(_i, "topic"), 1);
+    write_text("unfinished", "");
     ASSERT_STATUS(job(_i, "topic"), 1);
     ASSERT_CONTAINS(read_text("results/baseline"), "\"forces\": 0");
 }
