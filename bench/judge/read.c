@@ -202,14 +202,28 @@ static bool may_hold_results(const char *file) {
            complain("%s is over %d MB, the limit for a result file", file, MOST_BYTES >> 20);
 }
 
+/* Without seeking, since the file may be a pipe. */
+static void skip_byte_order_mark(FILE *in) {
+    for (const char *mark = "\xEF\xBB\xBF"; *mark; mark++) {
+        const int byte = getc(in);
+        if (byte != (unsigned char)*mark) {
+            ungetc(byte, in);
+            return;
+        }
+    }
+}
+
 bool records_read(const char *file, json_t **context, json_t **records) {
     *context = *records = NULL;
     if (!may_hold_results(file))
         return false;
+    FILE *in = fopen(file, "rb");
+    if (!in)
+        return complain("cannot read %s: %s", file, strerror(errno));
+    skip_byte_order_mark(in);
     json_error_t error;
-    json_t *document = json_load_file(file, JSON_REJECT_DUPLICATES, &error);
-    if (!document && json_error_code(&error) == json_error_cannot_open_file)
-        return complain("%s", error.text);
+    json_t *document = json_loadf(in, JSON_REJECT_DUPLICATES, &error);
+    fclose(in);
     if (!document)
         return complain("%s:%d:%d: %s: %s", file, error.line, error.column,
                         json_error_code(&error) == json_error_premature_end_of_input

@@ -134,6 +134,14 @@ TEST(units_of_time_are_read) {
     ASSERT_NEAR(csv_number(TABLE, "ratio", 0), 1000, 1e-6);
 }
 
+TEST(a_baseline_may_have_a_byte_order_mark_and_come_through_a_pipe) {
+    write_results("new.json", "a", (story[]){BASE, {0}});
+    ASSERT_STATUS(shell("printf '\\357\\273\\277' | cat - new.json | flexy-bench compare "
+                        "/dev/stdin new.json --out out"),
+                  0);
+    ASSERT_NEAR(csv_number(TABLE, "ratio", 0), 1, 0);
+}
+
 #define EDIT(script) "sed '" script "' new.json >old.json"
 
 static const char *const DAMAGE[][2] = {
