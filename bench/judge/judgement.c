@@ -104,7 +104,7 @@ static reading speedup_of(const comparison *self, const entry *one) {
         unpaired_ratio(stored_speedup(one->rows[NEW]), stored_speedup(one->rows[OLD]),
                        FAMILY_RISK / (double)self->count);
     found.value = loss.value;
-    found.change = ratio_change(loss, found.limit - 1);
+    found.change = stored_change(loss, found.limit - 1);
     return found.change == TOO_NOISY ? obstructed(found, "two processors were too seldom free")
                                      : found;
 }
