@@ -83,12 +83,16 @@ FX_INLINE void tensor_store(double *nine, tensor A) {
     memcpy(nine, &A, sizeof A);
 }
 
+/* For constant indices. Passed to a function, they would make a sanitizer keep A in memory. */
+#define TENSOR_ROW(A, i) ((vector){{(A).m[i][0], (A).m[i][1], (A).m[i][2]}})
+#define TENSOR_COLUMN(A, j) ((vector){{(A).m[0][j], (A).m[1][j], (A).m[2][j]}})
+
 FX_INLINE vector tensor_row(tensor A, int i) {
-    return (vector){{A.m[i][0], A.m[i][1], A.m[i][2]}};
+    return TENSOR_ROW(A, i);
 }
 
 FX_INLINE vector tensor_column(tensor A, int j) {
-    return (vector){{A.m[0][j], A.m[1][j], A.m[2][j]}};
+    return TENSOR_COLUMN(A, j);
 }
 
 FX_INLINE tensor tensor_of_rows(vector a, vector b, vector c) {
@@ -96,7 +100,7 @@ FX_INLINE tensor tensor_of_rows(vector a, vector b, vector c) {
 }
 
 FX_INLINE tensor tensor_transpose(tensor A) {
-    return tensor_of_rows(tensor_column(A, 0), tensor_column(A, 1), tensor_column(A, 2));
+    return tensor_of_rows(TENSOR_COLUMN(A, 0), TENSOR_COLUMN(A, 1), TENSOR_COLUMN(A, 2));
 }
 
 FX_INLINE tensor tensor_outer(vector a, vector b) {
@@ -105,15 +109,15 @@ FX_INLINE tensor tensor_outer(vector a, vector b) {
 }
 
 FX_INLINE tensor tensor_scale(double s, tensor A) {
-    return tensor_of_rows(vector_scale(s, tensor_row(A, 0)), vector_scale(s, tensor_row(A, 1)),
-                          vector_scale(s, tensor_row(A, 2)));
+    return tensor_of_rows(vector_scale(s, TENSOR_ROW(A, 0)), vector_scale(s, TENSOR_ROW(A, 1)),
+                          vector_scale(s, TENSOR_ROW(A, 2)));
 }
 
 /* A + s B */
 FX_INLINE tensor tensor_axpy(tensor A, double s, tensor B) {
-    return tensor_of_rows(vector_axpy(tensor_row(A, 0), s, tensor_row(B, 0)),
-                          vector_axpy(tensor_row(A, 1), s, tensor_row(B, 1)),
-                          vector_axpy(tensor_row(A, 2), s, tensor_row(B, 2)));
+    return tensor_of_rows(vector_axpy(TENSOR_ROW(A, 0), s, TENSOR_ROW(B, 0)),
+                          vector_axpy(TENSOR_ROW(A, 1), s, TENSOR_ROW(B, 1)),
+                          vector_axpy(TENSOR_ROW(A, 2), s, TENSOR_ROW(B, 2)));
 }
 
 FX_INLINE tensor tensor_add(tensor A, tensor B) {
@@ -133,8 +137,8 @@ FX_INLINE tensor tensor_shift(tensor A, double s) {
 }
 
 FX_INLINE vector tensor_apply(tensor A, vector a) {
-    return (vector){{vector_dot(tensor_row(A, 0), a), vector_dot(tensor_row(A, 1), a),
-                     vector_dot(tensor_row(A, 2), a)}};
+    return (vector){{vector_dot(TENSOR_ROW(A, 0), a), vector_dot(TENSOR_ROW(A, 1), a),
+                     vector_dot(TENSOR_ROW(A, 2), a)}};
 }
 
 /* A^T a */
@@ -143,8 +147,8 @@ FX_INLINE vector tensor_tapply(tensor A, vector a) {
 }
 
 FX_INLINE tensor tensor_mul(tensor A, tensor B) {
-    return tensor_of_rows(tensor_tapply(B, tensor_row(A, 0)), tensor_tapply(B, tensor_row(A, 1)),
-                          tensor_tapply(B, tensor_row(A, 2)));
+    return tensor_of_rows(tensor_tapply(B, TENSOR_ROW(A, 0)), tensor_tapply(B, TENSOR_ROW(A, 1)),
+                          tensor_tapply(B, TENSOR_ROW(A, 2)));
 }
 
 /* A^T B */
@@ -161,19 +165,19 @@ FX_INLINE double tensor_trace(tensor A) {
 }
 
 FX_INLINE double tensor_dot(tensor A, tensor B) {
-    return vector_dot(tensor_row(A, 0), tensor_row(B, 0)) +
-           vector_dot(tensor_row(A, 1), tensor_row(B, 1)) +
-           vector_dot(tensor_row(A, 2), tensor_row(B, 2));
+    return vector_dot(TENSOR_ROW(A, 0), TENSOR_ROW(B, 0)) +
+           vector_dot(TENSOR_ROW(A, 1), TENSOR_ROW(B, 1)) +
+           vector_dot(TENSOR_ROW(A, 2), TENSOR_ROW(B, 2));
 }
 
 /* det(A) A^-T */
 FX_INLINE tensor tensor_cofactor(tensor A) {
-    const vector a = tensor_row(A, 0), b = tensor_row(A, 1), c = tensor_row(A, 2);
+    const vector a = TENSOR_ROW(A, 0), b = TENSOR_ROW(A, 1), c = TENSOR_ROW(A, 2);
     return tensor_of_rows(vector_cross(b, c), vector_cross(c, a), vector_cross(a, b));
 }
 
 FX_INLINE double tensor_det(tensor A) {
-    return vector_dot(tensor_row(A, 0), vector_cross(tensor_row(A, 1), tensor_row(A, 2)));
+    return vector_dot(TENSOR_ROW(A, 0), vector_cross(TENSOR_ROW(A, 1), TENSOR_ROW(A, 2)));
 }
 
 FX_INLINE tensor tensor_inverse(tensor A) {

@@ -14,6 +14,7 @@ typedef struct {
 } simd_tensor;
 
 /* `result` is the expression, in the index i or the indices i and j. */
+#ifndef FX_SANITIZED
 #define VECTOR_OF(result, expression)                                                              \
     simd_vector result = {0};                                                                      \
     EACH(i, dim)                                                                                   \
@@ -23,6 +24,38 @@ typedef struct {
     EACH(i, dim)                                                                                   \
         EACH(j, dim)                                                                               \
     (result).m[i][j] = (expression)
+#else
+/* The same, written out: a sanitizer keeps in memory whatever is indexed by a variable. */
+#define SET_ENTRY(result, row, column, expression)                                                 \
+    do {                                                                                           \
+        enum { i = (row), j = (column) };                                                          \
+        (result).m[i][j] = (expression);                                                           \
+    } while (0)
+#define SET_COMPONENT(result, row, expression)                                                     \
+    do {                                                                                           \
+        enum { i = (row) };                                                                        \
+        (result).v[i] = (expression);                                                              \
+    } while (0)
+#define VECTOR_OF(result, expression)                                                              \
+    simd_vector result = {0};                                                                      \
+    SET_COMPONENT(result, 0, expression);                                                          \
+    SET_COMPONENT(result, 1, expression);                                                          \
+    if (dim == 3)                                                                                  \
+    SET_COMPONENT(result, 2, expression)
+#define SET_ROW(result, row, expression)                                                           \
+    do {                                                                                           \
+        SET_ENTRY(result, row, 0, expression);                                                     \
+        SET_ENTRY(result, row, 1, expression);                                                     \
+        if (dim == 3)                                                                              \
+            SET_ENTRY(result, row, 2, expression);                                                 \
+    } while (0)
+#define TENSOR_OF(result, expression)                                                              \
+    simd_tensor result = {0};                                                                      \
+    SET_ROW(result, 0, expression);                                                                \
+    SET_ROW(result, 1, expression);                                                                \
+    if (dim == 3)                                                                                  \
+    SET_ROW(result, 2, expression)
+#endif
 
 /* a + s b */
 KERNEL simd_vector simd_vector_axpy(int dim, simd_vector a, simd s, simd_vector b) {
@@ -108,20 +141,28 @@ KERNEL simd_vector simd_tensor_apply(int dim, simd_tensor A, simd_vector a) {
     return image;
 }
 
+/* The sum of term(k) over the dimensions. Unlike a dot product of rows, it copies nothing in a
+ * build that does not inline, such as the sanitizers'. */
+#define SUM_OF(term) (dim == 2 ? term(0) + term(1) : term(0) + term(1) + term(2))
+#define TERM_OF_MUL(k) (A.m[i][k] * B.m[k][j])
+#define TERM_OF_TMUL(k) (A.m[k][i] * B.m[k][j])
+#define TERM_OF_MULT(k) (A.m[i][k] * B.m[j][k])
+
 KERNEL simd_tensor simd_tensor_mul(int dim, simd_tensor A, simd_tensor B) {
-    TENSOR_OF(product,
-              simd_vector_dot(dim, simd_tensor_row(dim, A, i), simd_tensor_column(dim, B, j)));
+    TENSOR_OF(product, SUM_OF(TERM_OF_MUL));
     return product;
 }
 
 /* A^T B */
 KERNEL simd_tensor simd_tensor_tmul(int dim, simd_tensor A, simd_tensor B) {
-    return simd_tensor_mul(dim, simd_tensor_transpose(dim, A), B);
+    TENSOR_OF(product, SUM_OF(TERM_OF_TMUL));
+    return product;
 }
 
 /* A B^T */
 KERNEL simd_tensor simd_tensor_mult(int dim, simd_tensor A, simd_tensor B) {
-    return simd_tensor_mul(dim, A, simd_tensor_transpose(dim, B));
+    TENSOR_OF(product, SUM_OF(TERM_OF_MULT));
+    return product;
 }
 
 KERNEL simd simd_tensor_trace(int dim, simd_tensor A) {
