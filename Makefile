@@ -90,8 +90,10 @@ shipping: dist ## check that the tarball installs, and works without its source
 	tests/shipping $(BUILD)/flexy-$(VERSION).tar.gz
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# Instrumented kernels copy many tensors, which gcc does three times faster with this than by `rep movs`.
+COPYING = $(shell flag=-mstringop-strategy=vector_loop; $(CC) $$flag -E -x c /dev/null >/dev/null 2>&1 && echo $$flag)
 sanitize: | $(filter setup clean,$(MAKECMDGOALS)) ## run the tests under ASan and UBSan
-	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g $(SANITIZERS)' test
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g1 $(SANITIZERS) $(COPYING)' COLD=-O1 UNUSED=-O0 test
 
 lint: $(SOURCES:%=$(BUILD)/lint/%.ok) ## run clang-format and clang-tidy
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)

@@ -19,5 +19,11 @@ FLAGS_solver/base/threads.c := -fopenmp
 # The flags that one source file needs beyond the usual.
 own_flags = $(FLAGS_$(1)) $(if $(findstring -fsanitize,$(CFLAGS)),-DFX_SANITIZED)
 
+# A build that is only tested can save on compiling. COLD then holds flags for the code in which
+# little time is spent, and UNUSED for a back end that this processor cannot run.
+HOT := solver/% reference/% cases/input/derivatives.c
+LACKING := $(shell grep -qsw avx512vl /proc/cpuinfo || echo solver/simd/avx512.c)
+
 # These follow CFLAGS. objcopy cannot hide names in the code that link-time optimisation keeps.
-last_flags = $(if $(filter solver/%,$(1)),-fno-lto)
+last_flags = $(if $(filter solver/%,$(1)),-fno-lto) $(if $(filter $(HOT),$(1)),,$(COLD)) \
+	$(if $(filter $(LACKING),$(1)),$(UNUSED))

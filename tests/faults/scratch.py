@@ -22,8 +22,9 @@ from edits import SOURCE, Edit, edited_texts, reach_marks
 T = TypeVar("T")
 
 PROGRAMS = ["all", "build/flexy-fixture", "build/flexy-tests"]
-# The vector kernels take more than twice as long to compile at -O2.
-FLAGS = "CFLAGS=$(if $(filter solver/simd/% tests/%,$<),-O1,-O2)"
+# Compiling costs more here than running does. FX_SANITIZED spares the vector kernels their forced inlining.
+FLAGS = ["CFLAGS=$(if $(filter solver/simd/%,$<),-O1 -DFX_SANITIZED $(COPYING),-O2)", "COLD=-O1", "UNUSED=-O0",
+         "LDFLAGS=" + ("-fuse-ld=gold" if shutil.which("ld.gold") else "")]
 VECTOR_PATHS = ("avx512", "avx2", "baseline")
 
 # What a mark of edits.reach_marks calls. It leaves a folder of the mark's number under $REACHED.
@@ -75,15 +76,15 @@ class Copy:
     def __init__(self, root: pathlib.Path, clean: pathlib.Path, frozen: Sequence[str] = ()) -> None:
         self.root, self.clean, self.frozen = root, clean, frozen
 
-    def make(self, jobs: int = 1) -> str:
+    def make(self, jobs: int = 1, programs: Sequence[str] = PROGRAMS) -> str:
         """What the compiler says against it, or nothing."""
         environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS")}
         frozen = [f"--old-file={file}" for file in self.frozen]
-        made = subprocess.run(["make", f"-j{jobs}", "BUILD=build", FLAGS, *frozen, *PROGRAMS], cwd=self.root,
+        made = subprocess.run(["make", f"-j{jobs}", "BUILD=build", *FLAGS, *frozen, *programs], cwd=self.root,
                               env=environment, capture_output=True, text=True, check=False)
         return made.stderr if made.returncode else ""
 
-    def plant(self, edits: Sequence[Edit], jobs: int = 1) -> str:
+    def plant(self, edits: Sequence[Edit], jobs: int = 1, programs: Sequence[str] = PROGRAMS) -> str:
         """Replaces any earlier edits by these, and builds."""
         for kept in self.clean.rglob("*"):
             own = self.root / kept.relative_to(self.clean)
@@ -91,7 +92,7 @@ class Copy:
                 shutil.copy2(kept, own)
         for file, text in edited_texts(self.clean, edits).items():
             (self.root / file).write_text(text, encoding="utf-8")
-        return self.make(jobs)
+        return self.make(jobs, programs)
 
     def has_clean_programs(self) -> bool:
         return all((self.root / program).read_bytes() == (self.clean / program).read_bytes()
@@ -123,15 +124,28 @@ def list_tests(root: pathlib.Path) -> list[Catcher]:
             for name in re.findall(r"^TEST(?:_EACH)?\(\s*(\w+)", suite.read_text(encoding="utf-8"), re.MULTILINE)]
 
 
+def take_objects(build: pathlib.Path) -> None:
+    """Copies what the source's own build has compiled, with its times, so that make still knows what is stale."""
+    build.mkdir()
+    shutil.copy2(SOURCE / "build/flags", build)
+    for part in ("generated", "solver", "reference", "reports", "cases", "bench", "tests"):
+        if (SOURCE / "build" / part).exists():
+            shutil.copytree(SOURCE / "build" / part, build / part)
+
+
 class Copies:
     """One copy for each job, and what is known of the catchers."""
 
-    def __init__(self, folder: pathlib.Path, jobs: int) -> None:
+    def __init__(self, folder: pathlib.Path, jobs: int, is_built: bool = False) -> None:
         self.clean, self.jobs = folder / "clean", jobs
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed, as on Ctrl-C
         shutil.copytree(SOURCE, self.clean, ignore=shutil.ignore_patterns(".git", "build", "out", "flexy-out"))
         (self.clean / "solver/reached.c").write_text(NOTE_REACHED, encoding="utf-8")
-        if errors := Copy(self.clean, self.clean).make(jobs):
+        frozen = []
+        if is_built:
+            take_objects(self.clean / "build")
+            frozen.append("build/flags")
+        if errors := Copy(self.clean, self.clean, frozen).make(jobs):
             sys.exit(f"the source does not build:\n{errors}")
         if subprocess.run(["build/flexy", "verify", "--quick", f"-j{jobs}", "--out", folder / "out"],
                           cwd=self.clean, capture_output=True, check=False).returncode:
@@ -142,7 +156,7 @@ class Copies:
 
         # An edit of a vector kernel is compiled only into the path that this processor takes.
         taken = json.loads((folder / "out/run.json").read_text(encoding="utf-8"))["path"]
-        frozen = [f"build/solver/simd/{path}.o" for path in VECTOR_PATHS if path != taken]
+        frozen += [f"build/solver/simd/{path}.o" for path in VECTOR_PATHS if path != taken]
         frozen.append("build/generated/build_info.h")
         self.idle: queue.SimpleQueue[Copy] = queue.SimpleQueue()
         for job in range(jobs):
