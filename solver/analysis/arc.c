@@ -101,6 +101,14 @@ static double root_between(const fx_arc *arc, int k) {
     return root >= 0 && root <= 1 ? root : 0.5;
 }
 
+/* The same for a lone eigenvalue, whose round-off may have put it just outside. */
+static double precise_root(const fx_arc *arc, int k) {
+    const double low = arc->low.precise_stiffness, root = low / (low - arc->high.precise_stiffness);
+    return k >= 0 && !arc->has_corner && fabs(root - root_between(arc, k)) < 1
+               ? root
+               : root_between(arc, k);
+}
+
 static flexy_status strayed(flexy_error *error) {
     return FX_FAIL(error, FLEXY_NOT_CONVERGED, "each step ends on another branch");
 }
@@ -187,7 +195,8 @@ static int list_bracket(fx_arc *arc, double range) {
             is_limit && !is_repeat ? FLEXY_LIMIT : FLEXY_BIFURCATION, found->x, count, is_repeat,
             fx_is_unstable_point(&arc->low) && fx_is_unstable_point(&arc->high)};
         fx_path_copy(path, found->x, arc->low.x);
-        array_axpy(path->dofs + 1, found->x, root_between(arc, k), arc->guess);
+        array_axpy(path->dofs + 1, found->x,
+                   count == 1 ? precise_root(arc, k) : root_between(arc, k), arc->guess);
         bifurcations += found->kind == FLEXY_BIFURCATION;
     }
     return bifurcations;

@@ -9,7 +9,10 @@
 enum { USUAL_ITERATIONS = 30, PATIENCE = 4 };
 
 /* Round-off may change the softest mode's stiffness by this share before the solves are refined. */
-static const double MOST_ROUND_OFF = 1e-6;
+static const double MOST_ROUND_OFF = 1e-4;
+
+/* Factors from within this length along the path serve Newton's method. */
+static const double NEAR = 0.01;
 
 static void solve(fx_continuation *path, double *x) {
     if (path->free_modes > 0)
@@ -44,6 +47,7 @@ flexy_status fx_continuation_prepare(fx_continuation *path, flexy_state *state,
     path->load_rate = fx_path_vector(path);
     path->move_rate = fx_path_vector(path);
     path->rate = fx_path_vector(path);
+    path->factored_at = fx_path_vector(path);
     path->work = fx_path_vector(path);
     if (path->pool.failed)
         return FX_NO_MEMORY(error, "the path");
@@ -74,6 +78,7 @@ void fx_path_point_copy(const fx_continuation *path, fx_path_point *to, const fx
     fx_path_copy(path, to->tangent, from->tangent);
     fx_path_copy(path, to->mode, from->mode);
     to->stiffness = from->stiffness;
+    to->precise_stiffness = from->precise_stiffness;
     to->contacts = from->contacts;
 }
 
@@ -125,7 +130,7 @@ static void find_rates(fx_continuation *path) {
                  h = (path->is_timed ? 1e-6 : 1) * fmax(fabs(factor), path->factor_scale);
     memset(path->load_rate, 0, dofs * sizeof(double));
     memset(path->move_rate, 0, dofs * sizeof(double));
-    for (int side = 1; side >= -1; side -= 2) {
+    for (int side = -1; side <= 1; side += 2) {
         set_factor(state, side > 0 ? factor + h : factor);
         if (state->model->has_timed_modulus)
             fx_net_force(state, path->work);
@@ -136,6 +141,7 @@ static void find_rates(fx_continuation *path) {
                              memset(path->work, 0, dofs * sizeof(double)));
         array_axpy(dofs, path->move_rate, side, path->work);
     }
+    set_factor(state, factor);
     array_scale(dofs, path->load_rate, 1 / h);
     array_scale(dofs, path->move_rate, 1 / h);
 }
@@ -147,6 +153,10 @@ static bool factor_tangent(fx_continuation *path) {
     const bool moves = array_largest(dofs, path->move_rate) != 0;
     path->free_modes = fx_find_free_modes(newton);
     fx_newton_linearise(newton, (fx_coefficients){.displacement = 1});
+    fx_operator *K = &newton->tangent.base;
+    path->is_symmetric = K->is_symmetric && !K->remainder;
+    /* This spares Cholesky's method a failure; but that makes by far the better preconditioner. */
+    K->is_symmetric &= !path->was_indefinite || newton->solver.is_refined;
     const double shift = path->free_modes > 0 ? fx_least_shift(newton) : 0;
     newton->solver.prescribed = moves ? path->move_rate : NULL;
     newton->solver.wants_definite = false;
@@ -155,8 +165,11 @@ static bool factor_tangent(fx_continuation *path) {
                                 : fx_newton_factor_with_care(newton, shift, MOST_ROUND_OFF);
     newton->has_been_measured = true;
     newton->solver.prescribed = NULL;
+    path->has_factors = is_regular;
     if (!is_regular)
         return false;
+    memcpy(path->factored_at, path->state->u, dofs * sizeof(double));
+    path->factored_at[dofs] = path->state->instant.time;
     memcpy(path->rate, path->load_rate, dofs * sizeof(double));
     if (moves)
         array_axpy(dofs, path->rate, -1, newton->solver.lifted);
@@ -183,7 +196,8 @@ static flexy_status evaluate(void *context, double *residual, flexy_error *error
         return FX_FAIL(error, FLEXY_STOPPED, "interrupted at t = %g", state->instant.time);
     fx_path_visit(path, run->x);
     memcpy(run->x, state->u, path->dofs * sizeof(double));
-    find_rates(path);
+    if (state->model->has_timed_modulus) /* its forces would overwrite this evaluation */
+        find_rates(path);
     if (path->mixed.own && !run->restarts) {
         if (run->has_moved)
             run->slack = fx_mixed_follow(&path->mixed, state) * fx_state_mesh(state)->size;
@@ -199,7 +213,10 @@ static flexy_status evaluate(void *context, double *residual, flexy_error *error
 }
 
 static bool factor(void *context) {
-    return factor_tangent(((correction *)context)->path);
+    fx_continuation *path = ((correction *)context)->path;
+    if (!path->state->model->has_timed_modulus)
+        find_rates(path);
+    return factor_tangent(path);
 }
 
 static fx_update find_update(void *context, double *update) {
@@ -252,6 +269,10 @@ flexy_status fx_correct(fx_continuation *path, const double *origin, const doubl
         fx_path_visit(path, origin);
         fx_mixed_start(&path->mixed, path->state);
     }
+    fx_path_subtract(path, path->work, x, path->factored_at);
+    const bool has_factors = path->has_factors && !origin &&
+                             !path->state->model->loads.has_contact &&
+                             fx_path_norm(path, path->work) < NEAR;
     const int most = path->options->iterations > 0 ? path->options->iterations : USUAL_ITERATIONS;
     const fx_nonlinear_system system = {&run,
                                         evaluate,
@@ -261,6 +282,7 @@ flexy_status fx_correct(fx_continuation *path, const double *origin, const doubl
                                         .refactoring = path->state->model->loads.has_contact
                                                            ? FX_REFACTOR_ALWAYS
                                                            : FX_REFACTOR_WHEN_SLOW,
+                                        .has_factors = has_factors,
                                         .most_iterations = most,
                                         .patience = PATIENCE};
     int iterations = 0;
@@ -286,7 +308,7 @@ static uint64_t hash_contacts(const fx_continuation *path) {
     return hash;
 }
 
-flexy_status fx_examine(fx_continuation *path, fx_path_point *point, flexy_error *error) {
+static flexy_status examine(fx_continuation *path, fx_path_point *point, flexy_error *error) {
     const fx_newton *newton = &path->newton;
     fx_path_visit(path, point->x);
     point->contacts = hash_contacts(path);
@@ -297,7 +319,7 @@ flexy_status fx_examine(fx_continuation *path, fx_path_point *point, flexy_error
     fx_path_copy(path, point->tangent, path->rate);
     const fx_operator *K = &newton->tangent.base;
     const fx_search_result result = fx_find_eigenvalues(
-        &path->spectrum, K->is_symmetric && !K->remainder,
+        &path->spectrum, path->is_symmetric,
         fx_factors_show_stability(newton) && newton->solver.indefinite && path->free_modes == 0,
         &point->stiffness, point->mode);
     path->has_too_many_modes = result == FX_TOO_MANY_NEGATIVE;
@@ -306,7 +328,31 @@ flexy_status fx_examine(fx_continuation *path, fx_path_point *point, flexy_error
                        FX_MOST_NEGATIVE);
     if (result == FX_NOT_FOUND)
         return FX_FAIL(error, FLEXY_NOT_CONVERGED, "the tangent's eigenvalues did not converge");
+    path->was_indefinite = point->stiffness.negative > 0;
+    point->precise_stiffness = NAN;
+    if (path->is_symmetric && K->precise_product) {
+        K->precise_product(K, point->mode, memset(path->work, 0, path->dofs * sizeof(double)));
+        point->precise_stiffness = array_dot(path->dofs, point->mode, path->work);
+    }
     return fx_solver_check_memory(&newton->solver, error);
+}
+
+static bool is_spoilt(const fx_path_point *point) {
+    const double least = fx_least_eigenvalue(&point->stiffness);
+    return fabs(point->precise_stiffness - least) > 0.5 * fabs(least);
+}
+
+/* Once round-off could change the sign of an eigenvalue, all solves are refined. */
+flexy_status fx_examine(fx_continuation *path, fx_path_point *point, flexy_error *error) {
+    FX_TRY(examine(path, point, error));
+    if (is_spoilt(point) && !path->newton.solver.is_refined) {
+        path->newton.solver.is_refined = true;
+        FX_TRY(examine(path, point, error));
+    }
+    return is_spoilt(point) ? FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                                      "round-off swamps the tangent, as the body is too thin or "
+                                      "too nearly incompressible")
+                            : FLEXY_OK;
 }
 
 void fx_orient(const fx_continuation *path, fx_path_point *point, const double *onward) {

@@ -12,7 +12,8 @@ typedef struct {
     double *x, *tangent; /* which points onward */
     double *mode;        /* the softest */
     fx_eigenvalues stiffness;
-    uint64_t contacts; /* a hash of the nodes that touch a floor */
+    double precise_stiffness; /* that mode's, without the matrix's round-off; or NaN */
+    uint64_t contacts;        /* a hash of the nodes that touch a floor */
 } fx_path_point;
 
 typedef struct {
@@ -23,9 +24,13 @@ typedef struct {
     fx_newton newton;
     fx_mixed mixed;
     fx_spectrum spectrum;
-    bool is_timed;           /* something depends on time, and so may not be linear in the factor */
-    bool has_too_many_modes; /* that are unstable, at the last point that was examined */
+    bool is_timed; /* something depends on time, and so may not be linear in the factor */
+    /* Of the last point that was examined. */
+    bool was_indefinite, has_too_many_modes;
+    /* Of the last tangent. */
+    bool is_symmetric, has_factors;
     int free_modes;
+    double *factored_at;
     /* Lengths along the path are in these units. */
     double displacement_scale, factor_scale;
     /* With the factor: the change of the forces, of the supports, and of the equilibrium. */

@@ -10,8 +10,9 @@ static const double USUAL_TURN = 0.2, MOST_TURN = 0.45;
 
 static const double LONGEST = 2, SHORTEST = 1e-7, MOST_GROWTH = 2.5;
 
-/* A step this short may turn by any angle: over a corner, or where it changes the contacts. */
-static const double CORNER = 1e-5, CONTACT_CORNER = 0.02;
+/* A step this short may turn by any angle: over a corner; where it changes the contacts; and where
+ * that changes the stability. */
+static const double CORNER = 1e-5, CONTACT_CORNER = 0.02, CRITICAL_CORNER = 1e-3;
 
 /* An eigenvalue that nears zero shortens the steps, but only to this. */
 static const double CAUTIOUS = 0.02;
@@ -19,10 +20,7 @@ static const double CAUTIOUS = 0.02;
 enum { MOST_FAILURES = 40, MOST_FIRST_FAILURES = 16 };
 
 static double least_stiffness(const fx_eigenvalues *stiffness) {
-    double least = INFINITY;
-    for (int k = 0; k < stiffness->count; k++)
-        least = fmin(least, cabs(stiffness->value[k]));
-    return least;
+    return fabs(fx_least_eigenvalue(stiffness));
 }
 
 flexy_status fx_stepper_begin(fx_stepper *stepper, flexy_error *error) {
@@ -100,7 +98,10 @@ static flexy_status judge(const fx_stepper *stepper, int failures, flexy_error *
     const fx_arc *arc = &stepper->arc;
     const fx_eigenvalues *from = &arc->from.stiffness, *to = &arc->to.stiffness;
     if (arc->has_corner)
-        return arc->length <= 20 * stepper->length ? FLEXY_OK : too_long(error);
+        return arc->length > 20 * stepper->length ||
+                       (to->negative != from->negative && stepper->length > CRITICAL_CORNER)
+                   ? too_long(error)
+                   : FLEXY_OK;
     if (turn_of(arc) > MOST_TURN || (arc->length > CAUTIOUS / 20 && fx_arc_hides_limits(arc)))
         return too_long(error);
     /* Nothing is yet known of how fast the body softens. */
@@ -137,10 +138,9 @@ static flexy_status find_far_point(fx_stepper *stepper, int failures, flexy_erro
 static flexy_status try_step(fx_stepper *stepper, int failures, flexy_error *error) {
     fx_arc *arc = &stepper->arc;
     fx_continuation *path = arc->path;
-    const fx_operator *K = &path->newton.tangent.base;
     FX_TRY(find_far_point(stepper, failures, error));
     stepper->stability = (fx_stability){FX_STABLE};
-    if (!K->is_symmetric && path->free_modes == 0 && !path->state->audit.is_off)
+    if (!path->is_symmetric && path->free_modes == 0 && !path->state->audit.is_off)
         FX_TRY(fx_find_stability(&path->newton, &stepper->stability, error));
     FX_TRY(fx_stop_at_end(arc, stepper->gaps, &stepper->has_ended, error));
     if (stepper->has_ended) {

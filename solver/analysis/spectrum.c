@@ -222,16 +222,28 @@ static void restart(fx_spectrum *spectrum) {
         append(spectrum, column(spectrum, spectrum->vectors, j));
 }
 
+double fx_least_eigenvalue(const fx_eigenvalues *all) {
+    double least = INFINITY;
+    for (int k = 0; k < all->count; k++)
+        if (cabs(all->value[k]) < fabs(least))
+            least = copysign(cabs(all->value[k]), creal(all->value[k]));
+    return least;
+}
+
 static void hand_over(const fx_spectrum *spectrum, const ritz_values *ritz, fx_eigenvalues *found,
                       double *mode) {
     *found = (fx_eigenvalues){ritz->count, ritz->negative};
+    const size_t n = spectrum->mesh->dofs;
     int nearest = 0;
     for (int j = 0; j < ritz->count; j++) {
         const size_t k = ritz->wanted[j];
         found->value[j] = 1 / (ritz->real[k] + ritz->imaginary[k] * I);
         nearest = cabs(found->value[j]) < cabs(found->value[nearest]) ? j : nearest;
     }
-    memcpy(mode, column(spectrum, spectrum->vectors, nearest), spectrum->mesh->dofs * sizeof *mode);
+    memcpy(mode, column(spectrum, spectrum->vectors, nearest), n * sizeof *mode);
+    by_L(spectrum, mode, spectrum->work);
+    if (ritz->count > 0)
+        array_scale(n, mode, 1 / sqrt(array_dot(n, mode, spectrum->work)));
 }
 
 fx_search_result fx_find_eigenvalues(fx_spectrum *spectrum, bool is_symmetric, bool is_indefinite,

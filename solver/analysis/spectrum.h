@@ -23,6 +23,9 @@ static inline bool fx_is_nearly_real(double complex value) {
     return fabs(cimag(value)) <= 0.1 * cabs(value);
 }
 
+/* The size of the one that is nearest to zero, with the sign of its real part. */
+double fx_least_eigenvalue(const fx_eigenvalues *all);
+
 typedef struct {
     const fx_mesh *mesh;
     fx_linear_map *solve; /* with K */
@@ -42,7 +45,7 @@ fx_spectrum fx_spectrum_make(fx_pool *pool, const flexy_model *model, fx_linear_
 typedef enum { FX_FOUND, FX_TOO_MANY_NEGATIVE, FX_NOT_FOUND } fx_search_result;
 
 /* `is_indefinite` says that one is known to be negative. `mode` receives the vector of the one that
- * is nearest to zero. */
+ * is nearest to zero, of unit length in L. */
 fx_search_result fx_find_eigenvalues(fx_spectrum *spectrum, bool is_symmetric, bool is_indefinite,
                                      fx_eigenvalues *found, double *mode);
 
