@@ -8,6 +8,7 @@
 typedef enum {
     KERNELS,
     CANTILEVER,
+    KELVIN,
     THROUGHPUT,
     MESHES,
     AUDIT,
@@ -19,12 +20,13 @@ typedef enum {
     PARTS
 } part;
 
-static const char *const PART_NAMES[PARTS] = {"kernels", "cantilever", "throughput", "meshes",
-                                              "audit",   "fenicsx",    "memory",     "scaling",
-                                              "threads", "modes"};
+static const char *const PART_NAMES[PARTS] = {"kernels", "cantilever", "kelvin",  "throughput",
+                                              "meshes",  "audit",      "fenicsx", "memory",
+                                              "scaling", "threads",    "modes"};
 
 #define PART_LIST                                                                                  \
-    "kernels, cantilever, throughput, meshes, audit, fenicsx, memory, scaling, threads or modes"
+    "kernels, cantilever, kelvin, throughput, meshes, audit, fenicsx, memory, scaling, threads "   \
+    "or modes"
 
 static json_t *part_result(part which, const char *folder, bool is_quick) {
     switch (which) {
@@ -32,6 +34,8 @@ static json_t *part_result(part which, const char *folder, bool is_quick) {
         return kernels_result();
     case CANTILEVER:
         return cantilever_result(path_in(folder, "calculix", "").text);
+    case KELVIN:
+        return kelvin_result(path_in(folder, "calculix", "").text, is_quick);
     case THROUGHPUT:
         return throughput_result();
     case MESHES:
@@ -106,7 +110,8 @@ const command peers_command = {
     .synopsis = "[--only PARTS] [--quick] [--out DIR]",
     .summary = "Measure the solver against LAPACKE, GSL, CalculiX, FEniCSx and its targets",
     .options =
-        "  --only PARTS  some of these, with commas between: kernels, cantilever, throughput,\n"
+        "  --only PARTS  some of these, with commas between: kernels, cantilever, kelvin, "
+        "throughput,\n"
         "                meshes, audit, fenicsx, memory, scaling, threads, modes\n"
         "  --quick       small meshes in place of the long solves: checks answers, judges no "
         "speed\n"

@@ -1,8 +1,8 @@
-/* Writes the beam for CalculiX, runs it, and reads the answer. Under NLGEOM its elastic material is
- * St Venant and Kirchhoff's. The load goes on in one increment, which is its fastest way. */
+#include "bench/peers/calculix.h"
+
 #include "bench/measure/child.h"
-#include "bench/peers/solvers.h"
 #include "reports/file.h"
+#include "reports/owner.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,107 +11,84 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A brick's nodes in CalculiX's order, in half cells: the corners, then the middles of the edges.
- */
-static const int BRICK[20][3] = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}, {0, 0, 2},
-                                 {2, 0, 2}, {2, 2, 2}, {0, 2, 2}, {1, 0, 0}, {2, 1, 0},
-                                 {1, 2, 0}, {0, 1, 0}, {1, 0, 2}, {2, 1, 2}, {1, 2, 2},
-                                 {0, 1, 2}, {0, 0, 1}, {2, 0, 1}, {2, 2, 1}, {0, 2, 1}};
+const site BRICK[20] = {{{0, 0, 0}}, {{2, 0, 0}}, {{2, 2, 0}}, {{0, 2, 0}}, {{0, 0, 2}},
+                        {{2, 0, 2}}, {{2, 2, 2}}, {{0, 2, 2}}, {{1, 0, 0}}, {{2, 1, 0}},
+                        {{1, 2, 0}}, {{0, 1, 0}}, {{1, 0, 2}}, {{2, 1, 2}}, {{1, 2, 2}},
+                        {{0, 1, 2}}, {{0, 0, 1}}, {{2, 0, 1}}, {{2, 2, 1}}, {{0, 2, 1}}};
 
-/* Nodes lie on a lattice of half cells, and are numbered from 1, one section after another. */
-static int section_size(const mesh *grid) {
-    return (2 * grid->cells[1] + 1) * (2 * grid->cells[2] + 1);
+/* Every body has a corner at the origin. */
+static const char DECK_MARK[] = "*NODE\n1,0.000000000000e+00,";
+
+int calculix_node(const mesh *grid, site where) {
+    return 1 + (where.at[0] * (2 * grid->cells[1] + 1) + where.at[1]) * (2 * grid->cells[2] + 1) +
+           where.at[2];
 }
 
-static int node_at(const mesh *grid, int i, int j, int k) {
-    return 1 + i * section_size(grid) + j * (2 * grid->cells[2] + 1) + k;
+site calculix_site(const mesh *grid, int node) {
+    const int deep = 2 * grid->cells[1] + 1, wide = 2 * grid->cells[2] + 1;
+    return (site){{(node - 1) / wide / deep, (node - 1) / wide % deep, (node - 1) % wide}};
 }
 
-typedef struct {
-    int i, j, k;
-} site;
-
-static site site_of(const mesh *grid, int node) {
-    const int across = 2 * grid->cells[2] + 1, within = (node - 1) % section_size(grid);
-    return (site){(node - 1) / section_size(grid), within / across, within % across};
+static int last_node(const mesh *grid) {
+    return calculix_node(grid,
+                         (site){{2 * grid->cells[0], 2 * grid->cells[1], 2 * grid->cells[2]}});
 }
 
-static bool is_node(const mesh *grid, site at) {
-    return at.i % 2 + at.j % 2 + at.k % 2 < grid->degree;
-}
-
-/* The integral of a tip node's shape function: its share of the load, and of the mean. */
-static double tip_share(const mesh *grid, site at) {
-    const int j_cells = at.j % 2 || at.j == 0 || at.j == 2 * grid->cells[1] ? 1 : 2;
-    const int k_cells = at.k % 2 || at.k == 0 || at.k == 2 * grid->cells[2] ? 1 : 2;
-    const double each = grid->degree == 1 ? 1.0 / 4 : (at.j + at.k) % 2 ? 1.0 / 3 : -1.0 / 12;
-    return each * j_cells * k_cells / (grid->cells[1] * grid->cells[2]);
+int calculix_next_node(const mesh *grid, int node) {
+    while (node++ < last_node(grid)) {
+        const site where = calculix_site(grid, node);
+        if (where.at[0] % 2 + where.at[1] % 2 + where.at[2] % 2 < grid->degree)
+            return node;
+    }
+    return 0;
 }
 
 static void put_elements(FILE *out, const mesh *grid) {
-    fprintf(out, "*ELEMENT, TYPE=%s, ELSET=BEAM\n", grid->element);
+    fprintf(out, "*ELEMENT, TYPE=%s, ELSET=BODY\n", grid->element);
     const int *n = grid->cells;
     for (int e = 0; e < n[0] * n[1] * n[2]; e++) {
-        const site cell = {e / (n[1] * n[2]), e / n[2] % n[1], e % n[2]};
+        const site corner = {{2 * (e / (n[1] * n[2])), 2 * (e / n[2] % n[1]), 2 * (e % n[2])}};
         fprintf(out, "%d", e + 1);
         for (int a = 0; a < (grid->degree == 1 ? 8 : 20); a++)
             fprintf(out, a == 15 ? ",\n%d" : ",%d",
-                    node_at(grid, 2 * cell.i + BRICK[a][0], 2 * cell.j + BRICK[a][1],
-                            2 * cell.k + BRICK[a][2]));
+                    calculix_node(grid, corner) + calculix_node(grid, BRICK[a]) - 1);
         fputc('\n', out);
     }
 }
 
-static void put_section(FILE *out, const mesh *grid, const char *name, int i) {
-    fprintf(out, "*NSET, NSET=%s\n", name);
-    for (int node = node_at(grid, i, 0, 0); node < node_at(grid, i + 1, 0, 0); node++)
-        if (is_node(grid, site_of(grid, node)))
-            fprintf(out, "%d\n", node);
-}
-
-static void put_deck(FILE *out, const mesh *grid) {
-    const int last = 2 * grid->cells[0], end = node_at(grid, last + 1, 0, 0);
+static void put_deck(FILE *out, const calculix_problem *problem, const mesh *grid) {
     fputs("*NODE\n", out);
-    for (int node = 1; node < end; node++) {
-        const site at = site_of(grid, node);
-        if (is_node(grid, at))
-            fprintf(out, "%d,%.12e,%.12e,%.12e\n", node, mesh_station(grid, at.i / 2.0),
-                    0.5 * at.j / grid->cells[1], 0.5 * at.k / grid->cells[2]);
+    for (int node = 0; (node = calculix_next_node(grid, node));) {
+        double X[3];
+        problem->position(grid, calculix_site(grid, node), X);
+        fprintf(out, "%d,%.12e,%.12e,%.12e\n", node, X[0], X[1], X[2]);
     }
     put_elements(out, grid);
-    put_section(out, grid, "WALL", 0);
-    put_section(out, grid, "TIP", last);
     fprintf(out,
-            "*BOUNDARY\nWALL,1,3\n*MATERIAL, NAME=SOLID\n*ELASTIC\n1.0,%g\n"
-            "*SOLID SECTION, ELSET=BEAM, MATERIAL=SOLID\n*STEP, NLGEOM, "
-            "INC=4\n*STATIC\n1.0,1.0\n*CLOAD\n",
-            BEAM_POISSON);
-    for (int node = node_at(grid, last, 0, 0); node < end; node++)
-        if (is_node(grid, site_of(grid, node)))
-            fprintf(out, "%d,2,%.12e\n", node, -BEAM_LOAD * tip_share(grid, site_of(grid, node)));
-    fputs("*NODE PRINT, NSET=TIP\nU\n*END STEP\n", out);
+            "*MATERIAL, NAME=SOLID\n*ELASTIC\n1.0,%g\n*SOLID SECTION, ELSET=BODY, MATERIAL=SOLID\n",
+            problem->poisson);
+    problem->put_step(out, grid);
 }
 
-/* Each increment prints a heading that ends with its time, then a line for each node. */
-static double read_deflection(const mesh *grid, const char *file) {
+/* Each increment prints a heading that ends with its time, then a line for each node. Returns
+ * whether the step was finished. */
+static bool read_displacements(const mesh *grid, const char *file, double (*u)[3]) {
     FILE *in = fopen(file, "r");
     char line[256];
-    double deflection = 0, time = 0;
+    double time = 0;
     while (in && fgets(line, sizeof line, in)) {
         char *rest = strstr(line, "and time");
         if (rest) {
             time = strtod(rest + strlen("and time"), NULL);
-            deflection = 0;
             continue;
         }
         const long node = strtol(line, &rest, 10);
-        strtod(rest, &rest);
-        if (node > 0)
-            deflection -= tip_share(grid, site_of(grid, (int)node)) * strtod(rest, NULL);
+        for (int i = 0; node > 0 && node <= last_node(grid) && i < 3; i++)
+            u[node][i] = strtod(rest, &rest);
     }
     if (in)
         fclose(in);
-    return time == 1 ? deflection : NAN;
+    return time == 1;
 }
 
 /* Returns its CPU time. */
@@ -129,20 +106,42 @@ static double run_ccx(const char *argument, const char *folder) {
            1e-6 * (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
 }
 
-double calculix_start_up(void) {
-    return run_ccx("-v", NULL);
+const char *calculix_prepare(const char *folder) {
+    if (isnan(run_ccx("-v", NULL)))
+        return "CalculiX could not be started as `ccx`; Debian's is calculix-ccx";
+    const path deck = path_in(folder, "job", ".inp");
+    return make_folder(folder) &&
+                   (is_absent_or_marked(deck.text, DECK_MARK) || refuse_to_replace(deck.text))
+               ? NULL
+               : "CalculiX has no folder to work in";
 }
 
-solution calculix_solve_beam(const mesh *grid, const char *folder) {
-    const path answers = path_in(folder, "beam", ".dat");
+static calculix_answer run_job(const calculix_problem *problem, const mesh *grid,
+                               const char *folder) {
+    const path answers = path_in(folder, "job", ".dat");
     draft deck;
-    if (!draft_open(&deck, path_in(folder, "beam", ".inp")))
-        return (solution){NAN, NAN};
-    put_deck(deck.stream, grid);
+    if (!draft_open(&deck, path_in(folder, "job", ".inp")))
+        return (calculix_answer){NAN};
+    put_deck(deck.stream, problem, grid);
     if (!draft_publish(&deck))
-        return (solution){NAN, NAN};
+        return (calculix_answer){NAN};
     unlink(answers.text);
-    const double whole = run_ccx("beam", folder), seconds = whole - calculix_start_up();
+    const calculix_answer answer = {run_ccx("job", folder),
+                                    calloc((size_t)last_node(grid) + 1, sizeof *answer.u)};
+    if (answer.u && read_displacements(grid, answers.text, answer.u))
+        return answer;
+    free(answer.u);
+    return (calculix_answer){NAN};
+}
+
+calculix_answer calculix_solve(const calculix_problem *problem, const mesh *grid,
+                               const char *folder) {
+    const calculix_answer start_up = run_job(problem, &(mesh){"C3D8", 1, {1, 1, 1}, 1}, folder);
+    if (!start_up.u)
+        return start_up;
+    free(start_up.u);
+    calculix_answer answer = run_job(problem, grid, folder);
     /* A disturbed start-up can outlast a tiny job. */
-    return (solution){read_deflection(grid, answers.text), seconds > 1e-3 ? seconds : 1e-3};
+    answer.seconds = fmax(answer.seconds - start_up.seconds, 1e-3);
+    return answer;
 }

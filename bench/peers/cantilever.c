@@ -1,231 +1,126 @@
-/* Time to accuracy against CalculiX. Both programs search the same meshes and gradings with each of
- * their elements. Those that may be the best at some accuracy are then timed again, in turn. */
-#include "bench/measure/child.h"
+/* The beam in both programs. Under NLGEOM, CalculiX's elastic material is St Venant and
+ * Kirchhoff's. The load goes on in one increment, which is its fastest way. */
+#include "bench/measure/stopwatch.h"
+#include "bench/peers/calculix.h"
+#include "bench/peers/contest.h"
 #include "bench/peers/peers.h"
-#include "bench/peers/solvers.h"
-#include "reports/figure.h"
-#include "reports/owner.h"
-#include "reports/progress.h"
-#include "reports/table.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* A fine mesh in each program must come within a fifth of the goal. Errors under the floor are not
- * told apart. */
-static const double GOAL = 1e-3, CONFIRMED_TO = 2e-4, FLOOR = 1e-4;
+/* A fine mesh in each program must come within a fifth of the goal. */
+static const double GOAL = 1e-3, CONFIRMED_TO = 2e-4;
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 static const int LENGTHWISE[] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 48};
 static const int SECTIONS[][2] = {{1, 1}, {2, 1}, {1, 2}, {2, 2}};
-static const double GRADINGS[] = {1, 1.5, 2, 2.5, 3};
+static const double GRADINGS[] = {2, 2.5, 3, 1.5, 1};
 
-enum { ELEMENTS = 4, ROUNDS = 16, FRONT_RUNNERS = 6 };
-enum { MOST_ENTRIES = ELEMENTS * COUNT(LENGTHWISE) * COUNT(SECTIONS) * COUNT(GRADINGS) };
-
-typedef struct {
-    mesh grid;
-    double error, seconds, rounds[ROUNDS];
-} attempt;
-
-typedef struct {
-    pen pen;
-    mesh elements[ELEMENTS], fine;
-    const char *folder; /* CalculiX's */
-    attempt tried[MOST_ENTRIES];
-    int count, searched;
-} entrant;
-
-static attempt try_mesh(const entrant *who, mesh grid) {
-    const solution found =
-        who->folder ? calculix_solve_beam(&grid, who->folder) : flexy_solve_beam(&grid);
-    return (attempt){grid, beam_error(found.deflection), found.seconds};
+static solution flexy_beam(const mesh *grid) {
+    const timing started = stopwatch_start();
+    const flexy_problem problem = beam_problem(grid);
+    flexy_static_options options = flexy_static_defaults();
+    options.tolerance = BEAM_NEWTON_TOLERANCE;
+    flexy_model *model = NULL;
+    flexy_state *state = NULL;
+    const bool solved = flexy_model_new(&problem, &model, NULL) == FLEXY_OK &&
+                        flexy_state_new(model, &state, NULL) == FLEXY_OK &&
+                        flexy_solve_static(state, &options, NULL) == FLEXY_OK;
+    const double deflection = solved ? beam_deflection(state) : NAN;
+    flexy_state_free(state);
+    flexy_model_free(model);
+    return (solution){beam_error(deflection), stopwatch_read(started).cpu};
 }
 
-/* Refines until the mesh costs several times the best so far; returns the new best time. */
-static double refinement_result(entrant *who, mesh grid, double best) {
-    for (int n = 0; n < COUNT(LENGTHWISE); n++) {
-        grid.cells[0] = LENGTHWISE[n];
-        if (n == 0 && grid.grading != 1)
-            continue;
-        const attempt one = try_mesh(who, grid);
-        who->searched++;
-        if (isnan(one.error) && n >= 3) /* reduced integration fails on one row of cells */
-            break;
-        if (isnan(one.error))
-            continue;
-        who->tried[who->count++] = one;
-        best = one.error <= GOAL ? fmin(best, one.seconds) : best;
-        if (one.seconds > 4 * best)
-            break;
-    }
-    return best;
+static void position(const mesh *grid, site where, double X[3]) {
+    X[0] = mesh_station(grid, where.at[0] / 2.0);
+    X[1] = 0.5 * where.at[1] / grid->cells[1];
+    X[2] = 0.5 * where.at[2] / grid->cells[2];
 }
 
-static void search(entrant *who) {
-    double best = 0.1;
-    const int refinements = ELEMENTS * COUNT(SECTIONS) * COUNT(GRADINGS);
-    for (int k = 0; k < refinements; k++) {
-        progress_show((double)k / refinements, who->pen.label);
-        mesh grid = who->elements[k / (COUNT(SECTIONS) * COUNT(GRADINGS))];
-        memcpy(grid.cells + 1, SECTIONS[k / COUNT(GRADINGS) % COUNT(SECTIONS)], sizeof *SECTIONS);
-        grid.grading = GRADINGS[COUNT(GRADINGS) - 1 - k % COUNT(GRADINGS)];
-        best = refinement_result(who, grid, best);
-    }
+/* The integral of a node's shape function over the tip: its share of the load, and of the mean. */
+static double tip_share(const mesh *grid, int node) {
+    const site where = calculix_site(grid, node);
+    const int *at = where.at;
+    double share = grid->degree == 1 ? 1.0 / 4 : (at[1] + at[2]) % 2 ? 1.0 / 3 : -1.0 / 12;
+    for (int a = 1; a < 3; a++)
+        share *=
+            (at[a] % 2 || at[a] == 0 || at[a] == 2 * grid->cells[a] ? 1.0 : 2.0) / grid->cells[a];
+    return at[0] == 2 * grid->cells[0] ? share : 0;
 }
 
-static int by_time(const void *a, const void *b) {
-    const double gap = ((const attempt *)a)->seconds - ((const attempt *)b)->seconds;
-    return (gap > 0) - (gap < 0);
+static void put_section(FILE *out, const mesh *grid, const char *name, int station) {
+    fprintf(out, "*NSET, NSET=%s\n", name);
+    for (int node = 0; (node = calculix_next_node(grid, node));)
+        if (calculix_site(grid, node).at[0] == station)
+            fprintf(out, "%d\n", node);
 }
 
-/* Keeps, fastest first, those that beat the error of every faster one. Since one timing may be
- * unlucky, it also keeps the `spared` fastest that reach the goal. */
-static void keep_front(entrant *who, int spared) {
-    qsort(who->tried, (size_t)who->count, sizeof *who->tried, by_time);
-    double least = 0.1;
-    int kept = 0;
-    for (int k = 0; k < who->count; k++) {
-        const attempt one = who->tried[k];
-        const bool is_spared = one.error <= GOAL && spared-- > 0;
-        if (is_spared || (one.error < least && least > FLOOR))
-            who->tried[kept++] = one;
-        least = fmin(least, one.error);
-    }
-    who->count = kept;
+/* Its second control is Flexy's test: the largest update over the largest displacement. The first,
+ * on the residual, keeps its default; without that it can stop while it is far from converged. */
+static void put_step(FILE *out, const mesh *grid) {
+    put_section(out, grid, "WALL", 0);
+    put_section(out, grid, "TIP", 2 * grid->cells[0]);
+    fprintf(out,
+            "*BOUNDARY\nWALL,1,3\n*STEP, NLGEOM, INC=100\n*CONTROLS, PARAMETERS=FIELD\n0.005,%.1e\n"
+            "*STATIC\n1.0,1.0\n*CLOAD\n",
+            BEAM_NEWTON_TOLERANCE);
+    for (int node = 0; (node = calculix_next_node(grid, node));)
+        if (tip_share(grid, node) != 0)
+            fprintf(out, "%d,2,%.12e\n", node, -BEAM_LOAD * tip_share(grid, node));
+    fputs("*NODE PRINT, NSET=TIP\nU\n*END STEP\n", out);
 }
 
-static void time_finalists(entrant entrants[2]) {
-    for (int round = 0; round < ROUNDS; round++) {
-        progress_show((double)round / ROUNDS, "timing the best of each");
-        hold_processor();
-        for (int k = 0; k < entrants[0].count || k < entrants[1].count; k++)
-            for (entrant *who = entrants; who < entrants + 2; who++)
-                if (k < who->count)
-                    who->tried[k].rounds[round] = try_mesh(who, who->tried[k].grid).seconds;
-        release_processor();
-    }
-    for (entrant *who = entrants; who < entrants + 2; who++) {
-        for (attempt *one = who->tried; one < who->tried + who->count; one++) {
-            attempt copy = *one;
-            one->seconds = gsl_stats_median(copy.rounds, 1, ROUNDS);
-        }
-        keep_front(who, 0);
-    }
+static solution calculix_beam(const mesh *grid, const char *folder) {
+    const calculix_answer answer =
+        calculix_solve(&(calculix_problem){BEAM_POISSON, position, put_step}, grid, folder);
+    double deflection = answer.u ? 0 : NAN;
+    for (int node = 0; answer.u && (node = calculix_next_node(grid, node));)
+        deflection -= tip_share(grid, node) * answer.u[node][1];
+    free(answer.u);
+    return (solution){beam_error(deflection), answer.seconds};
 }
 
-static const attempt *winner(const entrant *who) {
-    for (int k = 0; k < who->count; k++)
-        if (who->tried[k].error <= GOAL)
-            return &who->tried[k];
-    return NULL;
-}
-
-/* A last heat between the two winners, so that choosing them does not flatter their times. */
-static ratio final_heat(const entrant entrants[2]) {
-    double ratios[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        hold_processor();
-        const double ours = try_mesh(&entrants[0], winner(&entrants[0])->grid).seconds;
-        ratios[round] = try_mesh(&entrants[1], winner(&entrants[1])->grid).seconds / ours;
-        release_processor();
-    }
-    return paired_ratio(ratios, ROUNDS, PEER_RISK);
-}
-
-static void present(json_t *result, const entrant entrants[2]) {
-    json_t *table = table_new(
-        result, "front", "Each program's meshes that no faster one beats for accuracy.",
-        "program:Program|element:Element|along:Along|deep:Deep|wide:Wide|grading:Grading|error:"
-        "Error|ms:CPU (ms)");
-    json_t *panel = figure_plot(
-        figure_new(result, "time-to-accuracy",
-                   "The least error of the tip's deflection that each program reached in a given "
-                   "time. Errors under 1e-4 are drawn at 1e-4.",
-                   1),
-        NULL, (axis){"CPU time (ms)", LOG10}, (axis){"Relative error of tip deflection", LOG10});
-    double fastest = INFINITY, slowest = 0;
-    for (const entrant *who = entrants; who < entrants + 2; who++) {
-        json_t *series = panel_series(panel, who->pen, MARKED_LINE);
-        for (const attempt *one = who->tried; one < who->tried + who->count; one++) {
-            const mesh *grid = &one->grid;
-            table_row(table, "%s %s %d %d %d %.3g %.1e %.3g", who->pen.label, grid->element,
-                      grid->cells[0], grid->cells[1], grid->cells[2], grid->grading, one->error,
-                      1e3 * one->seconds);
-            series_point(series, 1e3 * one->seconds, fmax(one->error, FLOOR));
-            fastest = fmin(fastest, one->seconds);
-            slowest = fmax(slowest, one->seconds);
-        }
-        const attempt *best = winner(who);
-        if (best)
-            result_finding(result,
-                           "%s tried %d meshes, and reaches 0.1%% soonest with %s on %d × %d × %d "
-                           "cells, graded as u^%g: %.3g ms.",
-                           who->pen.label, who->searched, best->grid.element, best->grid.cells[0],
-                           best->grid.cells[1], best->grid.cells[2], best->grid.grading,
-                           1e3 * best->seconds);
-    }
-    json_t *goal = panel_series(panel, (pen){"0.1%", BLACK, 1}, LINE);
-    series_point(goal, 1e3 * fastest / 1.5, GOAL);
-    series_point(goal, 1e3 * slowest * 1.5, GOAL);
-}
-
-static bool confirms_reference(json_t *result, const entrant *who) {
-    progress_show(0, "confirming the reference");
-    const double error = try_mesh(who, who->fine).error;
-    result_check(result, who->folder ? "reference.calculix" : "reference.flexy", error, 0,
-                 CONFIRMED_TO,
-                 isnan(error)            ? ERROR
-                 : error <= CONFIRMED_TO ? PASS
-                                         : FAIL,
-                 isnan(error) ? "the program found no solution on a fine mesh"
-                              : "a fine mesh gives the reference, so both solve one problem");
-    return error <= CONFIRMED_TO;
-}
-
-static void compete(json_t *result, entrant entrants[2]) {
-    if (isnan(calculix_start_up())) {
-        result_error(result, "CalculiX could not be started as `ccx`; Debian's is calculix-ccx");
-        return;
-    }
-    const path deck = path_in(entrants[1].folder, "beam", ".inp");
-    if (!make_folder(entrants[1].folder) ||
-        !(is_absent_or_marked(deck.text, "*NODE\n1,0.000000000000e+00,") ||
-          refuse_to_replace(deck.text))) {
-        result_error(result, "CalculiX has no folder to work in");
-        return;
-    }
-    if (!confirms_reference(result, &entrants[1]) || !confirms_reference(result, &entrants[0]))
-        return;
-    for (int e = 0; e < 2; e++) {
-        search(&entrants[e]);
-        keep_front(&entrants[e], FRONT_RUNNERS);
-    }
-    time_finalists(entrants);
-    if (winner(&entrants[0]) && winner(&entrants[1]))
-        target_row(targets_new(result, "targets"), "Tip deflection to 0.1%, CalculiX over Flexy",
-                   final_heat(entrants), 8, true);
-    else
-        result_error(result, "one of the programs did not reach 0.1% on any mesh that it tried");
-    present(result, entrants);
+static bool confirms_reference(json_t *result, const char *name, solution fine) {
+    result_check(result, name, fine.error, 0, CONFIRMED_TO,
+                 isnan(fine.error)            ? ERROR
+                 : fine.error <= CONFIRMED_TO ? PASS
+                                              : FAIL,
+                 isnan(fine.error) ? "the program found no solution on a fine mesh"
+                                   : "a fine mesh gives the reference, so both solve one problem");
+    return fine.error <= CONFIRMED_TO;
 }
 
 json_t *cantilever_result(const char *folder) {
     json_t *result = result_new(
         "cantilever", "How soon does each program find a cantilever's deflection to 0.1%?",
         "A 10 × 1 × 1 beam of St Venant-Kirchhoff material, ν = 0.3, under a dead tip load with "
-        "PL²/EI = 2, applied in one step. Flexy's time runs from building the model to the answer. "
-        "CalculiX's is that of its process, less its start-up. Both use one thread.");
-    static entrant entrants[2] = {
-        {{"Flexy", BLUE, 0},
-         {{"degree 3", 3}, {"degree 2", 2}, {"degree 4", 4}, {"degree 5", 5}},
-         {"degree 4", 4, {12, 2, 2}, 3}},
-        {{"CalculiX", VERMILION, 2},
-         {{"C3D8I", 1}, {"C3D20R", 2}, {"C3D20", 2}, {"C3D8R", 1}},
-         {"C3D20R", 2, {16, 4, 4}, 3}}};
-    entrants[1].folder = folder;
-    compete(result, entrants);
-    progress_clear();
+        "PL²/EI = 2, applied in one step. Both programs iterate until the update is within 1e-4 of "
+        "the displacement, on one thread. Flexy's time runs from building the model to the answer. "
+        "CalculiX's is that of its process, less that of a job of one element.");
+    mesh meshes[COUNT(GRADINGS) * COUNT(SECTIONS) * COUNT(LENGTHWISE)];
+    for (int k = 0; k < COUNT(meshes); k++) {
+        const int *section = SECTIONS[k / COUNT(LENGTHWISE) % COUNT(SECTIONS)];
+        meshes[k] = (mesh){.cells = {LENGTHWISE[k % COUNT(LENGTHWISE)], section[0], section[1]},
+                           GRADINGS[k / COUNT(LENGTHWISE) / COUNT(SECTIONS)]};
+    }
+    const contest rules = {"tip deflection",
+                           GOAL,
+                           .target = 8,
+                           {{{"degree 3", 3}, {"degree 2", 2}, {"degree 4", 4}, {"degree 5", 5}},
+                            {{"C3D20R", 2}, {"C3D8I", 1}, {"C3D20", 2}, {"C3D8R", 1}}},
+                           meshes,
+                           COUNT(meshes),
+                           .most_intervals = 48,
+                           flexy_beam,
+                           calculix_beam,
+                           folder};
+    const char *obstacle = calculix_prepare(folder);
+    if (obstacle)
+        result_error(result, obstacle);
+    else if (confirms_reference(result, "reference.calculix",
+                                calculix_beam(&(mesh){"C3D20R", 2, {16, 4, 4}, 3}, folder)) &&
+             confirms_reference(result, "reference.flexy",
+                                flexy_beam(&(mesh){"degree 4", 4, {12, 2, 2}, 3})))
+        contest_run(result, &rules);
     return result;
 }

@@ -35,8 +35,9 @@ json_t *audit_result(void);
 /* It writes its meshes in `folder`, and removes them. */
 json_t *meshes_result(const char *folder);
 
-/* CalculiX works in `folder`, which is left with its best input. */
+/* CalculiX works in `folder`, which is left with its last input. */
 json_t *cantilever_result(const char *folder);
+json_t *kelvin_result(const char *folder, bool is_quick);
 
 /* The large solves. Each is made once in a process, whichever of these need it. FEniCSx keeps its
  * compiled forms in `folder`. Quick ones have a few cells, and are not held to the targets. */
