@@ -21,9 +21,10 @@ static void ask_for_huge_pages(char *start, size_t bytes) {
 #endif
 }
 
-void *fx_pool_take(fx_pool *pool, size_t count, size_t size) {
+static void *take(fx_pool *pool, size_t count, size_t size, bool clears) {
     const bool fits = count <= (PTRDIFF_MAX - sizeof(struct fx_allocation)) / size;
-    struct fx_allocation *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
+    const size_t bytes = sizeof(struct fx_allocation) + count * size;
+    struct fx_allocation *block = !fits ? NULL : clears ? calloc(1, bytes) : malloc(bytes);
     if (!block) {
         pool->failed = true;
         return NULL;
@@ -34,10 +35,22 @@ void *fx_pool_take(fx_pool *pool, size_t count, size_t size) {
     return block->data;
 }
 
-void *fx_pool_take_aligned(fx_pool *pool, size_t count, size_t size) {
+static void *take_aligned(fx_pool *pool, size_t count, size_t size, bool clears) {
     enum { LINE = 64 };
-    char *start = fx_pool_take(pool, count + (LINE + size - 1) / size, size);
+    char *start = take(pool, count + (LINE + size - 1) / size, size, clears);
     return start ? start + (LINE - (uintptr_t)start % LINE) % LINE : NULL;
+}
+
+void *fx_pool_take(fx_pool *pool, size_t count, size_t size) {
+    return take(pool, count, size, true);
+}
+
+void *fx_pool_take_aligned(fx_pool *pool, size_t count, size_t size) {
+    return take_aligned(pool, count, size, true);
+}
+
+void *fx_pool_take_uncleared(fx_pool *pool, size_t count, size_t size) {
+    return take_aligned(pool, count, size, false);
 }
 
 void *fx_pool_copy(fx_pool *pool, const void *items, size_t count, size_t size) {

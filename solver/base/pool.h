@@ -16,6 +16,9 @@ void *fx_pool_take(fx_pool *pool, size_t count, size_t size);
 /* The same, starting on a cache line, so that no vector load straddles two. */
 void *fx_pool_take_aligned(fx_pool *pool, size_t count, size_t size);
 
+/* The same, but not zeroed: for a large array, of which much may never be used. */
+void *fx_pool_take_uncleared(fx_pool *pool, size_t count, size_t size);
+
 /* A copy of `count` items, or NULL. */
 void *fx_pool_copy(fx_pool *pool, const void *items, size_t count, size_t size);
 

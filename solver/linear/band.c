@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "math/lanes.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 #include <limits.h>
 
@@ -73,7 +74,7 @@ flexy_status fx_band_reserve(fx_band *band, fx_pool *pool, flexy_error *error) {
     fx_profile *profile = &band->profile;
     const size_t size =
         entries(band, lu_rows(band) > profile->stride ? lu_rows(band) : profile->stride + 1);
-    profile->value = size <= INT_MAX ? fx_pool_take_aligned(pool, size, sizeof(double)) : NULL;
+    profile->value = size <= INT_MAX ? fx_pool_take_uncleared(pool, size, sizeof(double)) : NULL;
     band->pivot = FX_TAKE(pool, (size_t)profile->count, int);
     if (pool->failed || !profile->value)
         return FX_FAIL(error, FLEXY_NO_MEMORY,
@@ -82,12 +83,22 @@ flexy_status fx_band_reserve(fx_band *band, fx_pool *pool, flexy_error *error) {
     return FLEXY_OK;
 }
 
+/* Of the lower triangle, from its diagonal down. */
+static double *column(const fx_profile *A, int j) {
+    return A->value + (ptrdiff_t)j * (A->stride + 1);
+}
+
 /* LAPACK sees the transpose, so that each of our rows is one stretch of memory. */
 fx_matrix fx_band_matrix(fx_band *band, bool is_cholesky) {
     const fx_profile *A = &band->profile;
     const int rows = is_cholesky ? A->stride + 1 : lu_rows(band);
     band->is_cholesky = is_cholesky;
-    memset(A->value, 0, entries(band, rows) * sizeof(double));
+    if (is_cholesky && band->is_zero_outside)
+        for (int j = 0; j < padded_count(A); j++)
+            memset(column(A, j), 0, (size_t)(A->last[j] - j + 1) * sizeof(double));
+    else
+        memset(A->value, 0, entries(band, rows) * sizeof(double));
+    band->is_zero_outside = false;
     return (fx_matrix){FX_STRIDED,
                        band->equations->mesh->dim,
                        A->value + (is_cholesky ? 0 : 2 * (ptrdiff_t)A->width),
@@ -98,12 +109,17 @@ fx_matrix fx_band_matrix(fx_band *band, bool is_cholesky) {
 
 bool fx_band_cholesky(fx_band *band) {
     const fx_profile *A = &band->profile;
-    for (ptrdiff_t j = A->count; j < padded_count(A); j++)
-        A->value[j + j * A->stride] = 1;
-    if (band->cholesky)
-        return band->cholesky(A);
-    return LAPACKE_dpbtrf_work(LAPACK_COL_MAJOR, 'L', A->count, A->width, A->value,
-                               A->stride + 1) == 0;
+    for (int j = A->count; j < padded_count(A); j++)
+        *column(A, j) = 1;
+    const bool is_definite = band->cholesky
+                                 ? band->cholesky(A)
+                                 : LAPACKE_dpbtrf_work(LAPACK_COL_MAJOR, 'L', A->count, A->width,
+                                                       A->value, A->stride + 1) == 0;
+    /* An infinite entry spreads NaN past the profile, and leaves its mark on the diagonal. */
+    band->is_zero_outside = is_definite;
+    for (int j = 0; band->is_zero_outside && j < A->count; j++)
+        band->is_zero_outside = isfinite(*column(A, j));
+    return is_definite;
 }
 
 bool fx_band_lu(fx_band *band, bool *negative_determinant) {
@@ -117,11 +133,21 @@ bool fx_band_lu(fx_band *band, bool *negative_determinant) {
     return info == 0;
 }
 
+/* LAPACK's would read the whole band, of which a high degree leaves much empty. */
+static void substitute(const fx_profile *A, double *x) {
+    for (int j = 0; j < A->count; j++) {
+        x[j] /= *column(A, j);
+        cblas_daxpy(A->last[j] - j, -x[j], column(A, j) + 1, 1, x + j + 1, 1);
+    }
+    for (int j = A->count - 1; j >= 0; j--)
+        x[j] =
+            (x[j] - cblas_ddot(A->last[j] - j, column(A, j) + 1, 1, x + j + 1, 1)) / *column(A, j);
+}
+
 void fx_band_solve(const fx_band *band, double *x) {
     const fx_profile *A = &band->profile;
     if (band->is_cholesky)
-        LAPACKE_dpbtrs_work(LAPACK_COL_MAJOR, 'L', A->count, A->width, 1, A->value, A->stride + 1,
-                            x, A->count);
+        substitute(A, x);
     else
         LAPACKE_dgbtrs_work(LAPACK_COL_MAJOR, 'T', A->count, A->width, A->width, 1, A->value,
                             lu_rows(band), band->pivot, x, A->count);

@@ -12,6 +12,7 @@ typedef struct {
     fx_cholesky *cholesky; /* a vector kernel; NULL leaves it to LAPACK */
     int *pivot;
     bool is_cholesky;
+    bool is_zero_outside; /* the profile, so that only the profile need be cleared */
 } fx_band;
 
 /* Finds the profile of equations that are numbered for a band. Check the pool after. */

@@ -11,6 +11,11 @@
 
 /* A tile is a panel's share of a few vectors of rows, and stays in registers. */
 enum { TILE = 3 };
+
+/* The columns of a few panels take each tile in turn, while its rows are in the nearest cache. */
+enum { STRIP = 24 };
+_Static_assert(STRIP % (TILE * WIDTH) == 0 && STRIP % FX_PANEL == 0,
+               "it is whole tiles and panels");
 _Static_assert((TILE + 2) * WIDTH <= FX_BAND_PAD,
                "a tile and the diagonal's vector fit the padding");
 
@@ -53,10 +58,14 @@ KERNEL bool factor_tile(int vectors, const fx_profile *A, int i, int j, corner_b
         EACH(v, vectors)
             tile[c][v] = simd_load(entry(A, i + v * WIDTH, j + c));
     for (int k = A->first[i > j ? i : j]; k < j; k++) {
-        EACH(v, vectors) {
-            const simd L_ik = simd_keep(simd_load(entry(A, i, k) + (ptrdiff_t)v * WIDTH));
-            EACH(c, FX_PANEL)
-                tile[c][v] -= L_ik * entry(A, j, k)[c];
+        /* In this order a tile needs 16 registers. With one more, a sum would go through memory. */
+        simd L_ik[TILE];
+        EACH(v, vectors)
+            L_ik[v] = simd_keep(simd_load(entry(A, i, k) + (ptrdiff_t)v * WIDTH));
+        EACH(c, FX_PANEL) {
+            const simd L_jk = simd_keep(simd_all(entry(A, j, k)[c]));
+            EACH(v, vectors)
+                tile[c][v] -= L_ik[v] * L_jk;
         }
     }
     if (i <= j) {
@@ -78,18 +87,30 @@ KERNEL bool factor_tile(int vectors, const fx_profile *A, int i, int j, corner_b
     return true;
 }
 
+/* The panel at j, in the rows from `top` up to but not including `end`. */
+KERNEL bool factor_rows(const fx_profile *A, int top, int end, int j, corner_block *L) {
+    const int last = A->last[j + FX_PANEL - 1] < end ? A->last[j + FX_PANEL - 1] : end - 1;
+    for (int i = top; i <= last; i += TILE * WIDTH) {
+        const bool positive = last - i >= 2 * WIDTH ? factor_tile(3, A, i, j, L)
+                              : last - i >= WIDTH   ? factor_tile(2, A, i, j, L)
+                                                    : factor_tile(1, A, i, j, L);
+        if (!positive)
+            return false;
+    }
+    return true;
+}
+
 static bool cholesky(const fx_profile *profile) {
     const fx_profile A = *profile;
-    for (int j = 0; j < A.count; j += FX_PANEL) {
-        corner_block L = {0};
-        const int last = A.last[j + FX_PANEL - 1];
-        for (int i = j - j % WIDTH; i <= last; i += TILE * WIDTH) {
-            const bool positive = last - i >= 2 * WIDTH ? factor_tile(3, &A, i, j, &L)
-                                  : last - i >= WIDTH   ? factor_tile(2, &A, i, j, &L)
-                                                        : factor_tile(1, &A, i, j, &L);
-            if (!positive)
-                return false;
-        }
+    corner_block L[STRIP / FX_PANEL] = {0};
+    for (int left = 0; left < A.count; left += STRIP) {
+        const int right = left + STRIP < A.count ? left + STRIP : A.count;
+        for (int top = left, end = left + STRIP; top <= A.last[right - 1];
+             top = end, end += TILE * WIDTH)
+            for (int j = left; j < right; j += FX_PANEL)
+                if (!factor_rows(&A, top > left ? top : j - j % WIDTH, end, j,
+                                 &L[(j - left) / FX_PANEL]))
+                    return false;
     }
     return true;
 }

@@ -11,15 +11,19 @@
 typedef struct {
     /* [p][m][whether p's is a slope][whether m's is][q]: products of shape functions on a line */
     double pair[FX_MAX_POINTS][FX_MAX_POINTS][2][2][FX_MAX_POINTS];
+    const fx_line_map *shape[2]; /* their values and their slopes */
     /* [a][b][point][slice]: the moduli; those summed over z; and those summed over y too */
     slice moduli[9 * FX_MAX_ELEMENT_NODES * MOST_SLICES];
     slice plane[9 * FX_MAX_POINTS * FX_MAX_POINTS * MOST_SLICES];
     slice line[4 * FX_MAX_POINTS * MOST_SLICES];
     fx_matrix_node node[FX_MAX_ELEMENT_NODES];
+    bool is_dropped[FX_MAX_ELEMENT_NODES]; /* it has no equations */
 } tangent_space;
 
 static void tabulate_pairs(const fx_elements *all, tangent_space *space) {
-    const fx_line_map *shape[2] = {&all->line.value, &all->line.slope};
+    const fx_line_map **shape = space->shape;
+    shape[0] = &all->line.value;
+    shape[1] = &all->line.slope;
     for (int p = 0; p <= all->degree; p++)
         for (int m = 0; m <= all->degree; m++)
             for (int kind = 0; kind < 4; kind++)
@@ -28,41 +32,99 @@ static void tabulate_pairs(const fx_elements *all, tangent_space *space) {
                         shape[kind / 2]->m[q][p] * shape[kind % 2]->m[q][m];
 }
 
-/* Sums over the last axis of the points that are left, for one pair of nodes along it, and leaves
- * `size` slices for each a and b. Past this axis a slope along it counts as no slope, and the index
- * `axis` then stands for that; so of the `kinds` indices that come in, axis + 1 go out. */
-KERNEL void contract(int dim, int n, int axis, int kinds, const double pair[2][2][FX_MAX_POINTS],
-                     int size, const slice *restrict in, slice *restrict out) {
+/* Sums over y or z, for one pair of nodes along it, and leaves `size` slices for each a and b. Past
+ * this axis a slope along it counts as no slope, and the index `axis` then stands for that; so of
+ * the dim indices that come in, axis + 1 go out. A line of points is summed side by side, so that
+ * no sum waits for its last term. */
+KERNEL void contract(int dim, int n, int axis, const double pair[2][2][FX_MAX_POINTS], int size,
+                     const slice *restrict in, slice *restrict out) {
+    const int slices = slices_in(dim);
     EACH(a, axis + 1) {
         EACH(b, axis + 1) {
-            for (int at = 0; at < size; at += slices_in(dim), out += slices_in(dim)) {
-                slice sum[MOST_SLICES] = {0};
-                EACH(q, n)
-                    EACH(c, a < axis ? 1 : kinds - axis)
-                        EACH(d, b < axis ? 1 : kinds - axis)
-                            EACH(s, slices_in(dim))
-                                sum[s] += pair[a + c == axis][b + d == axis][q] *
-                                          in[(((a + c) * kinds + b + d) * n + q) * size + at + s];
-                EACH(s, slices_in(dim))
-                    out[s] = sum[s];
+            for (int at = 0; at < size; at += n * slices, out += (ptrdiff_t)n * slices) {
+                slice sum[FX_MAX_POINTS][MOST_SLICES];
+                EACH(x, n)
+                    EACH(s, slices)
+                        sum[x][s] = (slice){0};
+                for (int q = 0; q < n; q++)
+                    EACH(c, a < axis ? 1 : dim - axis)
+                        EACH(d, b < axis ? 1 : dim - axis)
+                            EACH(x, n)
+                                EACH(s, slices)
+                                    sum[x][s] += pair[a + c == axis][b + d == axis][q] *
+                                                 in[(((a + c) * dim + b + d) * n + q) * size + at +
+                                                    x * slices + s];
+                EACH(x, n)
+                    EACH(s, slices)
+                        out[x * slices + s] = sum[x][s];
             }
         }
     }
+}
+
+/* The sum over x, for node px with every node of the other line. They share its half of each term.
+ */
+KERNEL void contract_line(int dim, int n, int px, const tangent_space *space,
+                          slice block[FX_MAX_POINTS][MOST_SLICES]) {
+    const int slices = slices_in(dim);
+    slice sum[FX_MAX_POINTS][MOST_SLICES];
+    EACH(mx, n)
+        EACH(s, slices)
+            sum[mx][s] = (slice){0};
+    EACH(b, 2) {
+        for (int q = 0; q < n; q++) {
+            slice half[MOST_SLICES];
+            EACH(s, slices)
+                half[s] = space->shape[1]->m[q][px] * space->line[(b * n + q) * slices + s];
+            EACH(s, slices)
+                half[s] += space->shape[0]->m[q][px] * space->line[((2 + b) * n + q) * slices + s];
+            EACH(mx, n)
+                EACH(s, slices)
+                    sum[mx][s] += space->shape[b == 0]->m[q][mx] * half[s];
+        }
+    }
+    EACH(mx, n)
+        EACH(s, slices)
+            block[mx][s] = sum[mx][s];
+}
+
+/* A band that keeps one triangle takes a block or its transpose, with no search. */
+KERNEL void add_to_band(int dim, double *value, ptrdiff_t stride, int p, int m,
+                        const double *block) {
+    if (p < m)
+        EACH(i, dim)
+            EACH(k, dim)
+                value[(p + i) * stride + m + k] += block[i * dim + k];
+    else
+        EACH(k, dim)
+            EACH(i, dim)
+                value[(m + k) * stride + p + i] += block[i * dim + k];
 }
 
 /* Adds the blocks of the nodes on the line (py, pz) with those on (my, mz); and, if they are
  * `mirrored`, those the other way round. */
 KERNEL void add_line(int dim, int n, int py, int pz, int my, int mz, bool mirrored,
                      const tangent_space *space, const fx_matrix *K) {
+    slice blocks[FX_MAX_POINTS][FX_MAX_POINTS][MOST_SLICES];
+    for (int px = 0; px < n; px++)
+        contract_line(dim, n, px, space, blocks[px]);
+    const bool is_band = mirrored && K->kind == FX_STRIDED && K->is_triangle;
+    const int row = (pz * n + py) * n, column = (mz * n + my) * n;
     for (int px = 0; px < n; px++) {
+        const fx_matrix_node p = space->node[row + px];
         for (int mx = 0; mx < n; mx++) {
-            slice block[MOST_SLICES];
-            contract(dim, n, 0, 2, space->pair[px][mx], slices_in(dim), space->line, block);
-            const fx_matrix_node p = space->node[(pz * n + py) * n + px],
-                                 m = space->node[(mz * n + my) * n + mx];
-            fx_matrix_add(dim, K, p, m, (const double *)block, false);
-            if (mirrored)
-                fx_matrix_add(dim, K, m, p, (const double *)block, true);
+            const fx_matrix_node m = space->node[column + mx];
+            const double *block = (const double *)blocks[px][mx];
+            if (is_band && (p.first | m.first) >= 0 && p.first != m.first) {
+                add_to_band(dim, K->value, K->stride, p.first, m.first, block);
+                continue;
+            }
+            const bool p_is_dropped = space->is_dropped[row + px],
+                       m_is_dropped = space->is_dropped[column + mx];
+            if (!p_is_dropped && (!m_is_dropped || K->lifted))
+                fx_matrix_add(dim, K, p, m, block, false);
+            if (mirrored && !m_is_dropped && (!p_is_dropped || K->lifted))
+                fx_matrix_add(dim, K, m, p, block, true);
         }
     }
 }
@@ -74,11 +136,11 @@ KERNEL void add_element(int n, int dim, bool symmetric, tangent_space *space, co
     for (int pz = 0; pz < layers; pz++) {
         for (int mz = symmetric ? pz : 0; mz < layers; mz++) {
             if (dim == 3)
-                contract(dim, n, 2, dim, table->pair[pz][mz], n * n * slices_in(dim), space->moduli,
+                contract(dim, n, 2, table->pair[pz][mz], n * n * slices_in(dim), space->moduli,
                          space->plane);
             for (int py = 0; py < n; py++) {
                 for (int my = symmetric && pz == mz ? py : 0; my < n; my++) {
-                    contract(dim, n, 1, dim, table->pair[py][my], n * slices_in(dim), plane,
+                    contract(dim, n, 1, table->pair[py][my], n * slices_in(dim), plane,
                              space->line);
                     add_line(dim, n, py, pz, my, mz, symmetric && (py != my || pz != mz), space, K);
                 }
@@ -129,9 +191,12 @@ KERNEL void assemble(int dim, const pass *job, size_t element, tangent_space *sp
     const fx_elements *all = job->all;
     for (size_t q = 0; q < all->count; q += WIDTH)
         find_moduli(dim, job, element, q, space->moduli);
-    for (size_t n = 0; n < all->nodes; n++)
-        space->node[n] =
-            fx_matrix_node_at(dim, job->K, (size_t)*fx_block_entry(all->block, element, n));
+    for (size_t n = 0; n < all->nodes; n++) {
+        const size_t dof = (size_t)*fx_block_entry(all->block, element, n);
+        const int *own = job->K->equation ? job->K->equation + dof : NULL;
+        space->node[n] = fx_matrix_node_at(dim, job->K, dof);
+        space->is_dropped[n] = own && own[0] < 0 && own[1] < 0 && own[dim - 1] < 0;
+    }
     if (all->is_simplex)
         add_simplex(dim, all, is_symmetric(job), space, job->K);
     else
