@@ -121,8 +121,10 @@ static void check_sheet(flexy_state *state) {
     size_t where = 0;
     for (size_t p = 0; p < discrete->points.count; p += 1 + discrete->points.count / MOST_POINTS) {
         const fx_material *own = &discrete->materials[fx_point_material(discrete, p)];
-        if (!fx_built_in_law(own->law) || own->formula != FX_OTHER_LAW)
+        if (!fx_built_in_law(own->law) || own->formula == FX_HOOKE || own->formula == FX_STVK)
             continue;
+        if (!state->scratch.has_kinematics)
+            fx_update_kinematics(state);
         tensor P;
         own->law->stress(&own->moduli, (const double *)&now->H[p], (const double *)&now->R[p],
                          (double *)&P);

@@ -29,4 +29,5 @@ const fx_law fx_arap = {
             .stress = stress,
             .variation = variation,
         },
+    .formula = FX_ARAP,
 };

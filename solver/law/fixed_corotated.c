@@ -36,4 +36,5 @@ const fx_law fx_fixed_corotated = {
             .stress = stress,
             .variation = variation,
         },
+    .formula = FX_FIXED_COROTATED,
 };

@@ -6,7 +6,16 @@
 
 /* The formulas that the SIMD kernels hold themselves. They call any other law through its
  * descriptor. */
-typedef enum { FX_OTHER_LAW, FX_HOOKE, FX_STVK } fx_law_formula;
+typedef enum {
+    FX_OTHER_LAW,
+    FX_HOOKE,
+    FX_STVK,
+    FX_NEO_HOOKEAN,
+    FX_FIXED_COROTATED,
+    FX_METRIC,
+    FX_ARAP,
+    FX_STABLE_NEO_HOOKEAN
+} fx_law_formula;
 
 /* A built-in law: its public descriptor, and what else the library may ask of it. */
 typedef struct {

@@ -34,4 +34,5 @@ const fx_law fx_metric = {
             .stress = stress,
             .variation = variation,
         },
+    .formula = FX_METRIC,
 };

@@ -57,4 +57,5 @@ const fx_law fx_neo_hookean = {
             .stress = stress,
             .variation = variation,
         },
+    .formula = FX_NEO_HOOKEAN,
 };

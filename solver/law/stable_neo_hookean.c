@@ -55,4 +55,5 @@ const fx_law fx_stable_neo_hookean = {
             .stress = stress,
             .variation = variation,
         },
+    .formula = FX_STABLE_NEO_HOOKEAN,
 };

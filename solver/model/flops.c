@@ -5,12 +5,11 @@
 
 /* At each point. */
 enum {
-    GRADIENT = 45 + 2 * 3,        /* H from the slopes; F, in each of two loops */
-    INVARIANTS = 27 + 2 * 17 + 5, /* cof F; a and b; J */
-    ROOT = 4 + 19 + 9,            /* the guess; one step; the scale and its soundness */
-    ROTATION = 18 + 27 + 18 + 9,  /* t F + cof F; its cofactor; the sum with F; scaling */
-    STRESS = 21 + 23 + 36,        /* R^T - I; the two coefficients; P */
-    FLUX = 45
+    GRADIENT = 45,                 /* H from the slopes */
+    INVARIANTS = 39 + 16 + 18 + 9, /* B; j; cof B; i1, i2 and i3 */
+    ROOT = 11 + 28,                /* the guess; one step */
+    STRESS = 29 + 24,              /* the three coefficients; S */
+    FLUX = 45 + 54                 /* S on the duals; F on that */
 };
 
 double flexy_force_flops(const flexy_model *model) {
@@ -22,9 +21,8 @@ double flexy_force_flops(const flexy_model *model) {
         !discrete->has_simd_polar || discrete->materials->damping > 0)
         return 0;
     /* Each component goes through six line maps each way, is gathered, and is added up. At degree 1
-     * an interpolation takes 5 for two values, and a derivative 2. */
-    const double n = method->degree + 1, maps = n == 2 ? 6 * 2.5 + 6 * 1 : 12 * (2 * n - 1);
-    const double basis = 3 * (maps + 1 + 2 + 1);
-    return (double)discrete->points.count *
-           (basis + GRADIENT + INVARIANTS + ROOT + ROTATION + STRESS + FLUX);
+     * it goes by the 12 edges, which take 6 each on the way there, and 8 on the way back. */
+    const double n = method->degree + 1;
+    const double basis = 3 * (n == 2 ? 12 * (6 + 8) / 8.0 : 12 * (2 * n - 1) + 1 + 2 + 1);
+    return (double)discrete->points.count * (basis + GRADIENT + INVARIANTS + ROOT + STRESS + FLUX);
 }

@@ -72,14 +72,18 @@ flexy_status fx_choose_backend(const fx_backend **backend, flexy_error *error) {
                    "FLEXY_PATH names no back end of this processor, which has %s", names);
 }
 
+static bool needs_rotation(fx_law_formula law) {
+    return law == FX_HOOKE || law == FX_ARAP || law == FX_FIXED_COROTATED;
+}
+
 bool fx_can_fuse(const fx_discretisation *discrete) {
     const flexy_method *method = &discrete->method;
     const bool is_polar = fx_turns_pointwise(method) && discrete->has_simd_polar;
     bool all = true;
     for (const fx_material *own = discrete->materials;
          own < discrete->materials + discrete->material_count; own++)
-        all &= own->formula == FX_STVK ||
-               (own->formula == FX_HOOKE && (is_polar || !method->alignment->turns));
+        all &= own->formula != FX_OTHER_LAW &&
+               (is_polar || !method->alignment->turns || !needs_rotation(own->formula));
     return all;
 }
 

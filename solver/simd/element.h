@@ -4,6 +4,7 @@
 #define FX_SIMD_ELEMENT_H
 
 #include "scheme/variational/element.h"
+#include "simd/multilinear.h"
 #include "simd/pass.h"
 #include "simd/simplex.h"
 #include "simd/tensor.h"
@@ -29,36 +30,16 @@ KERNEL int power_of(int n, int exponent) {
     return exponent == 0 ? 1 : exponent == 1 ? n : exponent == 2 ? n * n : n * n * n;
 }
 
-/* At degree 1 the maps are symmetric about the middle, and take half the products. */
-KERNEL void map_pair(line_step step, const fx_line_map *restrict map, simd x[2]) {
-    const double weight = map->m[0][1];
-    const simd rise = x[1] - x[0], sum = x[0] + x[1];
-    if (step == INTERPOLATE || step == LUMP) {
-        x[0] += weight * rise;
-        x[1] -= weight * rise;
-    } else if (step == DIFFERENTIATE) {
-        x[0] = x[1] = weight * rise;
-    } else {
-        x[0] = -weight * sum;
-        x[1] = weight * sum;
-    }
-}
-
 /* Maps the n values that lie `stride` apart. */
 KERNEL void map_line(int n, line_step step, const fx_line_map *restrict map, ptrdiff_t stride,
                      const simd *in, simd *out) {
     simd x[FX_MAX_POINTS];
     EACH(from, n)
         x[from] = simd_keep(in[from * stride]);
-    if (n == 2)
-        map_pair(step, map, x);
     EACH(to, n) {
         simd sum = step == ADD_DIVERGENCE ? out[to * stride] : -(simd){0}; /* -0 + x is x itself */
-        if (n == 2)
-            sum += x[to];
-        else
-            EACH(from, n)
-                sum += (step < LUMP ? map->m[to][from] : map->m[from][to]) * x[from];
+        EACH(from, n)
+            sum += (step < LUMP ? map->m[to][from] : map->m[from][to]) * x[from];
         out[to * stride] = sum;
     }
 }
@@ -104,25 +85,14 @@ KERNEL void weak_divergence(int n, int dim, const fx_elements *all, simd *restri
     }
 }
 
-KERNEL bool is_row(int dim, const fx_elements *all, size_t first) {
-    return dim == 3 && all->row_length[first] >= WIDTH;
-}
-
 /* Less the value at the first node, which keeps the digits of differences. */
 KERNEL void gather_nodes(int dim, const fx_elements *all, size_t first, const double *field,
                          simd *restrict u) {
     const int *dof = fx_block_entry(all->block, first, 0);
     const size_t count = all->count;
-    const bool adjoin = is_row(dim, all, first);
-    simd_vector origin = {0}, value = {0};
+    const simd_vector origin = simd_vector_gather(dim, field, dof);
     for (size_t node = 0; node < count; node++, dof += FX_LANES) {
-        if (adjoin)
-            simd_load_triples(field + *dof, value.v);
-        else
-            EACH(i, dim)
-                value.v[i] = simd_gather_by_int(field + i, dof);
-        if (node == 0)
-            origin = value;
+        const simd_vector value = simd_vector_gather(dim, field, dof);
         EACH(i, dim)
             u[(size_t)(i * dim) * count + node] = value.v[i] - origin.v[i];
     }
@@ -132,53 +102,76 @@ KERNEL void scatter_nodes(int dim, const fx_elements *all, size_t first, const s
                           double *restrict field) {
     const int *dof = fx_block_entry(all->block, first, 0);
     const size_t count = all->count;
-    if (is_row(dim, all, first)) {
-        /* A load that overlaps a recent store must wait, so neighbours come far apart. */
-        EACH(k, 8) {
-            const ptrdiff_t node = k % 4 * 2 + k / 4;
-            simd_add_triples(field + dof[node * FX_LANES], f[node], f[24 + node], f[48 + node]);
-        }
-        return;
+    for (size_t node = 0; node < count; node++, dof += FX_LANES) {
+        VECTOR_OF(value, f[(size_t)(i * dim) * count + node]);
+        simd_vector_scatter_add(dim, &value, field, dof);
     }
-    for (size_t node = 0; node < count; node++, dof += FX_LANES)
-        EACH(l, WIDTH) /* lanes may share a node */
-            EACH(i, dim)
-                (field + dof[l])[i] += ((const double *)&f[(size_t)(i * dim) * count + node])[l];
 }
 
 /* Calls a kernel with the number of nodes along a line as a constant. */
 #define AT_DEGREE(degree, kernel, ...)                                                             \
-    ((degree) == 1   ? kernel(2, __VA_ARGS__)                                                      \
-     : (degree) == 2 ? kernel(3, __VA_ARGS__)                                                      \
+    ((degree) == 1 ? kernel(2, __VA_ARGS__) : AT_HIGHER_DEGREE(degree, kernel, __VA_ARGS__))
+#define AT_HIGHER_DEGREE(degree, kernel, ...)                                                      \
+    ((degree) == 2   ? kernel(3, __VA_ARGS__)                                                      \
      : (degree) == 3 ? kernel(4, __VA_ARGS__)                                                      \
      : (degree) == 4 ? kernel(5, __VA_ARGS__)                                                      \
      : (degree) == 5 ? kernel(6, __VA_ARGS__)                                                      \
                      : kernel(7, __VA_ARGS__))
-_Static_assert(FLEXY_MAX_DEGREE == 6, "AT_DEGREE lists every degree");
+_Static_assert(FLEXY_MAX_DEGREE == 6, "AT_HIGHER_DEGREE lists every degree");
 
 #define FOR_ELEMENTS(all, kernel, ...)                                                             \
-    ((all)->dim == 2 ? AT_DEGREE((all)->degree, kernel, 2, all, __VA_ARGS__)                       \
-                     : AT_DEGREE((all)->degree, kernel, 3, all, __VA_ARGS__))
+    ((all)->dim == 2 ? AT_HIGHER_DEGREE((all)->degree, kernel, 2, all, __VA_ARGS__)                \
+                     : AT_HIGHER_DEGREE((all)->degree, kernel, 3, all, __VA_ARGS__))
 
-/* A nodal vector's slopes at the points of the elements from `first` on. */
-static void differentiate(const fx_elements *all, size_t first, const double *field,
-                          element_slopes *slopes) {
+/* Out of line, so that the kernels of degree 1 stay small. */
+__attribute__((noinline)) static void find_higher_slopes(const fx_elements *all, size_t first,
+                                                         const double *field, simd *slopes) {
     if (all->is_simplex) {
-        differentiate_simplices(all, first, field, slopes->value);
+        IN_DIMENSION(all->dim, simplex_slopes, all, first, field, slopes);
         return;
     }
-    IN_DIMENSION(all->dim, gather_nodes, all, first, field, slopes->value);
-    FOR_ELEMENTS(all, slopes_of, slopes->value);
+    IN_DIMENSION(all->dim, gather_nodes, all, first, field, slopes);
+    FOR_ELEMENTS(all, slopes_of, slopes);
+}
+
+__attribute__((noinline)) static void add_higher_fluxes(const fx_elements *all, size_t first,
+                                                        simd *flux, double *f) {
+    if (all->is_simplex) {
+        IN_DIMENSION(all->dim, simplex_divergence, all, first, flux, f);
+        return;
+    }
+    FOR_ELEMENTS(all, weak_divergence, flux);
+    IN_DIMENSION(all->dim, scatter_nodes, all, first, flux, f);
+}
+
+/* A nodal vector's slopes at the points of the elements from `first` on. */
+static void find_slopes(const fx_elements *all, size_t first, const double *field, simd *slopes) {
+    if (all->degree > 1)
+        find_higher_slopes(all, first, field, slopes);
+    else if (all->is_simplex)
+        IN_DIMENSION(all->dim, edge_slopes, all, first, field, slopes);
+    else
+        IN_DIMENSION(all->dim, multilinear_slopes, all, first, field, slopes);
 }
 
 /* f_n += the sum over points and axes of the flux times the slope of N_n. Spoils the fluxes. */
-static void integrate(const fx_elements *all, size_t first, element_slopes *flux, double *f) {
-    if (all->is_simplex) {
-        integrate_simplices(all, first, flux->value, f);
-        return;
-    }
-    FOR_ELEMENTS(all, weak_divergence, flux->value);
-    IN_DIMENSION(all->dim, scatter_nodes, all, first, flux->value, f);
+static void add_fluxes(const fx_elements *all, size_t first, simd *flux, double *f) {
+    if (all->degree > 1)
+        add_higher_fluxes(all, first, flux, f);
+    else if (all->is_simplex)
+        IN_DIMENSION(all->dim, edge_divergence, all, first, flux, f);
+    else
+        IN_DIMENSION(all->dim, multilinear_divergence, all, first, flux, f);
+}
+
+/* The same, for one batch of elements that has the room to itself. */
+KERNEL void differentiate(const fx_elements *all, size_t first, const double *field,
+                          element_slopes *slopes) {
+    find_slopes(all, first, field, slopes->value);
+}
+
+KERNEL void integrate(const fx_elements *all, size_t first, element_slopes *flux, double *f) {
+    add_fluxes(all, first, flux->value, f);
 }
 
 /* One point of WIDTH elements. Lanes past the last element have no volume and no gradient. */
@@ -193,10 +186,15 @@ KERNEL gauss_point gauss_point_at(int dim, const fx_elements *all, size_t first,
                          all->count};
 }
 
-/* Geometry is read once, in bursts, so that of the block after next is asked for in good time. */
+/* Geometry is read once, in bursts, so that of the next block is asked for in good time. The
+ * batches of a block share its cache lines, so each asks for its part of them. */
 KERNEL void prefetch_next(int dim, gauss_point point) {
-    const int each = dim * dim + 1;
-    prefetch(point.geometry + 2 * point.count * (size_t)each * FX_LANES, each);
+    const size_t each = (size_t)dim * (size_t)dim + 1,
+                 lines = (each * WIDTH + FX_LANES - 1) / FX_LANES;
+    const size_t batch = (uintptr_t)point.geometry / sizeof(simd) % (FX_LANES / WIDTH);
+    EACH(line, (int)lines)
+        __builtin_prefetch(point.geometry +
+                           (point.count * each + batch * lines + (size_t)line) * FX_LANES);
 }
 
 /* Row a is G^a. */

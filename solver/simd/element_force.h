@@ -3,51 +3,24 @@
 #define FX_SIMD_ELEMENT_FORCE_H
 
 #include "scheme/stress.h"
-#include "simd/element.h"
-#include "simd/stress.h"
+#include "simd/point_flux.h"
 
-/* Replaces the slopes of u by the fluxes, at `count` points from q on. */
-KERNEL void find_fluxes(int dim, const fx_elements *all, const point_material *m, size_t first,
-                        size_t q, int count, element_slopes *u, const element_slopes *v) {
-    simd_tensor gradient[GROUP];
-    rotation_search search[GROUP];
-    const bool needs_rotation = m->law == FX_HOOKE && m->turns;
-    for (int p = 0; p < count; p++) {
-        const simd_tensor H = gradient_at(dim, gauss_point_at(dim, all, first, q + (size_t)p), u);
-        simd_tensor_put(dim, &gradient[p], H);
-        if (needs_rotation)
-            begin_rotation(dim, deformation(dim, H), &search[p]);
-    }
-    if (needs_rotation)
-        search_rotations(dim, count, search);
-    for (int p = 0; p < count; p++) {
-        const gauss_point point = gauss_point_at(dim, all, first, q + (size_t)p);
-        prefetch_next(dim, point);
-        const simd_tensor H = simd_tensor_keep(dim, gradient[p]);
-        const simd weight = -volume_at(dim, point);
-        simd_tensor P =
-            needs_rotation ? corotated_stress(dim, m->elastic, weight, H,
-                                              finish_rotation(dim, deformation(dim, H), &search[p]))
-                           : simd_tensor_scale(dim, weight, unaligned_stress(dim, m, H));
-        if (m->damping > 0)
-            P = simd_tensor_axpy(dim, P, m->damping * weight,
-                                 viscous_stress(dim, m, H, gradient_at(dim, point, v)));
-        set_flux(dim, point, P, u);
-    }
-}
-
+/* Elements with few points go several batches at a time, so that they fill a group. */
 static void fused_elements(const pass *job, size_t first, size_t end) {
     const fx_elements *all = job->all;
     const point_material m = material_at(job->discrete, job->now, job->all->material);
+    const size_t together = WIDTH * (all->count < GROUP ? GROUP / all->count : 1);
     element_slopes u, v;
-    for (; first < end; first += WIDTH) {
-        differentiate(all, first, job->now->u, &u);
-        if (m.damping > 0)
-            differentiate(all, first, job->now->v, &v);
-        for (size_t q = 0; q < all->count; q += GROUP)
-            IN_DIMENSION(all->dim, find_fluxes, all, &m, first, q,
-                         (int)least_of(GROUP, all->count - q), &u, &v);
-        integrate(all, first, &u, job->f);
+    for (; first < end; first += together) {
+        const size_t last = least_of(first + together, end);
+        for (size_t e = first, offset = 0; e < last; e += WIDTH, offset += slopes_a_batch(all)) {
+            find_slopes(all, e, job->now->u, u.value + offset);
+            if (m.damping > 0)
+                find_slopes(all, e, job->now->v, v.value + offset);
+        }
+        find_fluxes(all, &m, first, last, &u, &v);
+        for (size_t e = first, offset = 0; e < last; e += WIDTH, offset += slopes_a_batch(all))
+            add_fluxes(all, e, u.value + offset, job->f);
     }
 }
 

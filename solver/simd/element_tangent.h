@@ -183,7 +183,7 @@ KERNEL void add_simplex(int dim, const fx_elements *all, bool symmetric, tangent
 /* It is if the stress is the gradient of an energy, at rotations that are exact or held. */
 static bool is_symmetric(const pass *job) {
     const point_material m = material_at(job->discrete, job->now, job->all->material);
-    const bool is_exact = m.law == FX_STVK || !m.follows || job->discrete->has_simd_polar;
+    const bool is_exact = !is_corotated(&m) || !m.follows || job->discrete->has_simd_polar;
     return m.law != FX_OTHER_LAW && is_exact && !(m.damping > 0 && m.turns);
 }
 

@@ -29,29 +29,4 @@ KERNEL void simd_transpose(simd rows[WIDTH]) {
     SWAP_CORNERS(rows, 4)
 }
 
-/* Lane l of component i is number 3 l + i of three vectors: from the first two, or the third. */
-#define FROM_FIRST_TWO(l, i) ((3 * (l) + (i)) % (2 * WIDTH))
-#define OR_FROM_THIRD(l, i) (3 * (l) + (i) < 2 * WIDTH ? (l) : 3 * (l) + (i)-WIDTH)
-#define COMPONENT(a, b, c, i) SHUFFLE(SHUFFLE(a, b, FROM_FIRST_TWO, i), c, OR_FROM_THIRD, i)
-
-/* Reads WIDTH triples that follow each other, one a lane. */
-KERNEL void simd_load_triples(const double *from, simd component[3]) {
-    const simd a = simd_load(from), b = simd_load(from + WIDTH),
-               c = simd_load(from + (ptrdiff_t)2 * WIDTH);
-    component[0] = COMPONENT(a, b, c, 0);
-    component[1] = COMPONENT(a, b, c, 1);
-    component[2] = COMPONENT(a, b, c, 2);
-}
-
-/* The way back: lane l of vector k is number k WIDTH + l of the triples. */
-#define X_OR_Y(l, k) (((k)*WIDTH + (l)) / 3 + (((k)*WIDTH + (l)) % 3 ? WIDTH : 0))
-#define OR_Z(l, k) (((k)*WIDTH + (l)) % 3 == 2 ? X_OR_Y(l, k) : (l))
-#define TRIPLES(x, y, z, k) SHUFFLE(SHUFFLE(x, y, X_OR_Y, k), z, OR_Z, k)
-
-KERNEL void simd_add_triples(double *to, simd x, simd y, simd z) {
-    const simd part[3] = {TRIPLES(x, y, z, 0), TRIPLES(x, y, z, 1), TRIPLES(x, y, z, 2)};
-    EACH(k, 3)
-        simd_store(to + (ptrdiff_t)k * WIDTH, simd_load(to + (ptrdiff_t)k * WIDTH) + part[k]);
-}
-
 #endif

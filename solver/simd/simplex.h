@@ -4,17 +4,18 @@
 #define FX_SIMD_SIMPLEX_H
 
 #include "scheme/variational/element.h"
-#include "simd/tensor.h"
+#include "simd/gather.h"
 
 /* The slopes sum to zero, so the first node's value can be taken from the others'. */
 KERNEL void simplex_slopes(int dim, const fx_elements *all, size_t first, const double *field,
                            simd *restrict slopes) {
     const int *dof = fx_block_entry(all->block, first, 0);
     simd_vector u[FX_MAX_SIMPLEX_NODES];
-    for (size_t n = 0; n < all->nodes; n++)
-        EACH(i, dim)
-            u[n].v[i] =
-                simd_gather_by_int(field + i, dof + n * FX_LANES) - (n > 0 ? u[0].v[i] : (simd){0});
+    const simd_vector origin = simd_vector_gather(dim, field, dof);
+    for (size_t n = 1; n < all->nodes; n++)
+        simd_vector_put(
+            dim, &u[n],
+            simd_vector_sub(dim, simd_vector_gather(dim, field, dof + n * FX_LANES), origin));
     const double *slope = all->slope;
     for (size_t q = 0; q < all->count; q++, slope += (size_t)dim * all->nodes) {
         simd_tensor sum = {0};
@@ -28,12 +29,6 @@ KERNEL void simplex_slopes(int dim, const fx_elements *all, size_t first, const 
     }
 }
 
-KERNEL void scatter_node(int dim, const int *dof, simd_vector f, double *restrict field) {
-    EACH(l, WIDTH) /* lanes may share a node */
-        EACH(i, dim)
-            (field + dof[l])[i] += f.v[i][l];
-}
-
 KERNEL void simplex_divergence(int dim, const fx_elements *all, size_t first,
                                const simd *restrict flux, double *restrict field) {
     const int *dof = fx_block_entry(all->block, first, 0);
@@ -45,19 +40,32 @@ KERNEL void simplex_divergence(int dim, const fx_elements *all, size_t first,
                 EACH(i, dim)
                     f.v[i] += slope[(size_t)a * all->nodes] *
                               flux[(size_t)(i * dim + a) * all->count + q];
-        scatter_node(dim, dof + n * FX_LANES, f, field);
+        simd_vector_scatter_add(dim, &f, field, dof + n * FX_LANES);
     }
 }
 
-/* Out of line, so that the tensor products' kernels stay small. */
-__attribute__((noinline)) static void differentiate_simplices(const fx_elements *all, size_t first,
-                                                              const double *field, simd *slopes) {
-    IN_DIMENSION(all->dim, simplex_slopes, all, first, field, slopes);
+/* At degree 1 there is one point, and the slopes are the edges from the first corner. */
+KERNEL void edge_slopes(int dim, const fx_elements *all, size_t first, const double *field,
+                        simd *restrict slopes) {
+    const int *dof = fx_block_entry(all->block, first, 0);
+    const simd_vector origin = simd_vector_gather(dim, field, dof);
+    EACH(a, dim) {
+        const simd_vector end = simd_vector_gather(dim, field, dof += FX_LANES);
+        EACH(i, dim)
+            slopes[i * dim + a] = end.v[i] - origin.v[i];
+    }
 }
 
-__attribute__((noinline)) static void integrate_simplices(const fx_elements *all, size_t first,
-                                                          const simd *flux, double *f) {
-    IN_DIMENSION(all->dim, simplex_divergence, all, first, flux, f);
+KERNEL void edge_divergence(int dim, const fx_elements *all, size_t first,
+                            const simd *restrict flux, double *restrict field) {
+    const int *dof = fx_block_entry(all->block, first, 0);
+    simd_vector origin = {0};
+    EACH(a, dim) {
+        VECTOR_OF(end, flux[i * dim + a]);
+        simd_vector_scatter_add(dim, &end, field, dof + (ptrdiff_t)(a + 1) * FX_LANES);
+        origin = simd_vector_sub(dim, origin, end);
+    }
+    simd_vector_scatter_add(dim, &origin, field, dof);
 }
 
 #endif

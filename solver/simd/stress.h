@@ -1,39 +1,9 @@
-/* The stress and its change, one point a lane: law/hooke.c, law/stvk.c and scheme/stress.c,
- * widened. */
+/* The stress and its change, one point a lane: law/ and scheme/stress.c, widened. */
 #ifndef FX_SIMD_STRESS_H
 #define FX_SIMD_STRESS_H
 
-#include "simd/backend.h"
 #include "simd/rotation.h"
-
-typedef struct {
-    double lambda, mu;
-} lame;
-
-/* The material at one instant. */
-typedef struct {
-    fx_law_formula law;
-    lame elastic;
-    double damping;      /* 0 where nothing is viscous */
-    bool turns, follows; /* R is not the identity; and it follows the point's own F */
-} point_material;
-
-static inline point_material material_at(const fx_discretisation *discrete,
-                                         const fx_kinematics *now, size_t number) {
-    const fx_material *own = &discrete->materials[number];
-    /* The laws held here are all Hooke's at rest, and warping is that with R held. */
-    return (point_material){.law =
-                                now->is_warped && own->formula == FX_STVK ? FX_HOOKE : own->formula,
-                            .elastic = {now->young_factors[number] * own->moduli.lambda,
-                                        now->young_factors[number] * own->moduli.mu},
-                            .damping = now->v ? own->damping : 0,
-                            .turns = discrete->method.alignment->turns,
-                            .follows = fx_turns_pointwise(&discrete->method) && !now->is_warped};
-}
-
-KERNEL simd_tensor deformation(int dim, simd_tensor H) {
-    return simd_tensor_shift(dim, H, simd_all(1));
-}
+#include "simd/volume_laws.h"
 
 /* C:A */
 KERNEL simd_tensor isotropic(int dim, lame moduli, simd_tensor A) {
@@ -57,15 +27,29 @@ KERNEL simd_tensor corotated_stress(int dim, lame moduli, simd weight, simd_tens
 
 /* C:E, with Green's strain. */
 KERNEL simd_tensor second_stress(int dim, lame moduli, simd_tensor H) {
-    return isotropic(dim, moduli,
-                     simd_tensor_axpy(dim, H, simd_all(0.5), simd_tensor_tmul(dim, H, H)));
+    const simd_tensor B = metric_change(dim, H);
+    return simd_tensor_shift(dim, simd_tensor_scale(dim, simd_all(moduli.mu), B),
+                             moduli.lambda / 2 * simd_tensor_trace(dim, B));
 }
 
-/* Of the laws that need no rotation: St Venant and Kirchhoff's, and Hooke's where nothing turns. */
-KERNEL simd_tensor unaligned_stress(int dim, const point_material *m, simd_tensor H) {
+/* P times a weight, for a corotated law whose R is the rotation of the point's own F. */
+KERNEL simd_tensor turned_stress(int dim, const point_material *m, simd weight, simd_tensor H,
+                                 simd_tensor R) {
+    const simd_tensor P = corotated_stress(dim, m->elastic, weight, H, R);
+    if (m->law == FX_HOOKE)
+        return P;
+    return simd_tensor_axpy(dim, P, m->volume_modulus * weight * dilation(dim, H),
+                            deformation(dim, cofactor_change(dim, H)));
+}
+
+/* The same for the laws that need no rotation, and for Hooke's where nothing turns. */
+KERNEL simd_tensor unaligned_stress(int dim, const point_material *m, simd weight, simd_tensor H) {
+    if (has_volume_term(m))
+        return volume_stress(dim, m, weight, H);
     if (m->law == FX_STVK)
-        return simd_tensor_mul(dim, deformation(dim, H), second_stress(dim, m->elastic, H));
-    return isotropic(dim, m->elastic, H);
+        return simd_tensor_mul(dim, deformation(dim, H),
+                               simd_tensor_scale(dim, weight, second_stress(dim, m->elastic, H)));
+    return simd_tensor_scale(dim, weight, isotropic(dim, m->elastic, H));
 }
 
 /* F E', to be multiplied by the damping. Unaligned, F is the identity here. */
@@ -82,6 +66,8 @@ typedef struct {
     simd_tensor F, R, compliance;
     simd_tensor stress; /* in the aligned frame, or the second Piola-Kirchhoff stress */
     simd_tensor rate;
+    simd_tensor cofactor; /* these two are for a law with a term in J */
+    volume_terms volume;
 } linearisation;
 
 /* At the lattice's points of those indices. */
@@ -95,12 +81,27 @@ KERNEL void linearise(int dim, const point_material *m, const fx_kinematics *now
         at->stress = second_stress(dim, m->elastic, H);
         return;
     }
+    if (has_volume_term(m)) {
+        at->cofactor = deformation(dim, cofactor_change(dim, H));
+        at->volume = volume_terms_at(dim, m, H);
+    }
+    if (!is_corotated(m))
+        return;
     const simd_tensor R = at->R = simd_tensor_gather(dim, now->R, point);
     at->stress =
         isotropic(dim, m->elastic,
                   simd_tensor_add(dim, simd_tensor_tmul(dim, R, H), simd_rotation_undone(dim, R)));
     at->compliance = m->follows ? simd_rotation_compliance(dim, simd_tensor_tmul(dim, R, at->F))
                                 : (simd_tensor){0};
+}
+
+KERNEL simd_tensor corotated_variation(int dim, const point_material *m, const linearisation *at,
+                                       simd_tensor dF) {
+    const simd_tensor dR = simd_rotation_variation(dim, at->R, at->compliance, dF);
+    const simd_tensor de =
+        simd_tensor_add(dim, simd_tensor_tmul(dim, dR, at->F), simd_tensor_tmul(dim, at->R, dF));
+    return simd_tensor_add(dim, simd_tensor_mul(dim, dR, at->stress),
+                           simd_tensor_mul(dim, at->R, isotropic(dim, m->elastic, de)));
 }
 
 KERNEL simd_tensor elastic_variation(int dim, const point_material *m, const linearisation *at,
@@ -110,11 +111,10 @@ KERNEL simd_tensor elastic_variation(int dim, const point_material *m, const lin
         return simd_tensor_add(dim, simd_tensor_mul(dim, dF, at->stress),
                                simd_tensor_mul(dim, at->F, dS));
     }
-    const simd_tensor dR = simd_rotation_variation(dim, at->R, at->compliance, dF);
-    const simd_tensor de =
-        simd_tensor_add(dim, simd_tensor_tmul(dim, dR, at->F), simd_tensor_tmul(dim, at->R, dF));
-    return simd_tensor_add(dim, simd_tensor_mul(dim, dR, at->stress),
-                           simd_tensor_mul(dim, at->R, isotropic(dim, m->elastic, de)));
+    const simd_tensor dP = is_corotated(m) ? corotated_variation(dim, m, at, dF) : (simd_tensor){0};
+    if (!has_volume_term(m))
+        return dP;
+    return simd_tensor_add(dim, dP, volume_variation(dim, &at->volume, at->F, at->cofactor, dF));
 }
 
 KERNEL simd_tensor viscous_variation(int dim, const point_material *m, const linearisation *at,

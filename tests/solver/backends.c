@@ -1,10 +1,13 @@
 /* Every SIMD back end that this processor has, against the scalar one. */
 #include "base/threads.h"
 #include "model/state.h"
+#include "model/tangent.h"
 #include "simd/backend.h"
 #include "tests/support/sample.h"
 
 #include <stdlib.h>
+
+static const double BLOCK[3] = {2, 1, 0.5};
 
 static void use_backend(const char *name) {
     ck_assert_int_eq(setenv("FLEXY_PATH", name, 1), 0);
@@ -26,14 +29,29 @@ static double *variation_along(sample *body, const double *direction) {
     return change;
 }
 
+static double *warped_variation(sample *body, const double *u, const double *direction) {
+    variation_along(body, direction); /* which makes room for a tangent */
+    sample_force(body, u, NULL);
+    const fx_tangent K = fx_linearise(body->state, (fx_coefficients){1, .is_warped = true});
+    double *change = sample_vector(body);
+    fx_operator_apply(&K.base, direction, change);
+    return change;
+}
+
+static double energy_of(sample *body) {
+    return fx_measure_strain(body->state).energy;
+}
+
 typedef const double *shaper(sample *body);
 
-/* The force, and the tangent along a random direction, relative to their largest entries. */
+/* The force, the energy, and the tangent along a random direction, relative to their largest
+ * entries. */
 static void hold_to_oracle(const flexy_problem *problem, shaper *shape, double tolerance) {
     sample oracle = sample_on("scalar", problem);
     const double *u = shape(&oracle), *v = sample_noise(&oracle, 0.1);
     const double *direction = sample_noise(&oracle, 1), *force = sample_force(&oracle, u, v);
     const double *change = variation_along(&oracle, direction);
+    const double energy = energy_of(&oracle);
     const size_t n = oracle.dofs;
     for (int rank = 0; is_vector_path(rank); rank++) {
         sample body = sample_on(flexy_backend_offered(rank), problem);
@@ -43,6 +61,7 @@ static void hold_to_oracle(const flexy_problem *problem, shaper *shape, double t
         ASSERT_BELOW(largest_gap(n, variation_along(&body, direction), change) /
                          largest_gap(n, change, NULL),
                      tolerance);
+        ASSERT_NEAR(energy_of(&body), energy, tolerance * energy);
         sample_free(&body);
     }
     sample_free(&oracle);
@@ -84,7 +103,7 @@ TEST_EACH(every_degree_and_scheme_agrees, 2 * SCHEMES) {
     hold_to_oracle(&problem, turned, 1e-11);
 }
 
-TEST_EACH(every_law_alignment_and_extractor_agrees, 2 * 2 * 2) {
+TEST_EACH(every_alignment_and_extractor_agrees, 2 * 2 * 2) {
     flexy_problem problem = problem_of(2 + _i % 2, _i / 4 ? FLEXY_MAX_DEGREE : 1);
     problem.material.damping = _i / 2 % 2 ? 0.3 : 0;
     problem.method.delta = 0.3;
@@ -97,14 +116,82 @@ TEST_EACH(every_law_alignment_and_extractor_agrees, 2 * 2 * 2) {
             hold_to_oracle(&problem, turned, 1e-11);
         }
     }
-    problem.method = warped_problem(2).method;
+}
+
+TEST_EACH(every_law_agrees, 2 * 2 * 2) {
+    flexy_problem problem = problem_of(2 + _i % 2, _i / 4);
+    problem.material.damping = _i / 2 % 2 ? 0.3 : 0;
+    problem.material.young_factor.constant[0] = 1.7;
     for (const flexy_law *const *law = flexy_laws(); *law; law++) {
         problem.material.law = *law;
         hold_to_oracle(&problem, turned, 1e-11);
+        hold_to_oracle(&problem, barely_strained, 1e-12);
+        if (*law != flexy_law_named("neo-hookean"))
+            hold_to_oracle(&problem, crumpled, *law == flexy_law_named("stvk") ? 1e-11 : 1e-9);
     }
-    problem.material.law = flexy_law_named("stvk");
-    hold_to_oracle(&problem, crumpled, 1e-11);
-    hold_to_oracle(&problem, barely_strained, 1e-12);
+}
+
+/* Stretches from 1/20 to 20 lie on both sides of every bound in the kernels, and the small strains
+ * take the logarithm through all of its first interval. */
+TEST_EACH(every_law_agrees_at_any_stretch, 2) {
+    enum { TRIALS = 300 };
+    const int dim = 2 + _i;
+    flexy_problem problem = block_problem(dim, BLOCK, 1, 1, 1);
+    problem.method.degree = 1;
+    for (const flexy_law *const *law = flexy_laws(); *law; law++) {
+        problem.material.law = *law;
+        sample oracle = sample_on("scalar", &problem);
+        for (int rank = 0; is_vector_path(rank); rank++) {
+            sample body = sample_on(flexy_backend_offered(rank), &problem);
+            ck_assert(body.state->passes.fused_force && body.state->passes.fused_strain);
+            for (int trial = 0; trial < TRIALS; trial++) {
+                const double most = (const double[]){1.2, 3, 20}[trial % 3];
+                tensor S = IDENTITY;
+                for (int a = 0; a < dim; a++)
+                    S.m[a][a] = pow(most, random_between(-1, 1));
+                const double *u = sample_turned(
+                    &oracle, tensor_mul(random_rotation(dim), tensor_mul(S, random_rotation(dim))),
+                    sample_vector(&oracle));
+                const double *force = sample_force(&oracle, u, NULL), energy = energy_of(&oracle);
+                /* Round-off in J grows as the ratio of the stretches does. */
+                const double tolerance = most < 20 ? 1e-12 : 1e-10;
+                ASSERT_BELOW(largest_gap(body.dofs, sample_force(&body, u, NULL), force),
+                             tolerance * largest_gap(body.dofs, force, NULL));
+                ASSERT_NEAR(energy_of(&body), energy, tolerance * energy);
+            }
+            sample_free(&body);
+        }
+        sample_free(&oracle);
+    }
+}
+
+TEST_EACH(an_inverted_neo_hookean_body_has_no_force_and_an_infinite_energy, 2) {
+    flexy_problem problem = problem_of(2 + _i, 0);
+    problem.material.law = flexy_law_named("neo-hookean");
+    for (int rank = 0; flexy_backend_offered(rank); rank++) {
+        sample body = sample_on(flexy_backend_offered(rank), &problem);
+        ck_assert(isnan(largest_gap(body.dofs, sample_force(&body, crumpled(&body), NULL), NULL)));
+        ck_assert(energy_of(&body) == INFINITY);
+        sample_free(&body);
+    }
+}
+
+/* A warped tangent is the law's at rest, turned; which for `arap` and `metric` is not Hooke's. */
+TEST_EACH(every_laws_warped_tangent_agrees, 2) {
+    flexy_problem problem = problem_of(2 + _i, 0);
+    for (const flexy_law *const *law = flexy_laws(); *law; law++) {
+        problem.material.law = *law;
+        sample oracle = sample_on("scalar", &problem);
+        const double *u = turned(&oracle), *direction = sample_noise(&oracle, 1);
+        const double *change = warped_variation(&oracle, u, direction);
+        for (int rank = 0; is_vector_path(rank); rank++) {
+            sample body = sample_on(flexy_backend_offered(rank), &problem);
+            ASSERT_BELOW(largest_gap(body.dofs, warped_variation(&body, u, direction), change),
+                         1e-11 * largest_gap(body.dofs, change, NULL));
+            sample_free(&body);
+        }
+        sample_free(&oracle);
+    }
 }
 
 TEST_EACH(every_switch_agrees, 2 * 2 * 2 * 2 * 3) {
@@ -116,8 +203,6 @@ TEST_EACH(every_switch_agrees, 2 * 2 * 2 * 2 * 3) {
     problem.method.second_derivative = (flexy_derivative)(FLEXY_COVARIANT + _i / 16);
     hold_to_oracle(&problem, turned, 1e-11);
 }
-
-static const double BLOCK[3] = {2, 1, 0.5};
 
 /* From one cell to several runs of elements, with any axis the longest, and any periodic. */
 TEST_EACH(every_shape_of_grid_agrees, 36) {
