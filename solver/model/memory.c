@@ -74,6 +74,13 @@ static double factor_doubles(const mesh_size *mesh) {
     return block * fmin(band, mesh->blocks + fill);
 }
 
+/* The moduli at the points, or the matrix where the degree is 1. */
+static double multigrid_doubles(const mesh_size *mesh) {
+    const double moduli = mesh->dim == 3 ? 33 : 7;
+    return mesh->degree > 1 ? mesh->cells * pow(mesh->degree + 1, mesh->dim) * moduli
+                            : mesh->dim * mesh->dim * mesh->blocks;
+}
+
 double flexy_memory_needed(const flexy_problem *problem, bool solves_equations) {
     const flexy_method *method = &problem->method;
     if (!method->scheme || !method->alignment || !method->rotation)
@@ -91,7 +98,9 @@ double flexy_memory_needed(const flexy_problem *problem, bool solves_equations) 
     double doubles =
         (solves_equations ? 10 : 26) * mesh.dim * mesh.nodes +
         scheme_doubles(problem, &mesh, solves_equations || !is_fused, solves_equations);
-    if (solves_equations)
+    if (solves_equations && method->solver == FLEXY_SOLVER_DIRECT)
         doubles += factor_doubles(&mesh);
+    else if (solves_equations)
+        doubles += fmin(factor_doubles(&mesh), multigrid_doubles(&mesh));
     return doubles * sizeof(double);
 }

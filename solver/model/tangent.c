@@ -67,7 +67,7 @@ static fx_stored_moduli *reserve_moduli(const flexy_state *state, fx_pool *pool)
                                      fx_stiffest_modulus(state->model) *
                                          pow(discrete->mesh.size, discrete->mesh.dim - 2),
                                      .leading = fx_pool_take_aligned(pool, count, sizeof(float)),
-                                     .trailing = fx_pool_take_aligned(pool, count, sizeof(float)),
+                                     .trailing = fx_pool_take_aligned(pool, count, sizeof(int16_t)),
                                      .skew = fx_pool_take_aligned(pool, count, sizeof(float))};
     return fx_pool_copy(pool, &moduli, 1, sizeof moduli);
 }

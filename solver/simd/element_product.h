@@ -6,7 +6,11 @@
 #include "simd/element_moduli.h"
 #include "simd/stored_moduli.h"
 
+#include <float.h>
+
 typedef float simd_float __attribute__((vector_size(WIDTH * sizeof(float))));
+typedef uint64_t simd_bits __attribute__((vector_size(sizeof(simd))));
+typedef int16_t simd_short __attribute__((vector_size(WIDTH * sizeof(int16_t))));
 
 KERNEL simd simd_widen(simd_float x) {
 #if WIDTH == 8 && defined __AVX512F__
@@ -16,6 +20,26 @@ KERNEL simd simd_widen(simd_float x) {
 #else
     return __builtin_convertvector(x, simd);
 #endif
+}
+
+/* A double has 29 bits more than a float. The trailing digits hold all but so many of them. */
+enum { DROPPED_BITS = 14 };
+
+KERNEL simd precise_entry(simd_float leading, simd_short trailing) {
+#if WIDTH == 4 && defined __AVX2__
+    const simd_mask bits = (simd_mask)_mm256_cvtepi16_epi64(_mm_cvtsi64_si128((int64_t)trailing));
+#else
+    const simd_mask bits = __builtin_convertvector(trailing, simd_mask);
+#endif
+    return (simd)((simd_mask)simd_widen(leading) + (simd_mask)((simd_bits)bits << DROPPED_BITS));
+}
+
+/* A double that is too small for a float keeps none. */
+KERNEL simd_short trailing_digits(simd entry, simd_float leading) {
+    const simd rounded = simd_widen(leading);
+    const simd_mask is_normal = (rounded > FLT_MIN) | (rounded < -FLT_MIN);
+    const simd_mask rest = ((simd_mask)entry & is_normal) - ((simd_mask)rounded & is_normal);
+    return __builtin_convertvector((rest + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS, simd_short);
 }
 
 typedef struct {
@@ -35,10 +59,18 @@ static void over_moduli(moduli_pass job, pass_kernel *kernel) {
     }
 }
 
-/* Of the entries (e, f) with f <= e, row by row. */
-KERNEL simd_float *part_at(int dim, const moduli_pass *job, float *part, size_t first, size_t q) {
-    const size_t point = job->first_point + first * job->base.all->count + q * WIDTH;
-    return (simd_float *)(part + point * fx_stored_entries(dim));
+/* Each has the entries (e, f) with f <= e, row by row. */
+typedef struct {
+    simd_float *leading, *skew;
+    simd_short *trailing;
+} point_moduli;
+
+KERNEL point_moduli moduli_at(int dim, const moduli_pass *job, size_t first, size_t q) {
+    const size_t point = job->first_point + first * job->base.all->count + q * WIDTH,
+                 at = point * fx_stored_entries(dim);
+    return (point_moduli){(simd_float *)(job->moduli->leading + at),
+                          (simd_float *)(job->moduli->skew + at),
+                          (simd_short *)(job->moduli->trailing + at)};
 }
 
 KERNEL void store_point(int dim, const moduli_pass *job, size_t first, size_t end, size_t q) {
@@ -59,16 +91,14 @@ KERNEL void store_point(int dim, const moduli_pass *job, size_t first, size_t en
         EACH(e, dim * dim)
             half[e][f] = flux.m[e / dim][e % dim];
     }
-    simd_float *leading = part_at(dim, job, moduli->leading, first, q),
-               *trailing = part_at(dim, job, moduli->trailing, first, q),
-               *skew = moduli->is_symmetric ? NULL : part_at(dim, job, moduli->skew, first, q);
+    point_moduli to = moduli_at(dim, job, first, q);
     for (int e = 0; e < dim * dim; e++) {
         for (int f = 0; f <= e; f++) {
             const simd mean = half[e][f] + half[f][e];
-            *leading = __builtin_convertvector(mean, simd_float);
-            *trailing++ = __builtin_convertvector(mean - simd_widen(*leading++), simd_float);
-            if (skew)
-                *skew++ = __builtin_convertvector(half[e][f] - half[f][e], simd_float);
+            *to.leading = __builtin_convertvector(mean, simd_float);
+            *to.trailing++ = trailing_digits(mean, *to.leading++);
+            if (!moduli->is_symmetric)
+                *to.skew++ = __builtin_convertvector(half[e][f] - half[f][e], simd_float);
         }
     }
 }
@@ -85,14 +115,18 @@ static void store_moduli(const fx_stored_moduli *moduli, const fx_kinematics *no
 }
 
 /* y += a part times x. Its entries over the diagonal are `sign` times those under it. */
-KERNEL void add_part(int dim, int sign, const simd_float *part, const simd *x, simd *y) {
-    prefetch(part + 8 * fx_stored_entries(dim),
-             (int)(fx_stored_entries(dim) * sizeof *part / 64) + 1);
+KERNEL void add_part(int dim, int sign, const simd_float *part, const simd_short *trailing,
+                     const simd *x, simd *y) {
+    const size_t count = fx_stored_entries(dim), ahead = 8 * count;
+    prefetch(part + ahead, (int)(count * sizeof *part / 64) + 1);
+    if (trailing)
+        prefetch(trailing + ahead, (int)(count * sizeof *trailing / 64) + 1);
     EACH(e, dim * dim) {
         EACH(f, dim * dim) {
             if (f > e)
                 continue;
-            const simd entry = simd_widen(part[e * (e + 1) / 2 + f]);
+            const int k = e * (e + 1) / 2 + f;
+            const simd entry = trailing ? precise_entry(part[k], trailing[k]) : simd_widen(part[k]);
             y[e] += entry * x[f];
             if (f < e)
                 y[f] += sign > 0 ? entry * x[e] : -entry * x[e];
@@ -102,19 +136,20 @@ KERNEL void add_part(int dim, int sign, const simd_float *part, const simd *x, s
 
 /* Replaces the slopes by the fluxes. */
 KERNEL void apply_points(int dim, const moduli_pass *job, size_t first, simd *restrict slopes) {
-    const fx_stored_moduli *moduli = job->moduli;
     const size_t count = job->base.all->count;
     for (size_t q = 0; q < count; q++) {
+        const point_moduli at = moduli_at(dim, job, first, q);
         simd x[9], y[9];
         EACH(e, dim * dim) {
             x[e] = job->scale * slopes[(size_t)e * count + q];
             y[e] = -(simd){0};
         }
-        add_part(dim, 1, part_at(dim, job, moduli->leading, first, q), x, y);
-        if (job->is_precise)
-            add_part(dim, 1, part_at(dim, job, moduli->trailing, first, q), x, y);
-        if (job->is_precise && !moduli->is_symmetric)
-            add_part(dim, -1, part_at(dim, job, moduli->skew, first, q), x, y);
+        if (job->is_precise && at.trailing)
+            add_part(dim, 1, at.leading, at.trailing, x, y);
+        else
+            add_part(dim, 1, at.leading, NULL, x, y);
+        if (job->is_precise && !job->moduli->is_symmetric)
+            add_part(dim, -1, at.skew, NULL, x, y);
         EACH(e, dim * dim)
             slopes[(size_t)e * count + q] = y[e];
     }
@@ -137,12 +172,11 @@ static void apply_moduli(const fx_stored_moduli *moduli, bool is_precise, double
 
 /* Their symmetric part, in full. */
 KERNEL void load_moduli(int dim, const moduli_pass *job, size_t first, size_t q, simd A[9][9]) {
-    const simd_float *leading = part_at(dim, job, job->moduli->leading, first, q),
-                     *trailing = part_at(dim, job, job->moduli->trailing, first, q);
+    point_moduli from = moduli_at(dim, job, first, q);
     for (int e = 0; e < dim * dim; e++)
         for (int f = 0; f <= e; f++)
             A[e][f] = A[f][e] =
-                job->moduli->unit * (simd_widen(*leading++) + simd_widen(*trailing++));
+                job->moduli->unit * precise_entry(*from.leading++, *from.trailing++);
 }
 
 /* Adds each element's block between two of its nodes; and its transpose, if they differ. */

@@ -6,13 +6,14 @@
 #include "scheme/scheme.h"
 
 /* Products wait for memory, so the moduli are floats, in the back end's own order. A smoother reads
- * only the leading digits of their symmetric part; the trailing ones make up 14. */
+ * only the leading digits of their symmetric part; the trailing ones make up 11. */
 typedef struct {
     const fx_discretisation *discrete;
     const struct fx_moduli_kernels *kernels;
     double unit; /* which keeps them within the range of floats */
     bool is_symmetric;
-    float *leading, *trailing, *skew;
+    float *leading, *skew;
+    int16_t *trailing;
 } fx_stored_moduli;
 
 /* In each of those parts, for a point. Points are counted by whole batches of elements. */
