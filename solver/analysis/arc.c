@@ -104,9 +104,7 @@ static double root_between(const fx_arc *arc, int k) {
 /* The same for a lone eigenvalue, whose round-off may have put it just outside. */
 static double precise_root(const fx_arc *arc, int k) {
     const double low = arc->low.precise_stiffness, root = low / (low - arc->high.precise_stiffness);
-    return k >= 0 && !arc->has_corner && fabs(root - root_between(arc, k)) < 1
-               ? root
-               : root_between(arc, k);
+    return k >= 0 && fabs(root - root_between(arc, k)) < 1 ? root : root_between(arc, k);
 }
 
 static flexy_status strayed(flexy_error *error) {
@@ -119,7 +117,7 @@ static flexy_status try_share(fx_arc *arc, double share, flexy_error *error) {
     fx_path_copy(path, arc->trial.x, arc->guess);
     FX_TRY(fx_correct(path, NULL, arc->chord, arc->trial.x, error));
     fx_path_subtract(path, arc->guess, arc->trial.x, arc->guess);
-    if (!arc->has_corner && fx_path_norm(path, arc->guess) > MOST_DEVIATION * arc->length)
+    if (fx_path_norm(path, arc->guess) > MOST_DEVIATION * arc->length)
         return strayed(error);
     FX_TRY(fx_examine(path, &arc->trial, error));
     fx_orient(path, &arc->trial, arc->chord);
@@ -206,18 +204,36 @@ static double change_over_bracket(const fx_arc *arc, int k) {
     return fabs(indicator(arc, &arc->high, k) - indicator(arc, &arc->low, k));
 }
 
+/* Such an arc is short, so they are put where the two tangents come nearest. */
+static void list_corner(fx_arc *arc) {
+    const fx_continuation *path = arc->path;
+    const double *before = arc->from.tangent, *after = arc->to.tangent,
+                 cosine = fx_path_dot(path, before, after);
+    const double along =
+        (fx_path_dot(path, arc->chord, before) - cosine * fx_path_dot(path, arc->chord, after)) /
+        (1 - cosine * cosine);
+    fx_path_point_copy(path, &arc->high, &arc->to);
+    list_bracket(arc, 0);
+    for (int k = 0; k < arc->critical_count; k++) {
+        fx_path_copy(path, arc->critical[k].x, arc->from.x);
+        array_axpy(path->dofs + 1, arc->critical[k].x, fmin(fmax(along, 0), arc->length), before);
+    }
+    find_way_across(arc, arc->from.mode, before);
+}
+
 flexy_status fx_locate_critical_points(fx_arc *arc, int most_bifurcations, flexy_error *error) {
     const fx_continuation *path = arc->path;
     arc->critical_count = 0;
     bracket at = {0, 1};
     fx_path_point_copy(path, &arc->low, &arc->from);
-    while (most_bifurcations > 0 && differ(arc, &arc->low, &arc->to)) {
+    if (arc->has_corner && differ(arc, &arc->from, &arc->to))
+        list_corner(arc);
+    while (!arc->has_corner && most_bifurcations > 0 && differ(arc, &arc->low, &arc->to)) {
         fx_path_point_copy(path, &arc->high, &arc->to);
         FX_TRY(narrow(arc, &at, error));
         const int k = first_to_cross(arc);
         const double range = fabs(indicator(arc, &arc->to, k) - indicator(arc, &arc->from, k));
-        if (!arc->has_corner && k >= 0 && vanishes(arc, k, range) &&
-            change_over_bracket(arc, k) > 0.5 * range)
+        if (k >= 0 && vanishes(arc, k, range) && change_over_bracket(arc, k) > 0.5 * range)
             return strayed(error); /* it jumps, as between the two sides of a sharp turn */
         most_bifurcations -= list_bracket(arc, range);
         for (size_t i = 0; i <= path->dofs; i++)

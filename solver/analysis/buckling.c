@@ -1,5 +1,7 @@
 /* Linear buckling: the lowest positive factors at which K - factor G is singular. */
-#include "analysis/prestress.h"
+#include "analysis/condensed.h"
+#include "analysis/diagnosis.h"
+#include "analysis/neutral.h"
 #include "audit/cuts.h"
 #include "base/fail.h"
 #include "base/threads.h"
@@ -9,8 +11,12 @@
 enum { SPARE_PAIRS = 4, STEPS_BEFORE_SHIFT = 4, FEWEST_STEPS = 12, MOST_STEPS = 300 };
 enum { MOST_SHIFTS = 12 };
 
-/* A stress near the moduli cancels the stiffness of any body, which is no buckling. */
-static const double MOST_STRAIN = 0.25;
+/* A stress near the moduli cancels the stiffness of any body, which is no buckling. Stressed copies
+ * also feel how the strain changes the stiffness, which does that sooner. */
+static const double MOST_STRAIN = 0.25, MOST_COPIED_STRAIN = 0.1;
+
+/* A body that buckles under less would be a million times longer than it is thick. */
+static const double LEAST_STRAIN = 1e-12;
 
 /* On a residual, over its eigenvalue. The second is for a search that noise holds up. */
 static const double TOLERANCE = 1e-8, LOOSE_TOLERANCE = 1e-5;
@@ -18,22 +24,23 @@ enum { STRICT_STEPS = 50 };
 
 typedef struct {
     fx_prestress prestress;
+    fx_condensed condensed;
     fx_davidson search;
     fx_pool pool;
     int wanted;
-    double limit; /* the factor that gives the most strain */
+    double most_strain, limit; /* and the factor that gives it */
 } buckling;
 
-static void by_K(void *prestress, const double *x, double *y) {
-    fx_rest_product(prestress, x, y);
+static void by_K(void *problem, const double *x, double *y) {
+    fx_rest_product(&((buckling *)problem)->prestress, x, y);
 }
 
-static void by_G(void *prestress, const double *x, double *y) {
-    fx_prestress_product(prestress, x, y);
+static void by_G(void *problem, const double *x, double *y) {
+    fx_condensed_product(&((buckling *)problem)->condensed, x, y);
 }
 
-static void precondition(void *prestress, double *x) {
-    fx_solver_precondition(&((fx_prestress *)prestress)->newton.solver, x);
+static void precondition(void *problem, double *x) {
+    fx_precondition_elastic(&((buckling *)problem)->prestress.newton, x);
 }
 
 /* Round-off may split a repeated eigenvalue of an unsymmetric pencil into such a pair. */
@@ -78,22 +85,22 @@ static flexy_status iterate(buckling *problem, flexy_error *error) {
     fx_prestress *prestress = &problem->prestress;
     const fx_mesh *mesh = prestress->base.mesh;
     const fx_operator *K = &prestress->newton.tangent.base;
-    const bool is_symmetric =
-        K->is_symmetric && !K->remainder && prestress->newton.state->model->discrete.follows_polar;
-    const fx_pencil pencil = {mesh->dofs, is_symmetric, prestress, by_K, by_G, precondition};
+    const bool is_symmetric = K->is_symmetric && !K->remainder && prestress->stress &&
+                              prestress->newton.state->model->discrete.follows_polar;
+    const fx_pencil pencil = {mesh->dofs, is_symmetric, problem, by_K, by_G, precondition};
     fx_davidson *search = &problem->search;
-    *search = fx_davidson_make(&problem->pool, pencil, problem->wanted + SPARE_PAIRS);
+    *search = fx_davidson_make(&problem->pool, pencil, problem->wanted + SPARE_PAIRS, TOLERANCE);
     if (problem->pool.failed)
         return FX_NO_MEMORY(error, "the buckling modes");
     for (int j = 0; j < search->block; j++) {
         fx_random_vector(mesh, j, search->directions + (size_t)j * mesh->dofs);
-        precondition(prestress, search->directions + (size_t)j * mesh->dofs);
+        precondition(problem, search->directions + (size_t)j * mesh->dofs);
     }
     for (int step = 1; step <= MOST_STEPS; step++) {
         FX_TRY(fx_report_progress(prestress->newton.state, "buckling", 0, error));
         if (!fx_davidson_step(search))
             return FX_FAIL(error, FLEXY_NOT_FINITE, "the buckling modes are not finite");
-        if (step == STEPS_BEFORE_SHIFT)
+        if (step == STEPS_BEFORE_SHIFT && !problem->condensed.topples)
             FX_TRY(shift(problem, error));
         if (step >= FEWEST_STEPS &&
             has_converged(problem, step <= STRICT_STEPS ? TOLERANCE : LOOSE_TOLERANCE))
@@ -107,6 +114,7 @@ static flexy_status iterate(buckling *problem, flexy_error *error) {
 static void warn_of_strain(const buckling *problem, int mode, double factor) {
     flexy_state *state = problem->prestress.newton.state;
     const double strain = factor * problem->prestress.greatest_strain;
+    fx_warn_of_noise(state, strain);
     if (strain > 2 * FX_WARNING_LEVEL)
         flexy_warn(state, "strain", 1,
                    "buckling factor %d, %.4g, strains the body by up to %.2g%%, which is too much "
@@ -119,6 +127,11 @@ static flexy_status hand_over(const buckling *problem, double *factors, double *
                               flexy_error *error) {
     const fx_davidson *search = &problem->search;
     const size_t dofs = search->pencil.rows;
+    if (search->count > 0 &&
+        creal(search->pairs[0].theta) * LEAST_STRAIN > problem->prestress.greatest_strain)
+        return FX_FAIL(
+            error, FLEXY_NOT_CONVERGED,
+            "the tangent at rest is singular, or the method is unstable without any load");
     int found = 0, j = 0;
     for (; j < search->count && found < problem->wanted; j++) {
         if (!is_within_limit(problem, search->pairs[j]))
@@ -127,11 +140,14 @@ static flexy_status hand_over(const buckling *problem, double *factors, double *
             continue;
         factors[found] = 1 / creal(search->pairs[j].theta);
         warn_of_strain(problem, found, factors[found]);
-        if (shapes) {
-            double *shape = shapes + (size_t)found * dofs;
-            fx_davidson_vector(search, j, shape);
-            array_scale(dofs, shape, 1 / shape[array_largest_at(dofs, shape)]);
-        }
+        double *shape = shapes ? shapes + (size_t)found * dofs : problem->prestress.newton.residual;
+        fx_davidson_vector(search, j, shape);
+        if (!fx_complete_mode(&problem->condensed, shape))
+            flexy_warn(problem->prestress.newton.state, "unstable", 1,
+                       "buckling mode %d would drive a rigid motion that the supports leave free, "
+                       "so its factor holds only if that is held; add a support",
+                       found + 1);
+        array_scale(dofs, shape, 1 / shape[array_largest_at(dofs, shape)]);
         found++;
     }
     if (j > found)
@@ -149,13 +165,13 @@ static flexy_status hand_over(const buckling *problem, double *factors, double *
         return FX_FAIL(error, FLEXY_NOT_CONVERGED,
                        "only %d of the %d buckling factors lie under %.3g, at which the "
                        "strain reaches %g%%; lower the count",
-                       found, problem->wanted, problem->limit, 100 * MOST_STRAIN);
+                       found, problem->wanted, problem->limit, 100 * problem->most_strain);
     const bool turns = problem->prestress.newton.state->model->discrete.method.alignment->turns;
     return FX_FAIL(error, FLEXY_NOT_CONVERGED,
                    "the loads cause no buckling up to a factor of %.3g, at which the strain "
                    "reaches %g%%; %s",
-                   problem->limit, 100 * MOST_STRAIN,
-                   turns ? "they may compress nothing that is slender, or the alignment may have "
+                   problem->limit, 100 * problem->most_strain,
+                   turns ? "they may compress nothing that is slender, or the method may have "
                            "no geometric stiffness"
                          : "an alignment that does not turn has no geometric stiffness");
 }
@@ -166,16 +182,16 @@ static flexy_status check_problem(flexy_state *state, int count, flexy_error *er
     if (count < 1 || (size_t)count > dofs)
         return FX_INVALID(error, "analysis.count", "the count must be from 1 to %zu here, not %d",
                           dofs, count);
-    if (!model->discrete.method.scheme->kernels->integrates_stress)
-        return FX_INVALID(error, "method.scheme",
-                          "buckling needs the scheme variational or simplex, not %s",
-                          model->discrete.method.scheme->name);
+    if (!model->discrete.method.scheme->kernels->integrates_stress &&
+        model->discrete.method.alignment->blend)
+        return FX_INVALID(error, "method.alignment",
+                          "linear buckling under the alignment %s needs the scheme variational or "
+                          "simplex; an analysis of type path takes any",
+                          model->discrete.method.alignment->name);
     if (model->loads.has_contact)
-        return FX_INVALID(error, "loads", "linear buckling cannot take contact with a floor");
-    fx_supports_mask(&model->supports, state->instant.epoch, state->scratch.constrained);
-    if (fx_count_rigid_modes(state, state->scratch.constrained) > 0)
-        return FX_INVALID(error, "supports",
-                          "buckling needs supports that leave the body no rigid motion");
+        return FX_INVALID(
+            error, "loads",
+            "linear buckling cannot take contact with a floor; an analysis of type path can");
     return fx_report_progress(state, "buckling", 0, error);
 }
 
@@ -185,7 +201,13 @@ static flexy_status find_factors(buckling *problem, flexy_state *state, flexy_er
     if (problem->prestress.greatest_strain == 0)
         return FX_FAIL(error, FLEXY_NOT_CONVERGED,
                        "nothing can buckle, since no load or move strains the body at t = 1");
-    problem->limit = MOST_STRAIN / problem->prestress.greatest_strain;
+    FX_TRY(fx_condense(&problem->condensed, &problem->prestress, &problem->pool, error));
+    if (problem->condensed.topples)
+        flexy_warn(state, "unstable", 0,
+                   "the supports leave the body free to turn, and the least load topples it; the "
+                   "factors are those at which it also bends");
+    problem->most_strain = problem->prestress.stress ? MOST_STRAIN : MOST_COPIED_STRAIN;
+    problem->limit = problem->most_strain / problem->prestress.greatest_strain;
     fx_warn_of_cut_cells(state);
     return iterate(problem, error);
 }

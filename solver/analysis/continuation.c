@@ -14,17 +14,9 @@ static const double MOST_ROUND_OFF = 1e-4;
 /* Factors from within this length along the path serve Newton's method. */
 static const double NEAR = 0.01;
 
-static void solve(fx_continuation *path, double *x) {
-    if (path->free_modes > 0)
-        fx_balance_by_inertia(&path->newton, x);
-    fx_solver_solve(&path->newton.solver, x);
-    if (path->free_modes > 0)
-        fx_split_free_modes(&path->newton, x);
-}
-
 static void solve_for_spectrum(void *context, const double *load, double *x) {
     fx_continuation *path = context;
-    solve(path, memcpy(x, load, path->dofs * sizeof *x));
+    fx_solve_elastic(&path->newton, memcpy(x, load, path->dofs * sizeof *x));
 }
 
 static bool depends_on_time(const flexy_model *model) {
@@ -173,7 +165,7 @@ static bool factor_tangent(fx_continuation *path) {
     memcpy(path->rate, path->load_rate, dofs * sizeof(double));
     if (moves)
         array_axpy(dofs, path->rate, -1, newton->solver.lifted);
-    solve(path, path->rate);
+    fx_solve_elastic(&path->newton, path->rate);
     array_axpy(dofs, path->rate, 1, path->move_rate);
     path->rate[dofs] = 1;
     return isfinite(array_largest(dofs, path->rate));
@@ -224,7 +216,7 @@ static fx_update find_update(void *context, double *update) {
     fx_continuation *path = run->path;
     const size_t dofs = path->dofs;
     const double size = fx_state_mesh(path->state)->size;
-    solve(path, update);
+    fx_solve_elastic(&path->newton, update);
     memcpy(path->work, update, dofs * sizeof *update);
     path->work[dofs] = 0;
     run->factor_update =
@@ -233,8 +225,10 @@ static fx_update find_update(void *context, double *update) {
     const double extent = array_largest(dofs, run->x),
                  move = array_largest(dofs, update) +
                         fabs(run->factor_update) / path->factor_scale * extent;
+    /* Updates that go back and forth across a floor are no round-off. */
+    const double stall = path->state->model->loads.has_contact ? 1e-9 : 1e-6;
     return (fx_update){run->slack + move, path->options->tolerance * extent,
-                       1e-6 * fmax(extent, path->displacement_scale),
+                       stall * fmax(extent, path->displacement_scale),
                        100 * path->state->model->noise * size};
 }
 
@@ -297,7 +291,8 @@ flexy_status fx_correct(fx_continuation *path, const double *origin, const doubl
     return status;
 }
 
-static uint64_t hash_contacts(const fx_continuation *path) {
+uint64_t fx_contacts_at(const fx_continuation *path, const double *x) {
+    fx_path_visit(path, x);
     const flexy_state *state = path->state;
     bool *touching = memset(state->scratch.constrained, 0, path->dofs * sizeof(bool));
     fx_loads_contacts(&state->model->loads, fx_state_configuration(state),
@@ -310,8 +305,7 @@ static uint64_t hash_contacts(const fx_continuation *path) {
 
 static flexy_status examine(fx_continuation *path, fx_path_point *point, flexy_error *error) {
     const fx_newton *newton = &path->newton;
-    fx_path_visit(path, point->x);
-    point->contacts = hash_contacts(path);
+    point->contacts = fx_contacts_at(path, point->x);
     find_rates(path);
     fx_update_kinematics(path->state);
     if (!factor_tangent(path))
@@ -374,14 +368,12 @@ flexy_status fx_require_indifference(fx_continuation *path, const double *x, fle
                     j == moved ? 0.03 * rigid.piece->size * sqrt(rigid.piece->mass) : 0;
             fx_rigid_move(state, &rigid);
             const double load = fx_applied_loads(state, path->work);
-            for (int j = 0; j < rigid.count; j++)
-                if (fabs(fx_rigid_power(state, &rigid, j, path->work)) >
-                    1e-4 * load / sqrt(rigid.piece->mass))
-                    return FX_FAIL(error, FLEXY_NOT_CONVERGED,
-                                   "the supports leave the body at %s free to %s, and the loads "
-                                   "act on that motion; hold it",
-                                   fx_name_node(mesh, rigid.piece->first).text,
-                                   moved < 0 ? "move" : "turn or shift");
+            if (fx_is_pushed(state, &rigid, path->work, load))
+                return FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                               "the supports leave the body at %s free to %s, and the loads "
+                               "act on that motion; hold it",
+                               fx_name_node(mesh, rigid.piece->first).text,
+                               moved < 0 ? "move" : "turn or shift");
         }
     }
     fx_path_visit(path, x);

@@ -62,6 +62,9 @@ double fx_root_mean_square(const fx_continuation *path, const double *a);
 /* Puts the state there. */
 void fx_path_visit(const fx_continuation *path, const double *x);
 
+/* The same, and returns a hash of the nodes that touch a floor. */
+uint64_t fx_contacts_at(const fx_continuation *path, const double *x);
+
 /* Moves x to an equilibrium, at right angles to `normal`. `origin`, unless NULL, is the equilibrium
  * from which x was predicted along a straight line. It leaves the state at x. */
 flexy_status fx_correct(fx_continuation *path, const double *origin, const double *normal,

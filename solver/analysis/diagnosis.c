@@ -28,6 +28,20 @@ double fx_tangent_error(flexy_state *state, const double *direction, double *spa
     return error > 1e-3 + 1e3 * step * step ? error : 0;
 }
 
+/* The tangent's error acts as a false stress would, but its signs vary, and cancel in part. */
+double fx_noise_in_critical_load(const flexy_model *model, double strain) {
+    return model->plugins ? 0.2 * pow(fx_difference_step(model->noise), 2) / strain : 0;
+}
+
+void fx_warn_of_noise(flexy_state *state, double strain) {
+    const double share = fx_noise_in_critical_load(state->model, strain);
+    if (share > FX_WARNING_LEVEL)
+        flexy_warn(state, "round-off", state->instant.time,
+                   "the body is so slender that a plug-in's noise may change its critical loads by "
+                   "about %.2g%%; use a thicker body, or a more accurate method",
+                   100 * fmin(share, 1));
+}
+
 /* Replaces the symmetric tensor's rows by its eigenvectors, and returns the least eigenvalue. */
 static double diagonalise(int dim, tensor *A) {
     double values[3], work[32];

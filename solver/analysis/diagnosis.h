@@ -8,6 +8,13 @@
  * is within their noise. `space` is three nodal vectors. */
 double fx_tangent_error(flexy_state *state, const double *direction, double *space);
 
+/* About the share by which a plug-in's noise, through the differences that make its tangent, may
+ * change a critical load that strains the body that much. */
+double fx_noise_in_critical_load(const flexy_model *model, double strain);
+
+/* Warns if that is too much. */
+void fx_warn_of_noise(flexy_state *state, double strain);
+
 /* The least stiffness that the law has left at any point, as a share of its shear modulus. */
 typedef struct {
     double stiffness, stretch; /* and the least principal stretch there */

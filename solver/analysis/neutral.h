@@ -7,7 +7,16 @@
 /* The multiple of the mass that keeps the tangent regular: just above its round-off. */
 double fx_least_shift(fx_newton *newton);
 
-/* Takes out of nodal forces the part that would accelerate those motions. */
-void fx_balance_by_inertia(fx_newton *newton, double *f);
+/* As fx_solver_solve and fx_solver_precondition. The forces first lose the part that would
+ * accelerate those motions, and the solution has none of them. */
+void fx_solve_elastic(fx_newton *newton, double *x);
+void fx_precondition_elastic(fx_newton *newton, double *x);
+
+/* Whether nodal forces would accelerate one of a piece's. `load` is the sum of their sizes. */
+bool fx_is_pushed(const flexy_state *state, const fx_rigid_modes *rigid, const double *f,
+                  double load);
+
+/* Writes them all, on to nodal vectors that are zero. */
+void fx_list_free_modes(const fx_newton *newton, double *vectors);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
     double *branch_point; /* where the branch was taken */
     double *space;        /* three nodal vectors */
     double greatest_factor, done;
-    int bifurcations;
+    int steps, bifurcations;
     bool was_inverted, has_checked_tangent;
 } tracing;
 
@@ -96,6 +96,11 @@ static void explain(tracing *run, flexy_error *cause) {
             "the law %.40s collapses at %s, where a stretch of %.2g has left it no stiffness",
             discrete->materials[fx_point_material(discrete, weakest.point)].law->name,
             fx_name_scheme_point(discrete, weakest.point).text, weakest.stretch);
+    else if (fx_noise_in_critical_load(state->model, run->stepper.buckling_strain) >
+             2 * FX_WARNING_LEVEL)
+        fx_explain(cause, "",
+                   "a plug-in's noise swamps the stiffness of so slender a body; use a thicker "
+                   "body, or a more accurate method");
     else if (run->path.has_too_many_modes)
         fx_explain(cause, "",
                    "more than %d modes are unstable, so no real body would come here; end it "
@@ -110,6 +115,7 @@ static flexy_status report_critical_points(tracing *run, flexy_error *error) {
     if (arc->critical_count > 0 && !run->has_checked_tangent) {
         const double inexact = tangent_error(run, arc->from.x);
         run->has_checked_tangent = true;
+        fx_warn_of_noise(state, run->stepper.buckling_strain);
         if (inexact > 0)
             flexy_warn(state, "tangent", state->instant.time,
                        "the tangent is %.3g%% off the force's derivative, so the critical points "
@@ -166,10 +172,32 @@ static void leave_branch(tracing *run) {
     fx_go_across(&run->stepper, FX_OFF_BRANCH);
 }
 
+static flexy_status require_end_in_sight(const tracing *run, flexy_error *error) {
+    const fx_continuation *path = &run->path;
+    const double *x = run->stepper.arc.to.x;
+    const bool must_end = fx_model_is_linear(path->state->model) && !path->is_timed &&
+                          path->options->factor > 0 && isfinite(path->options->factor);
+    char reason[64];
+    if (!must_end && array_largest(path->dofs, x) > FARTHEST * fx_state_mesh(path->state)->size)
+        snprintf(reason, sizeof reason, "the body has moved by %g times its size", FARTHEST);
+    else if (fabs(x[path->dofs]) > 1e100)
+        snprintf(reason, sizeof reason, "the factor has grown without bound");
+    else if (run->steps > MOST_STEPS + 4.0 * path->options->steps)
+        snprintf(reason, sizeof reason, "it has taken %d steps", run->steps);
+    else
+        return FLEXY_OK;
+    return FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                   "%s, and its end is not in sight; the greatest factor was %.6g; give "
+                   "analysis.until a value that the path reaches",
+                   reason, run->greatest_factor);
+}
+
 static flexy_status check_far_point(tracing *run, flexy_error *error) {
     fx_continuation *path = &run->path;
     flexy_state *state = path->state;
     const double *x = run->stepper.arc.to.x;
+    if (!run->stepper.has_ended)
+        FX_TRY(require_end_in_sight(run, error));
     FX_TRY(fx_require_indifference(path, x, error));
     if (x[path->dofs] > path->newton.next_release)
         return FX_FAIL(error, FLEXY_NOT_CONVERGED,
@@ -186,26 +214,6 @@ static flexy_status check_far_point(tracing *run, flexy_error *error) {
     if (!state->audit.is_off)
         fx_balance_take(state, strain);
     return FLEXY_OK;
-}
-
-static flexy_status require_hope(const tracing *run, int steps, flexy_error *error) {
-    const fx_continuation *path = &run->path;
-    const double *x = run->stepper.arc.from.x;
-    const bool must_end = fx_model_is_linear(path->state->model) && !path->is_timed &&
-                          path->options->factor > 0 && isfinite(path->options->factor);
-    char reason[64];
-    if (!must_end && array_largest(path->dofs, x) > FARTHEST * fx_state_mesh(path->state)->size)
-        snprintf(reason, sizeof reason, "the body has moved by %g times its size", FARTHEST);
-    else if (fabs(x[path->dofs]) > 1e100)
-        snprintf(reason, sizeof reason, "the factor has grown without bound");
-    else if (steps > MOST_STEPS + 4.0 * path->options->steps)
-        snprintf(reason, sizeof reason, "it has taken %d steps", steps);
-    else
-        return FLEXY_OK;
-    return FX_FAIL(error, FLEXY_NOT_CONVERGED,
-                   "%s, and its end is not in sight; the greatest factor was %.6g; give "
-                   "analysis.until a value that the path reaches",
-                   reason, run->greatest_factor);
 }
 
 static flexy_status tell_progress(tracing *run, flexy_error *error) {
@@ -253,8 +261,7 @@ static flexy_status trace(tracing *run, flexy_error *error) {
     FX_TRY(report(run, last->x, fx_is_unstable_point(last), error));
     FX_TRY(fx_stepper_begin(stepper, error));
     bool has_ended = false;
-    for (int steps = 0; !has_ended; steps++) {
-        FX_TRY(require_hope(run, steps, error));
+    for (; !has_ended; run->steps++) {
         FX_TRY(tell_progress(run, error));
         FX_TRY(advance(run, &has_ended, error));
     }

@@ -12,7 +12,7 @@ static const double LONGEST = 2, SHORTEST = 1e-7, MOST_GROWTH = 2.5;
 
 /* A step this short may turn by any angle: over a corner; where it changes the contacts; and where
  * that changes the stability. */
-static const double CORNER = 1e-5, CONTACT_CORNER = 0.02, CRITICAL_CORNER = 1e-3;
+static const double CORNER = 1e-5, CONTACT_CORNER = 0.02, CRITICAL_CORNER = 2e-4;
 
 /* An eigenvalue that nears zero shortens the steps, but only to this. */
 static const double CAUTIOUS = 0.02;
@@ -29,7 +29,7 @@ flexy_status fx_stepper_begin(fx_stepper *stepper, flexy_error *error) {
     const flexy_path_options *options = path->options;
     /* A thin body is linear until it moves by about its thickness, which the least strain that
      * could buckle it tells. */
-    const double strain =
+    const double strain = stepper->buckling_strain =
         least_stiffness(&start->stiffness) / fx_softest_modulus(path->state->model);
     path->displacement_scale =
         0.1 * sqrt(fmin(fmax(strain, 1e-14), 0.01)) * fx_state_mesh(path->state)->size;
@@ -71,15 +71,32 @@ static flexy_status too_long(flexy_error *error) {
 }
 
 /* Past a corner the path may point any way, but the factor turns back only with the determinant. */
+static void orient_past_corner(fx_arc *arc) {
+    const bool is_odd = (arc->to.stiffness.negative - arc->from.stiffness.negative) % 2 != 0;
+    if (fx_arc_turns_back(arc) != is_odd)
+        array_scale(arc->path->dofs + 1, arc->to.tangent, -1);
+}
+
 static flexy_status examine_far_point(fx_arc *arc, flexy_error *error) {
-    const size_t dofs = arc->path->dofs;
     FX_TRY(fx_examine(arc->path, &arc->to, error));
     fx_orient(arc->path, &arc->to, arc->chord);
-    const bool is_odd = (arc->to.stiffness.negative - arc->from.stiffness.negative) % 2 != 0;
-    if (arc->has_corner && fx_arc_angle(arc, arc->to.tangent) > 1 &&
-        fx_arc_turns_back(arc) != is_odd)
-        array_scale(dofs + 1, arc->to.tangent, -1);
+    if (arc->has_corner &&
+        2 * fx_arc_angle(arc, arc->to.tangent) + fx_arc_angle(arc, arc->from.tangent) > MOST_TURN)
+        orient_past_corner(arc);
     return FLEXY_OK;
+}
+
+/* A corner of over a right angle never meets the plane across the old tangent. So the far point is
+ * sought along the tangent that the new contacts give. */
+static flexy_status round_corner(fx_arc *arc, double length, flexy_error *error) {
+    fx_continuation *path = arc->path;
+    FX_TRY(fx_examine(path, &arc->to, error));
+    fx_orient(path, &arc->to, arc->to.tangent);
+    orient_past_corner(arc);
+    const bool is_sharp = fx_path_dot(path, arc->from.tangent, arc->to.tangent) < 0.5;
+    array_axpy(path->dofs + 1, arc->to.x, is_sharp ? 2 * length : 0, arc->to.tangent);
+    return fx_correct(path, arc->from.x, (is_sharp ? &arc->to : &arc->from)->tangent, arc->to.x,
+                      error);
 }
 
 /* The branch may cross at a slant, so its tangent there is taken from a parabola. */
@@ -119,18 +136,20 @@ static flexy_status find_far_point(fx_stepper *stepper, int failures, flexy_erro
     fx_path_copy(path, arc->to.x, arc->from.x);
     array_axpy(path->dofs + 1, arc->to.x, stepper->length, arc->from.tangent);
     fx_path_copy(path, arc->to.tangent, arc->from.tangent);
-    FX_TRY(fx_correct(path, arc->from.x, arc->from.tangent, arc->to.x, error));
+    const bool may_be_corner =
+        !leaves_bifurcation(stepper) &&
+        stepper->length <= (path->state->model->loads.has_contact ? CONTACT_CORNER : CORNER);
+    FX_TRY(may_be_corner && fx_contacts_at(path, arc->to.x) != arc->from.contacts
+               ? round_corner(arc, stepper->length, error)
+               : fx_correct(path, arc->from.x, arc->from.tangent, arc->to.x, error));
     widen_scales(stepper);
     fx_arc_measure(arc);
-    const bool may_be_corner = stepper->length <= CORNER || (stepper->length <= CONTACT_CORNER &&
-                                                             path->state->model->loads.has_contact);
-    if (!may_be_corner && !leaves_bifurcation(stepper) &&
+    arc->has_corner = may_be_corner && (stepper->length <= CORNER ||
+                                        fx_contacts_at(path, arc->to.x) != arc->from.contacts);
+    if (!arc->has_corner && !leaves_bifurcation(stepper) &&
         2 * fx_arc_angle(arc, arc->from.tangent) > MOST_TURN)
         return too_long(error); /* which spares the eigenvalues */
-    arc->has_corner = may_be_corner;
     FX_TRY(examine_far_point(arc, error));
-    arc->has_corner = may_be_corner && !leaves_bifurcation(stepper) &&
-                      (stepper->length <= CORNER || arc->from.contacts != arc->to.contacts);
     return leaves_bifurcation(stepper) ? judge_departure(arc, error)
                                        : judge(stepper, failures, error);
 }

@@ -12,6 +12,7 @@ typedef struct {
     fx_departure departure;
     double length; /* of the next step */
     double *start;
+    double buckling_strain;  /* about the least that could buckle the body there */
     fx_gaps whole_way, gaps; /* from the start, and from the arc's near point */
     int bifurcations_left;   /* until the branch that is to be taken */
     bool is_on_branch;

@@ -1,5 +1,7 @@
 #include "analysis/prestress.h"
 
+#include "analysis/free_body.h"
+#include "analysis/neutral.h"
 #include "base/fail.h"
 #include "math/array.h"
 #include "scheme/stress.h"
@@ -11,9 +13,18 @@ static const double MOST_ROUND_OFF = 1e-6;
 static fx_tangent stiffening(const fx_prestress *prestress, double multiple) {
     fx_tangent K = prestress->newton.tangent;
     K.by.displacement = multiple;
+    K.by_mass = 0;
     K.prestress = prestress->stress;
     K.omits_loads = false;
     return K;
+}
+
+/* The same, without a stress. */
+static void add_stiffening(const fx_prestress *prestress, double multiple, const fx_matrix *into) {
+    const flexy_state *state = prestress->newton.state;
+    fx_add_stress_stiffness(&prestress->copies, multiple, into);
+    fx_loads_tangent(&state->model->loads, fx_state_configuration(state),
+                     (fx_coefficients){.displacement = multiple}, into);
 }
 
 static void assemble(const fx_operator *A, const fx_matrix *into) {
@@ -21,32 +32,60 @@ static void assemble(const fx_operator *A, const fx_matrix *into) {
     const fx_operator *K = &prestress->newton.tangent.base;
     const fx_tangent shifted = stiffening(prestress, prestress->shift);
     K->assemble(K, into);
-    K->assemble(&shifted.base, into);
+    if (prestress->stress)
+        K->assemble(&shifted.base, into);
+    else
+        add_stiffening(prestress, prestress->shift, into);
 }
 
 void fx_rest_product(const fx_prestress *prestress, const double *x, double *y) {
     const fx_operator *K = &prestress->newton.tangent.base;
-    K->precise_product(K, x, memset(y, 0, K->mesh->dofs * sizeof *y));
+    (K->precise_product ? K->precise_product
+                        : fx_operator_apply)(K, x, memset(y, 0, K->mesh->dofs * sizeof *y));
 }
 
 void fx_prestress_product(const fx_prestress *prestress, const double *x, double *y) {
     const fx_tangent G = stiffening(prestress, -1);
-    G.base.precise_product(&G.base, x, memset(y, 0, G.base.mesh->dofs * sizeof *y));
+    memset(y, 0, G.base.mesh->dofs * sizeof *y);
+    if (prestress->stress)
+        G.base.precise_product(&G.base, x, y);
+    else
+        add_stiffening(prestress, -1, &(fx_matrix){FX_PRODUCT, G.base.mesh->dim, y, x});
 }
 
-static void find_stress(fx_prestress *prestress, double *u, double *residual) {
+static flexy_status require_balance(const fx_newton *newton, double *f, flexy_error *error) {
+    const fx_mesh *mesh = fx_state_mesh(newton->state);
+    const double load = fx_applied_loads(newton->state, f);
+    for (size_t k = 0; k < mesh->piece_count; k++)
+        if (fx_is_pushed(newton->state, &newton->rigid[k], f, load))
+            return FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                           "the loads are out of balance, and the supports leave the body at %s "
+                           "free to move under them; hold it",
+                           fx_name_node(mesh, mesh->pieces[k].first).text);
+    return FLEXY_OK;
+}
+
+static void solve_linear(fx_prestress *prestress, double *u, double *residual) {
     flexy_state *state = prestress->newton.state;
     const flexy_model *model = state->model;
-    const fx_discretisation *discrete = &model->discrete;
-    const size_t dofs = discrete->mesh.dofs;
+    const fx_mesh *mesh = fx_state_mesh(state);
+    const size_t dofs = mesh->dofs;
     fx_supports_displace(&model->supports, state->instant, u);
     for (int pass = 0; pass < 3; pass++) { /* the later ones mend round-off */
         fx_rest_product(prestress, u, residual);
         array_scale(dofs, residual, -1);
         fx_loads_add(&model->loads, FX_APPLIED, fx_state_configuration(state), residual);
-        fx_solver_solve(&prestress->newton.solver, residual);
+        fx_solve_elastic(&prestress->newton, residual);
         array_axpy(dofs, u, 1, residual);
     }
+    fx_rest_product(prestress, u, residual);
+    for (size_t node = 0; node < mesh->nodes; node++)
+        prestress->load += vector_norm(vector_at(residual, mesh->dim, node));
+}
+
+static void find_stress(fx_prestress *prestress, const double *u) {
+    const flexy_state *state = prestress->newton.state;
+    const fx_discretisation *discrete = &state->model->discrete;
     state->passes.gradient(discrete, u, prestress->stress);
     for (size_t p = 0; p < discrete->points.count; p++) {
         const tensor strain = tensor_sym(prestress->stress[p]);
@@ -65,7 +104,8 @@ flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, f
     const fx_mesh *mesh = fx_state_mesh(state);
     fx_newton *newton = &prestress->newton;
     FX_TRY(fx_newton_prepare(newton, state, error));
-    prestress->stress = FX_TAKE(&prestress->pool, state->model->discrete.points.count, tensor);
+    if (state->model->discrete.method.scheme->kernels->integrates_stress)
+        prestress->stress = FX_TAKE(&prestress->pool, state->model->discrete.points.count, tensor);
     double *u = FX_TAKE(&prestress->pool, mesh->dofs, double);
     if (prestress->pool.failed)
         return FX_NO_MEMORY(error, "the prestress");
@@ -73,11 +113,22 @@ flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, f
     fx_newton_linearise(newton, (fx_coefficients){.displacement = 1});
     newton->tangent.omits_loads = true;
     prestress->base = (fx_operator){mesh, newton->tangent.base.is_symmetric, assemble};
-    if (!fx_newton_factor_with_care(newton, 0, MOST_ROUND_OFF)) {
+    prestress->free_modes = fx_find_free_modes(newton);
+    FX_TRY(require_balance(newton, newton->residual, error));
+    if (!fx_newton_factor_with_care(newton, prestress->free_modes > 0 ? fx_least_shift(newton) : 0,
+                                    MOST_ROUND_OFF)) {
         FX_TRY(fx_solver_check_memory(&newton->solver, error));
         return FX_FAIL(error, FLEXY_NOT_CONVERGED, "the tangent at rest is singular");
     }
-    find_stress(prestress, u, newton->residual);
+    if (prestress->free_modes > 0 && newton->solver.is_refined) /* which allows a smaller shift */
+        fx_newton_factor(newton, fx_least_shift(newton));
+    solve_linear(prestress, u, newton->residual);
+    if (prestress->stress) {
+        find_stress(prestress, u);
+    } else {
+        FX_TRY(fx_stress_copies(&prestress->copies, state, u, error));
+        prestress->greatest_strain = prestress->copies.greatest_strain;
+    }
     return isfinite(prestress->greatest_strain)
                ? FLEXY_OK
                : FX_FAIL(error, FLEXY_NOT_FINITE, "the strain under the loads is not finite");
@@ -85,6 +136,7 @@ flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, f
 
 void fx_prestress_free(fx_prestress *prestress) {
     fx_newton_free(&prestress->newton);
+    fx_stressed_copies_free(&prestress->copies);
     fx_pool_free(&prestress->pool);
 }
 

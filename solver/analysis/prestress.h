@@ -4,14 +4,18 @@
 #define FX_PRESTRESS_H
 
 #include "analysis/newton.h"
+#include "analysis/stressed.h"
 
 typedef struct {
     fx_operator base; /* K - shift G, only to be factored */
     double shift;
     fx_newton newton;
     fx_pool pool;
-    tensor *stress;
-    double greatest_strain; /* of any component; or its stress over 2 mu, where that is more */
+    tensor *stress;            /* NULL for a scheme that integrates none, */
+    fx_stressed_copies copies; /* which has these */
+    int free_modes;            /* as in newton.rigid */
+    double load;               /* the sum of the sizes of the loads and the reactions */
+    double greatest_strain;    /* of any component; or its stress over 2 mu, where that is more */
 } fx_prestress;
 
 /* Solves the linear problem for the state's instant, and leaves K factored. The state must be at

@@ -108,6 +108,11 @@ int flexy_rigid_motions(const flexy_state *state) {
     return fx_count_rigid_modes(state, state->scratch.constrained);
 }
 
+vector fx_rigid_velocity(const flexy_state *state, const fx_rigid_modes *rigid, int mode,
+                         size_t node) {
+    return velocity(state, rigid->centre, rigid->mode[mode], node);
+}
+
 double fx_rigid_power(const flexy_state *state, const fx_rigid_modes *rigid, int mode,
                       const double *f) {
     const fx_mesh *mesh = fx_state_mesh(state);

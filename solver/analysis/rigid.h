@@ -30,6 +30,9 @@ int fx_count_rigid_modes(const flexy_state *state, const bool *constrained);
     for (const fx_piece *(piece) = (mesh)->pieces; (piece) < (mesh)->pieces + (mesh)->piece_count; \
          (piece)++)
 
+vector fx_rigid_velocity(const flexy_state *state, const fx_rigid_modes *rigid, int mode,
+                         size_t node);
+
 /* The power of nodal forces along one of the modes. */
 double fx_rigid_power(const flexy_state *state, const fx_rigid_modes *rigid, int mode,
                       const double *f);

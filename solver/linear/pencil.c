@@ -9,8 +9,8 @@
 /* A direction with less than this share outside the basis is only round-off. */
 static const double LEAST_NEW = 1e-10;
 
-fx_davidson fx_davidson_make(fx_pool *pool, fx_pencil pencil, int block) {
-    fx_davidson search = {pencil, block, .most = 4 * block + 24, .pending = block};
+fx_davidson fx_davidson_make(fx_pool *pool, fx_pencil pencil, int block, double tolerance) {
+    fx_davidson search = {pencil, block, .most = 4 * block + 24, .tolerance = tolerance};
     const size_t m = (size_t)search.most;
     search.directions = FX_TAKE(pool, pencil.rows * (size_t)block, double);
     search.V = FX_TAKE(pool, pencil.rows * m, double);
@@ -47,6 +47,8 @@ static void combine(const fx_davidson *search, const double *A, double s, const 
 /* Makes it orthonormal to the basis, in K. */
 static void append(fx_davidson *search, const double *direction) {
     const size_t n = search->pencil.rows;
+    if (array_largest(n, direction) == 0)
+        return;
     double *v = memcpy(column(search, search->V, search->size), direction, n * sizeof *v),
            *Kv = column(search, search->KV, search->size);
     for (int pass = 0; pass < 2 && search->size > 0; pass++) {
@@ -126,17 +128,30 @@ static fx_ritz_pair find_direction(fx_davidson *search, size_t k, double *direct
     return (fx_ritz_pair){search->real[k] + b * I, sqrt(fabs(array_dot(n, r, direction))) / size};
 }
 
+/* Whether the pair had converged, and no other has taken its place. */
+static bool stands(const fx_davidson *search, int j) {
+    const size_t k = search->rank[j];
+    const fx_ritz_pair last = search->pairs[j];
+    const double bound = search->tolerance * cabs(last.theta);
+    return last.residual < bound &&
+           cabs(search->real[k] + search->imaginary[k] * I - last.theta) < bound;
+}
+
 bool fx_davidson_step(fx_davidson *search) {
-    if (search->size + search->pending > search->most && !restart(search))
+    if (search->size + search->block > search->most && !restart(search))
         return false;
-    for (int j = 0; j < search->pending; j++)
+    for (int j = 0; j < search->block; j++)
         append(search, column(search, search->directions, j));
     if (search->size == 0 || !solve_projection(search))
         return false;
-    search->pending = search->count = search->size < search->block ? search->size : search->block;
-    for (int j = 0; j < search->count; j++)
-        search->pairs[j] =
-            find_direction(search, search->rank[j], column(search, search->directions, j));
+    search->count = search->size < search->block ? search->size : search->block;
+    for (int j = 0; j < search->block; j++) {
+        double *direction = column(search, search->directions, j);
+        if (j < search->count && !stands(search, j))
+            search->pairs[j] = find_direction(search, search->rank[j], direction);
+        else
+            memset(direction, 0, search->pencil.rows * sizeof *direction);
+    }
     return true;
 }
 

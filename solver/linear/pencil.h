@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     fx_pencil pencil;
     int block, most, size; /* columns: added in a step, that fit, and in use */
-    int pending;           /* so many directions are to be added next */
-    double *directions;
+    double tolerance;      /* on a residual, over its eigenvalue: within it, a pair is left alone */
+    double *directions;    /* to be added next; zero for such a pair */
     double *V, *KV, *GV;
     double *projected_K, *projected_G, *Z, *real, *imaginary, *beta, *key, *work;
     size_t *rank;
@@ -39,7 +39,7 @@ typedef struct {
 
 /* Check the pool after. Then fill the `block` directions with any vectors that `precondition` has
  * given. */
-fx_davidson fx_davidson_make(fx_pool *pool, fx_pencil pencil, int block);
+fx_davidson fx_davidson_make(fx_pool *pool, fx_pencil pencil, int block, double tolerance);
 
 /* Adds the directions, and finds the pairs and the next directions. False if they are not finite.
  */

@@ -144,6 +144,63 @@ TEST_EACH(a_ring_buckles_sooner_under_a_following_pressure, 2) {
     ASSERT_NEAR(factor(1) * 1.7 * pow(1.698, 2), _i ? 3 : 4, 0.01);
 }
 
+/* Nothing holds it, and a following pressure is indifferent to that. */
+TEST(a_free_ring_has_each_load_twice) {
+    solve_scene(
+        "parameters: {r: 1.7, H: 0.02}\n"
+        "body: {map: [(r - H*u)*cos(2*pi*v), (r - H*u)*sin(2*pi*v)], cells: [1, 16], periodic: "
+        "[v]}\n"
+        "material: {young: 12/H^3, poisson: 0}\nmethod: {degree: 5}\n"
+        "loads: [{at: {u: 0}, pressure: 1, follow: true}]\nanalysis: {type: buckling, count: 4}\n",
+        "");
+    for (int mode = 1; mode <= 4; mode++)
+        ASSERT_NEAR(factor(mode) * pow(1.69, 3) / (mode <= 2 ? 3 : 8), 1, 1e-3);
+    ck_assert(!file_exists("o/warnings.csv"));
+}
+
+/* With no moment at either end it has a pinned bar's loads, whether it is pushed on a pin or free.
+ */
+TEST_EACH(a_column_that_can_turn_topples_and_bends, 2) {
+    const outcome run =
+        run_column(_i ? "--set supports=[] --set 'loads=[{at: {u: 1}, force: [-0.8, -0.6]}, {at: "
+                        "{u: 0}, force: [0.8, 0.6]}]'"
+                      : "--set body.cells=[9,2] --set 'supports=[{at: {u: 0, v: 0.5}}]'");
+    ASSERT_STATUS(run, 0);
+    ASSERT_CONTAINS(run.err, "topples");
+    for (int mode = 1; mode <= 3; mode++)
+        ASSERT_NEAR(factor(mode) / (pow(mode * PI, 2) * EI_OVER_L2), 1, 1e-3);
+}
+
+static void build_triangles(const char *edit) {
+    ASSERT_STATUS(shell("sed '%s' \"$SOURCE/cases/examples/triangles.c\" >t.c && cc -O1 -shared "
+                        "-fPIC -I \"$SOURCE/solver/include\" -o triangles.so t.c -lm",
+                        edit),
+                  0);
+}
+
+TEST(single_precision_is_too_little_for_a_slender_column) {
+    build_triangles("");
+    ASSERT_CONTAINS(run_column("--set H=0.175 --set body.cells=[80,2] --set analysis.count=1 --set "
+                               "'method={scheme: triangles}' --plugin ./triangles.so")
+                        .err,
+                    "noise may change");
+}
+
+/* On a coarse grid only the path, which uses the scheme's own tangent, can say what is right. The
+ * two differ by about the strain. */
+TEST_EACH(a_scheme_without_a_stress_buckles_where_its_path_does, 3) {
+    static const char *const methods[] = {"nodal}'", "springs}'",
+                                          "triangles}' --plugin ./triangles.so"};
+    if (_i == 2)
+        build_triangles("s/float/double/g; /[.]accuracy/d");
+    const char *options = formatted(
+        "--set H=0.175 --set P=0.2 --set body.cells=[80,2] --set 'method={scheme: %s", methods[_i]);
+    ASSERT_STATUS(run_column(formatted("%s --set analysis.count=1", options)), 0);
+    const double linear = factor(1);
+    ASSERT_STATUS(run_column(formatted("%s --set 'analysis={type: path}'", options)), 0);
+    ASSERT_NEAR(linear / csv_number("o/events.csv", "factor", 0), 1, 1e-3);
+}
+
 static const struct {
     const char *options;
     int status;
@@ -158,8 +215,12 @@ static const struct {
     {"--set P=0", 3, "nothing can buckle"},
     {"--set method.alignment=classical", 3, "does not turn"},
     {"--set 'loads=[{at: {u: 1}, pressure: 1, follow: true}]'", 3, "flutter"}, /* Beck's column */
-    {"--set method.scheme=nodal", 2, "needs the scheme variational or simplex"},
-    {"--set 'supports=[{at: {u: 0, v: 0}}]'", 2, "no rigid motion"},
+    {"--set 'method={scheme: nodal, alignment: global}'", 2, "needs the scheme variational"},
+    {"--set 'method={scheme: nodal, alignment: classical}'", 3, "does not turn"},
+    {"--set 'method={scheme: nodal}' --set H=0.175 --set body.cells=[80,2] "
+     "--set 'loads.0.force=[-0.6, 0.8]'",
+     3, "no buckling"},
+    {"--set supports=[]", 3, "out of balance"},
     {"--set 'loads=[{floor: {height: -1}}]'", 2, "floor"},
     {"--set analysis.count=900", 2, "count must be from 1 to 370"},
     {"--set analysis.tolerance=1e-3", 2, "only with"}};
