@@ -1,5 +1,6 @@
 #include "column.h"
 
+#include <gsl/gsl_sf_ellint.h>
 #include <math.h>
 
 double euler_load(double bending_stiffness, double length) {
@@ -16,4 +17,15 @@ double column_amplification(double load, double share) {
 
 double column_critical_load(double share) {
     return pow(acos(1 - share) / M_PI_2, 2) / share;
+}
+
+/* The load is (2 K / pi)^2, where the modulus k is the sine of half of the tip's angle. */
+elastica_point buckled_column_tip(double load) {
+    double low = 0, high = 1;
+    for (int halving = 0; halving < 50; halving++) {
+        const double k = (low + high) / 2;
+        *(gsl_sf_ellint_Kcomp(k, GSL_PREC_DOUBLE) < M_PI_2 * sqrt(load) ? &low : &high) = k;
+    }
+    const double K = gsl_sf_ellint_Kcomp(low, GSL_PREC_DOUBLE);
+    return (elastica_point){2 * gsl_sf_ellint_Ecomp(low, GSL_PREC_DOUBLE) / K - 1, 2 * low / K};
 }

@@ -5,6 +5,8 @@
 #ifndef REFERENCE_COLUMN_H
 #define REFERENCE_COLUMN_H
 
+#include "elastica.h"
+
 double euler_load(double bending_stiffness, double length);
 
 /* How many times the axial load multiplies the tip's deflection. */
@@ -12,5 +14,8 @@ double column_amplification(double load, double share);
 
 /* The load at which that becomes infinite. */
 double column_critical_load(double share);
+
+/* The tip of the inextensible column without a side load, past Euler's load. */
+elastica_point buckled_column_tip(double load);
 
 #endif

@@ -36,3 +36,20 @@ TEST_EACH(it_is_infinite_at_the_critical_load, 2) {
 TEST(eulers_load_goes_as_stiffness_over_length_squared) {
     ASSERT_NEAR(euler_load(5, 3), 5.0 / 9 * euler_load(1, 1), 1e-15);
 }
+
+/* Marches theta'' = -P sin theta from the tip, where it is straight, until it meets the clamp. */
+TEST_EACH(a_buckled_column_solves_the_elasticas_equation, 2) {
+    const double h = 1e-5;
+    double theta = _i ? 2.6 : 0.9, bend = 0, length = 0, along = 0, across = 0;
+    while (theta > 0) {
+        length += h;
+        const double middle = theta + h / 2 * bend;
+        along += h * cos(middle);
+        across += h * sin(middle);
+        bend -= h * sin(middle);
+        theta = middle + h / 2 * bend;
+    }
+    const elastica_point tip = buckled_column_tip(1 / euler_load(1, length));
+    ASSERT_NEAR(tip.along, along / length, 5e-5);
+    ASSERT_NEAR(tip.deflection, across / length, 5e-5);
+}
