@@ -2,10 +2,21 @@
  * the path through each simplex's nodes, in order. */
 #include "base/fail.h"
 #include "scheme/stress.h"
+#include "scheme/variational/element.h"
 
 typedef struct {
     size_t node[4];
 } simplex;
+
+typedef struct {
+    fx_elements blocks[2]; /* for the fused SIMD kernels: one, and the end of their list */
+    fx_block block;
+    tensor *duals;
+} simplex_data;
+
+static const tensor *duals_of(const fx_discretisation *discrete) {
+    return ((const simplex_data *)discrete->data)->duals;
+}
 
 static double per_cell(int dim, int degree) {
     (void)degree;
@@ -36,7 +47,7 @@ static vector slope(int dim, tensor duals, int n) {
 }
 
 static void gradient(const fx_discretisation *discrete, const double *field, tensor *gradients) {
-    const tensor *duals = discrete->data;
+    const tensor *duals = duals_of(discrete);
     for (size_t p = 0; p < discrete->points.count; p++) {
         const simplex one = simplex_at(&discrete->mesh, p);
         *gradients++ = tensor_mul(edges(discrete->mesh.dim, &one, field), *duals++);
@@ -46,7 +57,7 @@ static void gradient(const fx_discretisation *discrete, const double *field, ten
 static void force(const fx_discretisation *discrete, const fx_kinematics *now, const tensor *dR,
                   double *f) {
     const int dim = discrete->mesh.dim;
-    const tensor *duals = discrete->data;
+    const tensor *duals = duals_of(discrete);
     for (size_t p = 0; p < discrete->points.count; p++) {
         const simplex one = simplex_at(&discrete->mesh, p);
         const tensor P =
@@ -59,7 +70,7 @@ static void force(const fx_discretisation *discrete, const fx_kinematics *now, c
 static void tangent(const fx_discretisation *discrete, const fx_kinematics *now, fx_coefficients by,
                     __attribute__((unused)) double *scratch, const fx_matrix *K) {
     const int dim = discrete->mesh.dim;
-    const tensor *duals = discrete->data;
+    const tensor *duals = duals_of(discrete);
     for (size_t p = 0; p < discrete->points.count; p++) {
         const simplex one = simplex_at(&discrete->mesh, p);
         tensor change[3][3];
@@ -112,9 +123,43 @@ static double mean_density(const fx_mesh *mesh, const simplex *one) {
     return mass / volume;
 }
 
+/* The kernels take the edges from a simplex's first corner, whose duals are the other corners'
+ * slopes. */
+static void lay_out_lanes(const fx_discretisation *discrete, simplex_data *data, fx_pool *pool) {
+    const fx_mesh *mesh = &discrete->mesh;
+    const size_t total = discrete->points.count;
+    fx_elements *all = data->blocks;
+    data->block = *mesh->simplices;
+    *all = (fx_elements){&data->block,
+                         .dim = mesh->dim,
+                         .degree = 1,
+                         .is_simplex = true,
+                         .nodes = data->block.nodes,
+                         .count = 1,
+                         .total = total,
+                         .first_point = FX_TAKE(pool, total, size_t),
+                         .point_offset = FX_TAKE(pool, 1, size_t)};
+    all->geometry =
+        fx_pool_take_aligned(pool, lanes_size(total, fx_geometry_values(all)), sizeof(double));
+    size_t *room = FX_TAKE(pool, mesh->nodes, size_t);
+    if (pool->failed)
+        return;
+    fx_fill_spare_lanes(&data->block);
+    data->block.reach = fx_block_reach(mesh, &data->block, room);
+    for (size_t p = 0; p < total; p++) {
+        double *value = fx_element_geometry(all, p, 0);
+        for (int n = 1; n <= mesh->dim; n++)
+            for (int j = 0; j < mesh->dim; j++, value += FX_LANES)
+                *value = slope(mesh->dim, data->duals[p], n).v[j];
+        *value = discrete->point_volume[p];
+        all->first_point[p] = p;
+    }
+}
+
 static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error) {
     const fx_mesh *mesh = &discrete->mesh;
     lay_out(discrete, pool);
+    simplex_data *data = FX_TAKE(pool, 1, simplex_data);
     tensor *duals = FX_TAKE(pool, discrete->points.count, tensor);
     double *volume = FX_TAKE(pool, discrete->points.count, double);
     double *mass = FX_TAKE(pool, discrete->points.count, double);
@@ -131,8 +176,10 @@ static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_er
     }
     discrete->points.mass = mass;
     discrete->point_volume = volume;
-    discrete->data = duals;
-    return FLEXY_OK;
+    discrete->data = data;
+    data->duals = duals;
+    lay_out_lanes(discrete, data, pool);
+    return pool->failed ? FX_NO_MEMORY(error, "the simplices") : FLEXY_OK;
 }
 
 static const struct flexy_scheme_kernels kernels = {
@@ -140,7 +187,7 @@ static const struct flexy_scheme_kernels kernels = {
     .integrates_stress = true,
     .splits_cells = true,
     .points_a_cell = per_cell,
-    .doubles_a_point = {[2] = 13, 13},
+    .doubles_a_point = {[2] = 19, 24},
     .prepare = prepare,
     .gradient = gradient,
     .force = force,

@@ -87,11 +87,22 @@ bool fx_can_fuse(const fx_discretisation *discrete) {
     return all;
 }
 
+/* `simplex` lays out its elements as `variational` does, for the fused kernels alone. */
+static fx_passes own_passes(const fx_backend *backend, const fx_discretisation *discrete) {
+    const struct flexy_scheme_kernels *own = discrete->method.scheme->kernels;
+    fx_passes passes = {own->gradient, own->force, own->tangent};
+    if (own == fx_simplex.kernels && discrete->material_count == 1 && fx_can_fuse(discrete)) {
+        passes.fused_force = backend->variational.fused_force;
+        passes.fused_strain = backend->variational.fused_strain;
+    }
+    return passes;
+}
+
 fx_passes fx_passes_for(const fx_backend *backend, const fx_discretisation *discrete) {
     const struct flexy_scheme_kernels *own = discrete->method.scheme->kernels;
     fx_passes passes = own->simd == FX_SIMD_NODES ? backend->nodal : backend->variational;
     if (own->simd == FX_NO_SIMD || !passes.force)
-        return (fx_passes){own->gradient, own->force, own->tangent, NULL};
+        return own_passes(backend, discrete);
     if (!fx_can_fuse(discrete)) {
         passes.fused_force = NULL;
         passes.fused_strain = NULL;

@@ -55,7 +55,8 @@ static void hold_to_oracle(const flexy_problem *problem, shaper *shape, double t
     const size_t n = oracle.dofs;
     for (int rank = 0; is_vector_path(rank); rank++) {
         sample body = sample_on(flexy_backend_offered(rank), problem);
-        ck_assert(body.state->passes.force != oracle.state->passes.force);
+        ck_assert(body.state->passes.force != oracle.state->passes.force ||
+                  body.state->passes.fused_force);
         ASSERT_BELOW(largest_gap(n, sample_force(&body, u, v), force) / largest_gap(n, force, NULL),
                      tolerance);
         ASSERT_BELOW(largest_gap(n, variation_along(&body, direction), change) /
@@ -216,6 +217,20 @@ TEST_EACH(every_shape_of_grid_agrees, 36) {
     hold_to_oracle(&problem, barely_strained, 1e-12);
 }
 
+/* Its runs of simplices end within a batch, and the fused kernels take several batches at once. */
+TEST_EACH(the_simplex_scheme_agrees, 2 * 2) {
+    flexy_problem problem = rippled_problem(2 + _i % 2, BLOCK, _i % 2 ? 3 : 13, 7, 5);
+    problem.method.scheme = flexy_scheme_named("simplex");
+    problem.method.degree = 1;
+    problem.body.periodic[1] = _i / 2;
+    hold_to_oracle(&problem, barely_strained, 1e-12);
+    hold_to_oracle(&problem, crumpled, 1e-9);
+    problem.body.periodic[1] = false; /* or else a turn would invert it */
+    problem.material.damping = 0.3;
+    problem.material.law = flexy_law_named("neo-hookean");
+    hold_to_oracle(&problem, turned, 1e-11);
+}
+
 /* Rows of hexahedra are read and written in whole vectors; some batches here straddle two rows. */
 TEST(rows_of_hexahedra_agree) {
     flexy_problem problem = rippled_problem(3, BLOCK, 9, 9, 10);
@@ -285,10 +300,14 @@ TEST_EACH(rotations_agree_with_the_svd_whatever_shares_their_lanes, 2) {
     }
 }
 
-TEST_EACH(results_do_not_depend_on_the_number_of_threads, 3) {
-    flexy_problem problem = _i == 0 ? rippled_problem(3, BLOCK, 17, 23, 19)
-                                    : rippled_problem(2, BLOCK, 230, _i == 1 ? 25 : 220, 1);
+TEST_EACH(results_do_not_depend_on_the_number_of_threads, 4) {
+    flexy_problem problem = _i % 3 == 0 ? rippled_problem(3, BLOCK, 17, 23, 19)
+                                        : rippled_problem(2, BLOCK, 230, _i == 1 ? 25 : 220, 1);
     problem.method = problem_of(2, _i < 2 ? _i : FLEXY_MAX_DEGREE).method;
+    if (_i == 3) {
+        problem.method.scheme = flexy_scheme_named("simplex");
+        problem.body.cells[0] = 20;
+    }
     sample body = sample_new(&problem);
     ck_assert(body.model->discrete.points.count >= FX_THREADED_POINTS);
     const double *u = turned(&body), *direction = sample_noise(&body, 1);
