@@ -21,7 +21,7 @@ renew-counters: $(BUILD)/flexy-bench ## rewrite bench/counters.json
 calibrate: ## measure how often flexy-bench errs (about 20 minutes)
 	bench/calibrate $(OPTIONS)
 
-peers: $(BUILD)/flexy-bench ## measure the solver against LAPACKE, GSL and CalculiX
+peers: $(BUILD)/flexy-bench $(BUILD)/flexy ## measure the solver against LAPACKE, GSL and CalculiX
 	$< peers $(OPTIONS)
 
 # The statistics are tested directly, and the rest through the program.

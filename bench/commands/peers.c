@@ -7,6 +7,8 @@
 
 typedef enum {
     KERNELS,
+    ELEMENTS,
+    RUN_MEMORY,
     CANTILEVER,
     KELVIN,
     THROUGHPUT,
@@ -20,18 +22,22 @@ typedef enum {
     PARTS
 } part;
 
-static const char *const PART_NAMES[PARTS] = {"kernels", "cantilever", "kelvin",  "throughput",
-                                              "meshes",  "audit",      "fenicsx", "memory",
-                                              "scaling", "threads",    "modes"};
+static const char *const PART_NAMES[PARTS] = {
+    "kernels", "elements", "run-memory", "cantilever", "kelvin",  "throughput", "meshes",
+    "audit",   "fenicsx",  "memory",     "scaling",    "threads", "modes"};
 
 #define PART_LIST                                                                                  \
-    "kernels, cantilever, kelvin, throughput, meshes, audit, fenicsx, memory, scaling, threads "   \
-    "or modes"
+    "kernels, elements, run-memory, cantilever, kelvin, throughput, meshes, audit, fenicsx, "      \
+    "memory, scaling, threads or modes"
 
 static json_t *part_result(part which, const char *folder, bool is_quick) {
     switch (which) {
     case KERNELS:
         return kernels_result();
+    case ELEMENTS:
+        return elements_result();
+    case RUN_MEMORY:
+        return run_memory_result(folder, is_quick);
     case CANTILEVER:
         return cantilever_result(path_in(folder, "calculix", "").text);
     case KELVIN:
@@ -110,9 +116,9 @@ const command peers_command = {
     .synopsis = "[--only PARTS] [--quick] [--out DIR]",
     .summary = "Measure the solver against LAPACKE, GSL, CalculiX, FEniCSx and its targets",
     .options =
-        "  --only PARTS  some of these, with commas between: kernels, cantilever, kelvin, "
-        "throughput,\n"
-        "                meshes, audit, fenicsx, memory, scaling, threads, modes\n"
+        "  --only PARTS  some of these, with commas between: kernels, elements, run-memory,\n"
+        "                cantilever, kelvin, throughput, meshes, audit, fenicsx, memory, scaling,\n"
+        "                threads, modes\n"
         "  --quick       small meshes in place of the long solves: checks answers, judges no "
         "speed\n"
         "  --out DIR     where to write (default: flexy-out/bench-peers)\n",

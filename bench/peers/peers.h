@@ -29,8 +29,12 @@ double run_forked(void (*job)(const void *question, void *answer), const void *q
                   void *answer, size_t size);
 
 json_t *kernels_result(void);
+json_t *elements_result(void);
 json_t *throughput_result(void);
 json_t *audit_result(void);
+
+/* It runs the program `flexy` that lies beside this one, in `folder`, and removes its output. */
+json_t *run_memory_result(const char *folder, bool is_quick);
 
 /* It writes its meshes in `folder`, and removes them. */
 json_t *meshes_result(const char *folder);

@@ -6,6 +6,13 @@
 
 static const spinning_plate PLATE = {.a = 1, .b = 1, .rate = 0.6, .young = 1, .density = 1};
 
+/* A workload that names its law spins so slowly that every law is within 2% of Hooke's. */
+static spinning_plate plate_of(const fixture *f) {
+    spinning_plate plate = PLATE;
+    plate.rate = f->what->law ? 0.1 : plate.rate;
+    return plate;
+}
+
 static void cube_map(const flexy_point *point, const void *context, double X[3]) {
     (void)context;
     for (int i = 0; i < 3; i++)
@@ -13,24 +20,26 @@ static void cube_map(const flexy_point *point, const void *context, double X[3])
 }
 
 static void exact_position(const flexy_point *point, const void *context, double x[3]) {
-    (void)context;
-    plate_position(&PLATE, point->rest, point->time, x);
+    const spinning_plate plate = plate_of(context);
+    plate_position(&plate, point->rest, point->time, x);
     x[2] = point->rest[2];
 }
 
 static void exact_velocity(const flexy_point *point, const void *context, double v[3]) {
     double x[3];
     exact_position(point, context, x);
-    v[0] = -PLATE.rate * x[1];
-    v[1] = PLATE.rate * x[0];
+    v[0] = -plate_of(context).rate * x[1];
+    v[1] = plate_of(context).rate * x[0];
     v[2] = 0;
 }
 
 static flexy_status prepare(fixture *f) {
     f->problem.body.map.function = cube_map;
     f->problem.material.poisson = 0;
-    f->problem.initial_position.function = exact_position;
-    f->problem.initial_velocity.function = exact_velocity;
+    f->problem.initial_position = (flexy_field){.function = exact_position, .context = f};
+    f->problem.initial_velocity = (flexy_field){.function = exact_velocity, .context = f};
+    if (f->what->law)
+        f->problem.material.law = f->what->law;
     const flexy_status status = fixture_build(f);
     f->items *= fmax(1, f->what->steps);
     return status;
@@ -58,9 +67,9 @@ static double velocity_error(fixture *f) {
         flexy_point point = flexy_node_point(f->model, node);
         double first[3], last[3];
         point.time = 0;
-        exact_velocity(&point, NULL, first);
+        exact_velocity(&point, f, first);
         point.time = f->what->end;
-        exact_velocity(&point, NULL, last);
+        exact_velocity(&point, f, last);
         error = worst_of(error, largest_gap(dim, flexy_velocity(f->state) + dim * node, last));
         change = worst_of(change, largest_gap(dim, first, last));
     }

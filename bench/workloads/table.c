@@ -39,6 +39,12 @@ static const workload LISTED[] = {
     {"parallel/force/3d/15k", &force_task, STANDARD, 1e-9, "variational", 3, 1, 24},
     {"parallel/tangent/2d/15k", &tangent_task, SMALL, 1e-9, "variational", 2, 1, 128},
 
+    {"force/tetrahedra-1/3d/40k", &force_task, PEER, 1e-9, NULL, 3, 1, 32,
+     .family = &FAMILY[TETRAHEDRA]},
+    {"force/tetrahedra-2/3d/40k", &force_task, PEER, 1e-9, NULL, 3, 2, 16,
+     .family = &FAMILY[TETRAHEDRA]},
+    {"force/hexahedra-1/3d/40k", &force_task, PEER, 1e-9, NULL, 3, 1, 32,
+     .family = &FAMILY[HEXAHEDRA]},
     {"gsl/rk1imp/2d/400", &spin_task, PEER, 1e-1, "rk1imp", 2, 1, 19, 4, 0.08, 0, true},
     {"lapacke/dgesvd", &dgesvd_task, PEER, 1e-13, NULL, 3, 0, ROTATIONS},
     {"blas/dgemm/64", &dgemm_task, PEER, 0, NULL, 2, 0, 64},
@@ -139,6 +145,14 @@ static workload *add_laws(workload *next) {
     return next;
 }
 
+static workload *add_explicit_laws(workload *next) {
+    for (const flexy_law *const *law = flexy_laws(); *law; law++, next++) {
+        *next = (workload){"", &spin_task, PEER, 1e-1, "rk45", 3, 1, 24, 5, 0.02, .law = *law};
+        snprintf(next->name, sizeof next->name, "explicit/%s/3d/15k", (*law)->name);
+    }
+    return next;
+}
+
 /* A run of a few fixed steps is left out: it times a step, and is no whole analysis. */
 static workload *add_unaudited(workload *next) {
     for (const workload *each = LISTED; each < LISTED + sizeof LISTED / sizeof *LISTED; each++) {
@@ -155,7 +169,7 @@ static workload *add_unaudited(workload *next) {
 
 size_t workloads_list(workload list[MOST_WORKLOADS]) {
     workload *next = add_schemes(add_schemes(add_rotations(list), &force_task), &tangent_task);
-    next = add_laws(add_meshes(next));
+    next = add_explicit_laws(add_laws(add_meshes(next)));
     memcpy(next, LISTED, sizeof LISTED);
     return (size_t)(add_unaudited(next + sizeof LISTED / sizeof *LISTED) - list);
 }
