@@ -159,7 +159,7 @@ static void elastica(case_run *t) {
     case_part(t, ALWAYS);
     double error = 0;
     simulation run;
-    solve(t, &run, "column", NULL, compare_with_elastica, &error);
+    solve(t, &run, "column", SETTINGS("analysis.steps=20"), compare_with_elastica, &error);
     check_within(
         t, "elastica", error, 1e-12, 5e-4,
         "the inextensible elastica, in elliptic integrals; shear and stretch add some (H/L)²");

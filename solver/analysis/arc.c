@@ -10,6 +10,9 @@ static const double MARGIN = 2e-4;
 /* Of the arc's length: how far from the cubic an equilibrium on the same branch can lie. */
 static const double MOST_DEVIATION = 0.03;
 
+/* Of the factor: a smaller fall is the cubic's own error, on a path that is level. */
+static const double LEAST_SNAP = 1e-7;
+
 enum { MOST_TRIALS = 40 };
 
 fx_arc fx_arc_make(fx_continuation *path) {
@@ -65,9 +68,11 @@ bool fx_arc_turns_back(const fx_arc *arc) {
 }
 
 bool fx_arc_hides_limits(const fx_arc *arc) {
+    const double sign = rises(arc, &arc->from) ? 1 : -1;
     bool is_reversed = false;
     for (int k = 1; k < 32; k++)
-        is_reversed |= (slope_at(arc, k / 32.0, arc->path->dofs) > 0) != rises(arc, &arc->from);
+        is_reversed |=
+            sign * slope_at(arc, k / 32.0, arc->path->dofs) < -LEAST_SNAP * arc->path->factor_scale;
     return is_reversed && !fx_arc_turns_back(arc);
 }
 
