@@ -72,11 +72,12 @@ void fx_make_dead_load(fx_term *term, fx_pool *pool) {
 }
 
 static void steady_force(const fx_term *term, fx_configuration body, double *f) {
-    array_axpy(term->place.mesh->dofs, f, body.instant.load_factor, term->data);
+    array_axpy(term->place.mesh->dofs, f, fx_multiple(body.instant, term->ramp), term->data);
 }
 
 static double steady_energy(const fx_term *term, fx_configuration body) {
-    return -body.instant.load_factor * array_dot(term->place.mesh->dofs, term->data, body.u);
+    return -fx_multiple(body.instant, term->ramp) *
+           array_dot(term->place.mesh->dofs, term->data, body.u);
 }
 
 const fx_term_type fx_steady_loads = {.force = steady_force, .energy = steady_energy};

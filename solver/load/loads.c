@@ -12,7 +12,8 @@ typedef struct {
     fx_pool *pool;
     fx_term term;
     char subject[32], place_subject[32];
-    bool may_fall; /* no support holds for ever */
+    bool may_fall;
+    double *raised, *kept; /* sums of steady loads, as the loads' `released` is */
 } load_builder;
 
 static void append(fx_loads *loads, fx_term term) {
@@ -98,8 +99,10 @@ static flexy_status add_state_dependent_load(load_builder *one, double modulus,
     return FLEXY_OK;
 }
 
-static flexy_status add_steady_load(load_builder *one, double *steady, flexy_error *error) {
+/* Adds the load's nodal forces to `steady`. */
+static flexy_status integrate_load(load_builder *one, double *steady, flexy_error *error) {
     fx_term *term = &one->term;
+    term->ramp = (fx_ramp){.raised = 1};
     fx_pool temporary = {0};
     fx_make_dead_load(term, &temporary);
     fx_integrals integrals = fx_integrals_make(&temporary, term);
@@ -111,6 +114,25 @@ static flexy_status add_steady_load(load_builder *one, double *steady, flexy_err
     if (!isfinite(array_largest(term->place.mesh->dofs, steady)))
         return FX_INVALID(error, one->subject, "the load is not finite everywhere");
     return has_room ? FLEXY_OK : FX_NO_MEMORY(error, "the loads");
+}
+
+static flexy_status add_steady_load(load_builder *one, flexy_error *error) {
+    const fx_ramp ramp = one->term.ramp;
+    const size_t dofs = one->term.place.mesh->dofs;
+    const double multiple = ramp.kept == 0 ? ramp.raised : ramp.kept;
+    double *sum = ramp.kept == 0     ? one->raised
+                  : ramp.raised == 0 ? one->kept
+                                     : one->loads->released;
+    if (multiple == 1)
+        return integrate_load(one, sum, error);
+    fx_pool temporary = {0};
+    double *own = FX_TAKE(&temporary, dofs, double);
+    const flexy_status status =
+        own ? integrate_load(one, own, error) : FX_NO_MEMORY(error, "the loads");
+    if (status == FLEXY_OK)
+        array_axpy(dofs, sum, multiple, own);
+    fx_pool_free(&temporary);
+    return status;
 }
 
 /* A body falls freely only if each node has the weight of its lumped mass. */
@@ -126,30 +148,47 @@ static bool needs_integrals(const load_builder *one) {
            (term->load->value.function || !fx_lumps_by_rows(mesh));
 }
 
-static flexy_status add_spin(load_builder *one, double *steady, flexy_error *error) {
-    const flexy_field *w = &one->term.load->value;
-    if (w->function || w->timed)
-        return FX_INVALID(error, one->subject,
-                          "a spin must be the same everywhere and at all times");
-    if (one->term.place.mesh->dim == 2 && (w->constant[0] != 0 || w->constant[1] != 0))
-        return FX_INVALID(error, one->subject, "in 2D a spin must be about z");
-    FX_EACH_TERM(term, one->loads) {
-        if (term->type == &fx_spin)
-            return FX_INVALID(error, one->subject, "a frame has only one spin; give the sum");
-    }
-    fx_term moving = one->term;
-    moving.type = &fx_spin;
-    moving.is_conservative = true;
-    append(one->loads, moving);
-    const flexy_load gravity = fx_spin_at_rest(moving.load);
-    load_builder resting = *one;
-    resting.term.load = &gravity;
-    resting.term.is_integrated = needs_integrals(&resting);
-    return add_steady_load(&resting, steady, error);
+static bool is_leaving(const fx_term *term) {
+    return term->ramp.kept != 0 && term->ramp.raised != 0;
 }
 
-static flexy_status add_load(load_builder *one, double *steady, double modulus,
-                             flexy_error *error) {
+static flexy_status check_spin(const load_builder *one, flexy_error *error) {
+    static const double TIMES[] = {0, 0.618};
+    const fx_term *own = &one->term;
+    const fx_mesh *mesh = own->place.mesh;
+    FX_TRY(check_values(one, error));
+    for (size_t k = 0; k < sizeof TIMES / sizeof *TIMES; k++) {
+        const vector w = fx_spin_at(own, TIMES[k]);
+        if (mesh->dim == 2 && hypot(w.v[0], w.v[1]) > 0)
+            return FX_INVALID(error, one->subject, "in 2D a spin must be about z");
+        for (size_t node = 1; own->load->value.function && node < mesh->nodes; node++) {
+            const flexy_point point = fx_node_point(mesh, node, TIMES[k]);
+            if (vector_norm(vector_sub(fx_field_at(&own->load->value, &point), w)) > 0)
+                return FX_INVALID(error, one->subject, "a spin must be the same everywhere");
+        }
+    }
+    FX_EACH_TERM(term, one->loads) {
+        if (term->load && term->load->kind == FLEXY_SPIN && !is_leaving(term) && !is_leaving(own))
+            return FX_INVALID(error, one->subject, "a frame has only one spin; give the sum");
+    }
+    return FLEXY_OK;
+}
+
+static flexy_status add_spin(load_builder *one, double modulus, flexy_error *error) {
+    FX_TRY(check_spin(one, error));
+    double *moments = FX_TAKE(one->pool, one->term.place.mesh->dofs, double);
+    if (!moments)
+        return FX_NO_MEMORY(error, "the loads");
+    load_builder resting = *one;
+    resting.term.load = &fx_first_moment;
+    resting.term.is_integrated = needs_integrals(&resting);
+    FX_TRY(integrate_load(&resting, moments, error));
+    fx_make_spin(&one->term, one->pool, moments, modulus);
+    append(one->loads, one->term);
+    return FLEXY_OK;
+}
+
+static flexy_status add_load(load_builder *one, double modulus, flexy_error *error) {
     switch (
         one->term.load
             ->kind) { /* without a default, so that the compiler finds a kind that is left out */
@@ -158,7 +197,7 @@ static flexy_status add_load(load_builder *one, double *steady, double modulus,
     case FLEXY_FLOOR:
         return add_state_dependent_load(one, modulus, error);
     case FLEXY_SPIN:
-        return add_spin(one, steady, error);
+        return add_spin(one, modulus, error);
     case FLEXY_GRAVITY:
     case FLEXY_BODY_FORCE:
     case FLEXY_FORCE:
@@ -168,7 +207,7 @@ static flexy_status add_load(load_builder *one, double *steady, double modulus,
     }
     one->term.is_integrated = needs_integrals(one);
     if (!one->term.load->value.timed)
-        return add_steady_load(one, steady, error);
+        return add_steady_load(one, error);
     fx_make_dead_load(&one->term, one->pool);
     append(one->loads, one->term);
     return FLEXY_OK;
@@ -183,22 +222,46 @@ static fx_place_request request_of(const flexy_load *load, const char *subject) 
                                                                                   : FX_FACETS};
 }
 
+bool fx_may_fall(const flexy_problem *problem, const fx_staging *stage) {
+    bool all = true;
+    for (size_t s = 0; s < problem->support_count; s++)
+        all &= problem->supports[s].until > 0 || !fx_support_in(stage, s).holds;
+    return all;
+}
+
+/* Returns its nodal forces, which are zero as yet. */
+static double *add_steady_sum(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh, fx_ramp ramp) {
+    double *sum = FX_TAKE(pool, mesh->dofs, double);
+    append(loads, (fx_term){&fx_steady_loads, .place = fx_whole_body(mesh), .is_conservative = true,
+                            .ramp = ramp, .data = sum});
+    return sum;
+}
+
 flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
-                            const flexy_problem *problem, double modulus, flexy_error *error) {
+                            const flexy_problem *problem, const fx_staging *stage, double modulus,
+                            flexy_error *error) {
+    /* Three sums of steady loads, and at most two terms for each load. */
     *loads =
-        (fx_loads){FX_TAKE(pool, 1 + 2 * problem->load_count, fx_term), .is_conservative = true};
-    double *steady = FX_TAKE(pool, mesh->dofs, double);
+        (fx_loads){FX_TAKE(pool, 3 + 2 * problem->load_count, fx_term), .is_conservative = true};
     if (pool->failed)
         return FX_NO_MEMORY(error, "the loads");
-    append(loads, (fx_term){&fx_steady_loads, .place = fx_whole_body(mesh), .is_conservative = true,
-                            .data = steady});
-    bool may_fall = true;
-    for (size_t s = 0; s < problem->support_count; s++)
-        may_fall &= problem->supports[s].until > 0;
+    double *raised = add_steady_sum(loads, pool, mesh, (fx_ramp){.raised = 1});
+    double *kept = stage->start ? add_steady_sum(loads, pool, mesh, (fx_ramp){.kept = 1}) : NULL;
+    if (stage->releases)
+        loads->released = add_steady_sum(loads, pool, mesh, (fx_ramp){1, -1});
+    if (pool->failed)
+        return FX_NO_MEMORY(error, "the loads");
     for (size_t number = 0; number < problem->load_count; number++) {
         const flexy_load *load = &problem->loads[number];
-        load_builder one = {
-            loads, pool, {.load = load, .material = problem->materials}, .may_fall = may_fall};
+        const fx_staged_load staged = fx_load_in(stage, number);
+        if (!staged.acts)
+            continue;
+        load_builder one = {loads,
+                            pool,
+                            {.load = load, .material = problem->materials, .ramp = staged.ramp},
+                            .may_fall = stage->may_fall,
+                            raised,
+                            kept};
         snprintf(one.subject, sizeof one.subject, "loads.%zu", number);
         snprintf(one.place_subject, sizeof one.place_subject, "loads.%zu.at", number);
         FX_TRY(fx_place_resolve(mesh, pool, request_of(load, one.place_subject), &one.term.place,
@@ -209,9 +272,17 @@ flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
         one.term.resolution = load->selection ? load->selection->resolution : 0;
         if (one.term.resolution < 0)
             return FX_INVALID(error, one.subject, "a load's resolution cannot be negative");
-        FX_TRY(add_load(&one, steady, modulus, error));
+        FX_TRY(add_load(&one, modulus, error));
     }
     return pool->failed ? FX_NO_MEMORY(error, "the loads") : FLEXY_OK;
+}
+
+const fx_term *fx_timed_spin(const fx_loads *loads) {
+    FX_EACH_TERM(term, loads) {
+        if (term->load && term->load->kind == FLEXY_SPIN && term->load->value.timed)
+            return term;
+    }
+    return NULL;
 }
 
 static bool is_among(const fx_term *term, unsigned which) {

@@ -2,6 +2,7 @@
 #ifndef FX_LOADS_H
 #define FX_LOADS_H
 
+#include "load/stage.h"
 #include "load/term.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     bool is_conservative;                   /* if all are */
     double missed;                          /* the most of any load's place: see fx_place */
     size_t missed_load;
+    double *released; /* the steady force that falls to nothing, if the stage releases any */
 } fx_loads;
 
 #define FX_EACH_TERM(term, loads)                                                                  \
@@ -18,7 +20,14 @@ typedef struct {
 
 /* `modulus` is the material's stiffness along a pressure wave. */
 flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
-                            const flexy_problem *problem, double modulus, flexy_error *error);
+                            const flexy_problem *problem, const fx_staging *stage, double modulus,
+                            flexy_error *error);
+
+/* Whether no support holds for ever. Gravity then acts on the lumped masses. */
+bool fx_may_fall(const flexy_problem *problem, const fx_staging *stage);
+
+/* The frame's spin, if that depends on time; or else NULL. */
+const fx_term *fx_timed_spin(const fx_loads *loads);
 
 /* A sum takes the terms that have all of the properties asked for. */
 enum {

@@ -1,43 +1,67 @@
-/* The forces of a frame that turns steadily about the origin, at the angular velocity w. The
- * centrifugal force on the rest shape is a kind of gravity. What the motion adds acts on the lumped
+/* The forces of a frame that turns about the origin, at the angular velocity w(t). The centrifugal
+ * force and Euler's are linear in the position. On the rest shape they act through each node's
+ * first moment of mass, which is integrated as gravity is. What the motion adds acts on the lumped
  * masses, as inertia does. */
+#include "load/rate.h"
 #include "load/term.h"
 
-static vector spin_of(const flexy_load *load) {
-    return vector_at(load->value.constant, 3, 0);
+typedef struct {
+    const double *moments;
+    double interval; /* over which w is differenced */
+} spin_data;
+
+/* The acceleration that the frame gives a point, by its position and by its velocity. */
+typedef struct {
+    tensor by_position, by_velocity;
+} frame_forces;
+
+vector fx_spin_at(const fx_term *term, double time) {
+    const flexy_point point = fx_node_point(term->place.mesh, 0, time);
+    return fx_field_at(&term->load->value, &point);
 }
 
-static vector centrifugal(vector w, vector x) {
-    return vector_cross(vector_cross(w, x), w);
+/* The load factor multiplies the centrifugal force, and so the square of w. */
+static frame_forces forces_at(const fx_term *term, fx_instant instant) {
+    const flexy_field *w = &term->load->value;
+    const double factor = fx_factor_on(term, instant);
+    const tensor W = tensor_spin(fx_spin_at(term, instant.time));
+    frame_forces made = {tensor_scale(-factor, tensor_mul(W, W)), ZERO_TENSOR};
+    if (instant.is_static)
+        return made;
+    made.by_velocity = tensor_scale(-2 * sqrt(fmax(factor, 0)), W);
+    if (w->function && w->timed) {
+        const flexy_point point = fx_node_point(term->place.mesh, 0, instant.time);
+        const double interval =
+            fmax(((const spin_data *)term->data)->interval, 1e-6 * fabs(instant.time));
+        made.by_position =
+            tensor_sub(made.by_position, tensor_spin(fx_field_rate(w, &point, 1, interval)));
+    }
+    return made;
 }
 
-static void at_rest(const flexy_point *point, const void *load, double value[3]) {
-    vector_store(value, 3, 0, centrifugal(spin_of(load), vector_at(point->rest, 3, 0)));
-}
-
-flexy_load fx_spin_at_rest(const flexy_load *spin) {
-    return (flexy_load){FLEXY_GRAVITY, .value = {.function = at_rest, .context = spin}};
+static vector moment_of(const fx_term *term, const double *u, size_t node, double share) {
+    const fx_mesh *mesh = term->place.mesh;
+    return vector_axpy(vector_at(((const spin_data *)term->data)->moments, mesh->dim, node),
+                       share * mesh->mass[node], vector_at(u, mesh->dim, node));
 }
 
 static void force(const fx_term *term, fx_configuration body, double *f) {
     const fx_mesh *mesh = term->place.mesh;
-    const vector w = spin_of(term->load);
-    for (size_t node = 0; node < mesh->nodes; node++) {
-        vector a = vector_scale(body.instant.load_factor,
-                                centrifugal(w, vector_at(body.u, mesh->dim, node)));
-        if (!body.instant.is_static)
-            a = vector_axpy(a, -2, vector_cross(w, vector_at(body.v, mesh->dim, node)));
-        vector_deposit(f, mesh->dim, node, vector_scale(mesh->mass[node], a));
-    }
+    const frame_forces frame = forces_at(term, body.instant);
+    for (size_t node = 0; node < mesh->nodes; node++)
+        vector_deposit(
+            f, mesh->dim, node,
+            vector_axpy(tensor_apply(frame.by_position, moment_of(term, body.u, node, 1)),
+                        mesh->mass[node],
+                        tensor_apply(frame.by_velocity, vector_at(body.v, mesh->dim, node))));
 }
 
 static void tangent(const fx_term *term, fx_configuration body, fx_coefficients by,
                     const fx_matrix *K) {
     const fx_mesh *mesh = term->place.mesh;
-    const tensor W = tensor_spin(spin_of(term->load));
-    const tensor per_mass =
-        tensor_axpy(tensor_scale(by.displacement * body.instant.load_factor, tensor_mul(W, W)),
-                    body.instant.is_static ? 0 : 2 * by.velocity, W);
+    const frame_forces frame = forces_at(term, body.instant);
+    const tensor per_mass = tensor_axpy(tensor_scale(-by.displacement, frame.by_position),
+                                        -by.velocity, frame.by_velocity);
     for (size_t node = 0; node < mesh->nodes; node++)
         fx_matrix_add_tensor(K, node, node, tensor_scale(mesh->mass[node], per_mass));
 }
@@ -47,15 +71,30 @@ static bool is_symmetric(const fx_term *term, fx_configuration body) {
     return body.instant.is_static;
 }
 
-/* Coriolis's force does no work. */
+/* Of a steady spin. Coriolis's force does no work. */
 static double energy(const fx_term *term, fx_configuration body) {
     const fx_mesh *mesh = term->place.mesh;
+    const tensor centrifugal = forces_at(term, body.instant).by_position;
     double sum = 0;
-    for (size_t node = 0; node < mesh->nodes; node++) {
-        const vector speed = vector_cross(spin_of(term->load), vector_at(body.u, mesh->dim, node));
-        sum += mesh->mass[node] * vector_dot(speed, speed);
-    }
-    return -body.instant.load_factor * sum / 2;
+    for (size_t node = 0; node < mesh->nodes; node++)
+        sum -= vector_dot(vector_at(body.u, mesh->dim, node),
+                          tensor_apply(centrifugal, moment_of(term, body.u, node, 0.5)));
+    return sum;
 }
 
-const fx_term_type fx_spin = {force, tangent, is_symmetric, energy, .follows = true};
+static const fx_term_type SPIN = {force, tangent, is_symmetric, energy, .follows = true};
+
+static void rest_position(const flexy_point *point, const void *context, double value[3]) {
+    (void)context;
+    memcpy(value, point->rest, sizeof point->rest);
+}
+
+const flexy_load fx_first_moment = {FLEXY_GRAVITY, .value = {.function = rest_position}};
+
+void fx_make_spin(fx_term *term, fx_pool *pool, const double *moments, double modulus) {
+    const fx_mesh *mesh = term->place.mesh;
+    const double crossing = mesh->size * sqrt(mesh->total_mass / mesh->total_volume / modulus);
+    term->type = &SPIN;
+    term->is_conservative = !term->load->value.timed;
+    term->data = fx_pool_copy(pool, &(spin_data){moments, 1e-4 * crossing}, 1, sizeof(spin_data));
+}

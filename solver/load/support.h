@@ -2,11 +2,12 @@
 #ifndef FX_SUPPORT_H
 #define FX_SUPPORT_H
 
-#include "load/instant.h"
 #include "load/rollers.h"
+#include "load/stage.h"
 
 typedef struct {
     const fx_mesh *mesh;
+    const fx_staging *stage;
     size_t count;
     const flexy_support *support;
     fx_place *place;
@@ -15,7 +16,12 @@ typedef struct {
 } fx_supports;
 
 flexy_status fx_supports_build(fx_supports *supports, fx_pool *pool, const fx_mesh *mesh,
-                               const flexy_problem *problem, flexy_error *error);
+                               const flexy_problem *problem, const fx_staging *stage,
+                               flexy_error *error);
+
+static inline bool fx_support_holds(const flexy_support *support, double time) {
+    return support->until == 0 || time < support->until;
+}
 
 /* Marks the components that are constrained at that time, but none of a node on a roller. */
 void fx_supports_mask(const fx_supports *supports, double time, bool *constrained);
@@ -44,8 +50,7 @@ void fx_project_rollers(const fx_supports *supports, double time, double *field)
  * counts. */
 void fx_supports_displace(const fx_supports *supports, fx_instant instant, double *u);
 
-/* Writes their first or second derivative in time, by differences over `interval`. For the second
- * it tries shorter ones too, down to a ten-thousandth of that, and takes the most accurate. */
+/* Writes their first or second derivative in time: see fx_field_rate. */
 void fx_supports_rate(const fx_supports *supports, fx_instant instant, int derivative,
                       double interval, double *rate);
 

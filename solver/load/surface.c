@@ -25,7 +25,7 @@ static double find_value(const fx_term *term, fx_configuration body, const fx_si
         return 1;
     }
     const double area = rest->weight * fx_part_measure(rest->facet, rest->G);
-    const double factor = area > 0 ? fx_factor_on(body.instant, &term->load->value) / area : 0;
+    const double factor = area > 0 ? fx_factor_on(term, body.instant) / area : 0;
     double side = 0;
     s->value = (vector){{0}};
     EACH_NODE(own, rest) {

@@ -32,22 +32,27 @@ typedef struct {
 
 struct fx_term {
     const fx_term_type *type;
-    const flexy_load *load;         /* NULL for the sum of the steady dead loads */
+    const flexy_load *load;         /* NULL for a sum of steady dead loads */
     const flexy_material *material; /* the first of those whose density gravity needs */
     fx_place place;
     int resolution;       /* see flexy_selection */
     bool is_integrated;   /* at all times: its values at the nodes never serve */
     size_t number;        /* among the model's terms */
     bool is_conservative; /* its energy accounts for all of its work */
-    const void *data;     /* the type's own */
+    fx_ramp ramp;
+    const void *data; /* the type's own */
 };
 
-/* The load's value. Statics does not raise a floor with the other loads. */
+/* Statics does not raise a floor with the other loads. */
+static inline double fx_factor_on(const fx_term *term, fx_instant instant) {
+    return term->load->value.timed || term->load->kind == FLEXY_FLOOR
+               ? 1
+               : fx_multiple(instant, term->ramp);
+}
+
 static inline vector fx_term_value_at(const fx_term *term, fx_instant instant, flexy_point point) {
-    const flexy_field *field = &term->load->value;
     point.time = instant.time;
-    const double factor = term->load->kind == FLEXY_FLOOR ? 1 : fx_factor_on(instant, field);
-    return vector_scale(factor, fx_field_at(field, &point));
+    return vector_scale(fx_factor_on(term, instant), fx_field_at(&term->load->value, &point));
 }
 
 static inline vector fx_term_value(const fx_term *term, fx_instant instant, size_t node) {
@@ -67,10 +72,12 @@ static inline double fx_depth_under(const fx_mesh *mesh, const double *u, size_t
 void fx_make_dead_load(fx_term *term, fx_pool *pool);
 void fx_make_surface_load(fx_term *term, fx_pool *pool);
 void fx_make_floor(fx_term *term, fx_pool *pool, double modulus);
+void fx_make_spin(fx_term *term, fx_pool *pool, const double *moments, double modulus);
 
-/* A spin is two things: a gravity, which refers to it, and a term for what the motion adds. */
-flexy_load fx_spin_at_rest(const flexy_load *spin);
-extern const fx_term_type fx_spin;
+/* The gravity whose nodal forces are a spin's `moments`. */
+extern const flexy_load fx_first_moment;
+
+vector fx_spin_at(const fx_term *term, double time);
 
 /* Forces that never change. Its data is their nodal vector. */
 extern const fx_term_type fx_steady_loads;

@@ -155,7 +155,10 @@ static void follow(series *s, flexy_state *state, const fx_tracked_points *seen,
 static void follow_load(series *s, flexy_state *state, const fx_term *term) {
     char name[32];
     snprintf(name, sizeof name, "loads.%td", term->load - state->model->problem.loads);
-    const fx_tracked_points seen = fx_track_load(term, &state->integrals[term->number], s->period);
+    const fx_tracked_points seen =
+        term->load->kind == FLEXY_SPIN
+            ? (fx_tracked_points){1, {fx_node_point(term->place.mesh, 0, 0)}}
+            : fx_track_load(term, &state->integrals[term->number], s->period);
     if (seen.is_unseen && !s->period.expects_pulses)
         flexy_warn(
             state, "load", s->period.start,

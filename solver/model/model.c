@@ -63,10 +63,9 @@ static flexy_status take_materials(flexy_model *model, flexy_error *error) {
     return FLEXY_OK;
 }
 
-static flexy_status build(flexy_model *model, flexy_error *error) {
+flexy_status fx_model_build(flexy_model *model, flexy_error *error) {
     fx_pool *pool = &model->pool;
     flexy_problem *problem = &model->problem;
-    FX_TRY(fx_problem_resolve(problem, error));
     problem->supports =
         fx_pool_copy(pool, problem->supports, problem->support_count, sizeof(flexy_support));
     problem->loads = fx_pool_copy(pool, problem->loads, problem->load_count, sizeof(flexy_load));
@@ -79,8 +78,9 @@ static flexy_status build(flexy_model *model, flexy_error *error) {
     FX_TRY(take_materials(model, error));
     FX_TRY(make_mesh(model, error));
     FX_TRY(fx_plugins_start(model, error));
-    FX_TRY(fx_supports_build(&model->supports, pool, mesh, problem, error));
-    FX_TRY(fx_loads_build(&model->loads, pool, mesh, problem, fx_stiffest_modulus(model), error));
+    FX_TRY(fx_supports_build(&model->supports, pool, mesh, problem, &model->stage, error));
+    FX_TRY(fx_loads_build(&model->loads, pool, mesh, problem, &model->stage,
+                          fx_stiffest_modulus(model), error));
     model->inertia = fx_pool_copy(pool, mesh->mass, mesh->nodes, sizeof(double));
     if (!model->inertia)
         return FX_NO_MEMORY(error, "the model");
@@ -94,7 +94,11 @@ flexy_status flexy_model_new(const flexy_problem *problem, flexy_model **model,
     if (!*model)
         return FX_NO_MEMORY(error, "the model");
     (*model)->problem = *problem;
-    const flexy_status status = build(*model, error);
+    flexy_status status = fx_problem_resolve(&(*model)->problem, error);
+    if (status == FLEXY_OK) {
+        (*model)->stage.may_fall = fx_may_fall(problem, &(*model)->stage);
+        status = fx_model_build(*model, error);
+    }
     if (status != FLEXY_OK) {
         flexy_model_free(*model);
         *model = NULL;

@@ -12,6 +12,7 @@ struct flexy_model {
     flexy_problem problem; /* with its own copies of the supports, loads and materials, of which it
                               counts at least one */
     fx_discretisation discrete;
+    fx_staging stage;
     fx_supports supports;
     fx_loads loads;
     double *inertia; /* each node's mass, with that of its periodic images */
@@ -25,6 +26,9 @@ struct flexy_model {
 
 /* Refuses what makes no sense, and resolves the method's defaults. */
 flexy_status fx_problem_resolve(flexy_problem *problem, flexy_error *error);
+
+/* Of a model that has its resolved problem and its stage, and is otherwise zero. */
+flexy_status fx_model_build(flexy_model *model, flexy_error *error);
 
 /* Whether its forces are known to be linear in the displacement. */
 bool fx_model_is_linear(const flexy_model *model);

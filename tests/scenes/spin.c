@@ -95,12 +95,12 @@ TEST(a_shafts_buckling_factor_is_the_square_of_its_whirling_speed) {
     ASSERT_NEAR(2 * sqrt(csv_number("o/buckling.csv", "factor", 0)) / whirl, 1, 2e-4);
 }
 
-static const char *const REFUSALS[][2] = {{"{spin: 2*t}", "the same everywhere and at all times"},
-                                          {"{spin: x}", "the same everywhere and at all times"},
+static const char *const REFUSALS[][2] = {{"{spin: x}", "the same everywhere"},
+                                          {"{spin: t*x}", "the same everywhere"},
                                           {"{spin: 2, at: {u: 1}}", "whole body"},
                                           {"{spin: 2}, {spin: 1}", "only one spin"}};
 
-TEST_EACH(a_spin_that_is_no_steady_frame_is_refused, LENGTH(REFUSALS)) {
+TEST_EACH(a_spin_that_is_no_frame_is_refused, LENGTH(REFUSALS)) {
     write_text("s.yaml", DISC);
     const outcome run = shell("flexy run s.yaml --set 'loads=[%s]'", REFUSALS[_i][0]);
     ASSERT_STATUS(run, 2);

@@ -13,6 +13,7 @@ extern "C" {
 #include "flexy/plugin.h"
 #include "flexy/problem.h"
 #include "flexy/solve.h"
+#include "flexy/stage.h"
 #include "flexy/status.h"
 
 /* How many threads the calling thread's large grids use from now on; results do not depend on it.

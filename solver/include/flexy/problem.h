@@ -67,7 +67,7 @@ typedef enum {
     FLEXY_FOLLOWING_PRESSURE, /* along the current normal, per current area */
     FLEXY_WIND,               /* on the given outer face, or on all: (n.W) n where n.W < 0 */
     FLEXY_FLOOR,              /* across the last axis; the value is its height, then its friction */
-    FLEXY_SPIN /* the frame's constant angular velocity about the origin; in 2D, about z */
+    FLEXY_SPIN                /* the frame's angular velocity about the origin; in 2D, about z */
 } flexy_load_kind;
 
 typedef struct {
