@@ -15,7 +15,7 @@ static bool watch(simulation *run, void *context) {
     const observer *seen = context;
     for (size_t c = 0; c < run->scene->column_count; c++)
         *seen->error = worst_of(*seen->error, 0 * run->values[c]);
-    measurements_record(&seen->taken, run->row, run->values);
+    measurements_record(&seen->taken, run);
     return true;
 }
 

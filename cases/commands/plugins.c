@@ -1,6 +1,7 @@
 #include "cases/commands/plugins.h"
 
 #include "cases/harness/jobs.h"
+#include "cases/input/stages.h"
 #include "cases/output/simulation.h"
 #include "cases/plugin/python.h"
 #include "cases/plugin/watchdog.h"
@@ -147,8 +148,9 @@ bool scene_has_plugin(const scene *of, const plugin_method *one) {
     const flexy_problem *problem = &of->problem;
     bool has = is_plugin(problem->method.scheme, one) ||
                is_plugin(problem->method.alignment, one) ||
-               is_plugin(problem->method.rotation, one) || is_plugin(problem->material.law, one) ||
-               is_plugin(of->dynamics.integrator, one);
+               is_plugin(problem->method.rotation, one) || is_plugin(problem->material.law, one);
+    for (size_t k = 0; k < scene_stage_count(of); k++)
+        has |= is_plugin(scene_stage(of, k)->dynamics.integrator, one);
     for (size_t m = 0; m < problem->material_count; m++)
         has |= is_plugin(problem->materials[m].law, one);
     return has;

@@ -1,6 +1,7 @@
 #include "cases/commands/command.h"
 #include "cases/commands/plugins.h"
 #include "cases/harness/jobs.h"
+#include "cases/input/stages.h"
 #include "cases/output/analyses.h"
 #include "cases/output/audit.h"
 #include "cases/output/recorder.h"
@@ -22,9 +23,10 @@ typedef struct {
     const char **settings;
     size_t setting_count;
     recorder files;
-    json_t *history;
-    bool has_begun; /* to write */
-    bool written;   /* all that was to be */
+    json_t *result;
+    json_t *history; /* of the stage in hand; NULL before its first row */
+    bool has_begun;  /* to write */
+    bool written;    /* all that was to be */
 } request;
 
 static bool read_options(const invocation *call, request *asked) {
@@ -75,28 +77,52 @@ static bool begin_writing(request *asked, const simulation *run) {
     return stored && recorder_open(&asked->files, asked->shelf.folder, run, asked->writes_frames);
 }
 
+static json_t *history_of(request *asked, const scene *stage) {
+    if (!asked->history)
+        asked->history =
+            history_new(stage, stage->type == DYNAMIC ? WITH_FRAMES : ROWS_ONLY, (pen){NULL, BLUE});
+    return asked->history;
+}
+
 static bool watch(simulation *run, void *context) {
     request *asked = context;
-    history_record(asked->history, run);
+    history_record(history_of(asked, run->scene), run);
     asked->written = begin_writing(asked, run) && recorder_add(&asked->files, run);
     return asked->written;
 }
 
-static void tabulate(json_t *result, const simulation *run) {
+static void tabulate_probes(json_t *result, const simulation *run) {
     const scene *of = run->scene;
-    if (runner_of(of)->tabulate)
-        runner_of(of)->tabulate(result, runner_of(of)->table, run);
     const double time = run->time;
-    json_t *last = table_new(result, "last", TEXT("The probes at t = %.6g.", time),
-                             "quantity:Quantity|value:Value");
+    json_t *last =
+        table_new(result, TEXT("%slast", stage_prefix(of).text),
+                  TEXT("The probes at t = %.6g.", time), "quantity:Quantity|value:Value");
     for (size_t c = 0; run->row > 0 && c < of->column_count; c++)
         table_row(last, "%s %.8g", of->columns[c].name, run->values[c]);
 }
 
-static exit_status conclude(const invocation *call, request *asked, const simulation *run,
-                            flexy_status status) {
+static void present_stage(simulation *run, void *context) {
+    request *asked = context;
+    json_t *result = asked->result;
     const scene *of = run->scene;
-    json_t *result = result_of(asked);
+    const analysis_runner *runner = runner_of(of);
+    const result_mark mark = result_mark_of(result);
+    if (of->type == MODES && flexy_time(run->state) > 0)
+        result_finding(result, "The modes are those about the equilibrium under the %s loads.",
+                       of->stage ? "stage's" : "scene's");
+    if (runner->tabulate)
+        runner->tabulate(result, stage_table_name(of, runner->table).text, run);
+    tabulate_probes(result, run);
+    name_stage_since(result, mark, of);
+    audit_note_run(result, "", run);
+    draw_run(result, "", run, history_of(asked, of));
+    json_decref(asked->history);
+    asked->history = NULL;
+}
+
+static exit_status conclude(const invocation *call, request *asked, simulation *run,
+                            flexy_status status) {
+    json_t *result = asked->result;
     if (status != FLEXY_OK && asked->written) {
         simulation_complain(run, status);
         const char *note = watchdog_take_note();
@@ -104,42 +130,44 @@ static exit_status conclude(const invocation *call, request *asked, const simula
             complain("%s", note);
         result_finding(result, "The run was not finished: %s.", run->error.message);
     }
-    if (of->type == MODES && flexy_time(run->state) > 0)
-        result_finding(result,
-                       "The modes are those about the equilibrium under the scene's loads.");
-    tabulate(result, run);
-    audit_note_run(result, "", run->state, of->problem.body.dim);
-    draw_run(result, "", run, asked->history);
+    present_stage(run, asked);
+    json_t *caveats = scene_caveats(asked->chosen);
+    note_caveats(result, caveats);
+    json_decref(caveats);
     const bool stored = present_alone(call, &asked->shelf, result);
     const bool is_trusted = !(asked->is_strict && audit_has_warnings(result));
-    json_decref(result);
     return status == FLEXY_INVALID                                        ? BAD_INPUT
            : status == FLEXY_OK && stored && asked->written && is_trusted ? ALL_WELL
                                                                           : UNFINISHED;
+}
+
+static void plan_stage_files(json_t *names, const scene *stage) {
+    const phrase prefix = stage_prefix(stage);
+    add_file_names(names, TEXT("%slast", prefix.text), TABLE_FILES);
+    if (runner_of(stage)->table)
+        add_file_names(names, stage_table_name(stage, runner_of(stage)->table).text, TABLE_FILES);
+    if (stage->type == PATH)
+        add_file_names(names, TEXT("%spath", prefix.text), FIGURE_FILES);
+    if (scene_has_modes(stage)) {
+        add_file_names(names, TEXT("%sshapes", prefix.text), FIGURE_FILES);
+    } else {
+        add_file_names(names, TEXT("%sshape", prefix.text), FIGURE_FILES);
+        add_file_names(names, TEXT("%sprobes-plot", prefix.text), FIGURE_FILES);
+    }
+    if (stage->type == DYNAMIC) {
+        add_file_names(names, TEXT("%sfilm", prefix.text), FIGURE_FILES);
+        add_file_names(names, TEXT("%smotion", prefix.text), ANIMATION_FILES);
+    }
 }
 
 /* All that the run may come to write. */
 static json_t *planned_files(const request *asked) {
     json_t *result = result_of(asked), *names = all_file_names(result);
     json_decref(result);
-    const analysis_type type = asked->chosen->type;
-    static const char *const tables[] = {"last", "warnings", "balances"};
-    for (size_t t = 0; t < sizeof tables / sizeof *tables; t++)
-        add_file_names(names, tables[t], TABLE_FILES);
-    if (runner_of(asked->chosen)->table)
-        add_file_names(names, runner_of(asked->chosen)->table, TABLE_FILES);
-    if (scene_has_modes(asked->chosen)) {
-        add_file_names(names, "shapes", FIGURE_FILES);
-    } else {
-        add_file_names(names, "shape", FIGURE_FILES);
-        add_file_names(names, "probes-plot", FIGURE_FILES);
-    }
-    if (type == PATH)
-        add_file_names(names, "path", FIGURE_FILES);
-    if (type == DYNAMIC) {
-        add_file_names(names, "film", FIGURE_FILES);
-        add_file_names(names, "motion", ANIMATION_FILES);
-    }
+    add_file_names(names, "warnings", TABLE_FILES);
+    add_file_names(names, "balances", TABLE_FILES);
+    for (size_t k = 0; k < scene_stage_count(asked->chosen); k++)
+        plan_stage_files(names, scene_stage(asked->chosen, k));
     if (asked->writes_frames)
         json_object_update_new(names, vtk_frame_names(asked->shelf.folder));
     return names;
@@ -154,8 +182,8 @@ static exit_status carry_out(const invocation *call, request *asked, simulation 
     if (claimed != ALL_WELL)
         return claimed;
     catch_interrupts();
-    asked->history = history_new(run->scene, run->scene->type == DYNAMIC ? WITH_FRAMES : ROWS_ONLY,
-                                 (pen){NULL, BLUE});
+    asked->result = result_of(asked);
+    run->after_stage = present_stage;
     run->label = run->scene->root->at.source;
     run->shows_progress = true;
     const flexy_status status = simulation_run(run, watch, asked);
@@ -179,6 +207,7 @@ static exit_status solve(request *asked) {
     simulation_free(&run);
     recorder_close(&asked->files);
     json_decref(asked->history);
+    json_decref(asked->result);
     return outcome;
 }
 

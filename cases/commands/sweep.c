@@ -2,6 +2,7 @@
 
 #include "cases/commands/plugins.h"
 #include "cases/input/quantity.h"
+#include "cases/input/stages.h"
 #include "reports/file.h"
 #include "reports/result.h"
 
@@ -80,11 +81,12 @@ static bool names_a_plugin(const sweep *plan) {
 
 static const char *method_at(const scene *of, const char *key) {
     const flexy_method *method = &of->problem.method;
+    const scene *motion = scene_last_motion(of, scene_stage_count(of) - 1);
     return strcmp(key, "method.scheme") == 0      ? method->scheme->name
            : strcmp(key, "method.alignment") == 0 ? method->alignment->name
            : strcmp(key, "method.rotation") == 0  ? method->rotation->name
            : strcmp(key, "material.law") == 0     ? of->problem.material.law->name
-           : of->type == DYNAMIC                  ? of->dynamics.integrator->name
+           : motion                               ? motion->dynamics.integrator->name
                                                   : NULL;
 }
 

@@ -38,37 +38,58 @@ void scene_case_expect(case_run *t, const char *part, const expectation *expecte
 
 typedef struct {
     measurements taken; /* for the expectations */
-    json_t *history;
+    json_t *history;    /* of the stage in hand; NULL before its first row */
     simulation_watcher *watcher;
     void *context;
+    case_run *t;
+    const char *part;
 } witness;
 
 static bool watch(simulation *run, void *context) {
-    const witness *seen = context;
-    measurements_record(&seen->taken, run->row, run->values);
+    witness *seen = context;
+    measurements_record(&seen->taken, run);
+    if (!seen->history)
+        seen->history = history_new(
+            run->scene, run->scene->type == DYNAMIC ? WITH_STILLS : ROWS_ONLY, (pen){NULL, BLUE});
     history_record(seen->history, run);
     return !seen->watcher || seen->watcher(run, seen->context);
+}
+
+static void present_stage(simulation *run, void *context) {
+    witness *seen = context;
+    audit_note_run(seen->t->result, seen->part, run);
+    if (scene_rows(run->scene) <= 2 &&
+        run->scene->type != PATH) /* a line from rest says no more than the table */
+        json_array_clear(json_object_get(seen->history, "rows"));
+    if (!seen->t->quick)
+        draw_run(seen->t->result, TEXT("%s%s", seen->part, *seen->part ? "-" : ""), run,
+                 seen->history);
+    json_decref(seen->history);
+    seen->history = NULL;
 }
 
 void scene_case_run(case_run *t, const scene *case_scene, const char *part,
                     simulation_watcher *watcher, void *context) {
     witness seen = {
         measurements_new(case_scene, case_scene->expectations, case_scene->expectation_count),
-        history_new(case_scene, case_scene->type == DYNAMIC ? WITH_STILLS : ROWS_ONLY,
-                    (pen){NULL, BLUE}),
-        watcher, context};
+        NULL,
+        watcher,
+        context,
+        t,
+        part};
     if (!t->skipping) {
         simulation run;
         case_require(t, simulation_start(&run, case_scene), &run.error);
         run.label = case_scene->root->at.source;
+        run.after_stage = present_stage;
         const flexy_status status = simulation_run(&run, watch, &seen);
-        audit_note_run(t->result, part, run.state, case_scene->problem.body.dim);
+        if (status != FLEXY_OK)
+            audit_note_run(t->result, part, &run);
         case_require(t, status, &run.error);
-        if (scene_rows(case_scene) <= 2 &&
-            case_scene->type != PATH) /* a line from rest says no more than the table */
-            json_array_clear(json_object_get(seen.history, "rows"));
-        if (!t->quick)
-            draw_run(t->result, TEXT("%s%s", part, *part ? "-" : ""), &run, seen.history);
+        present_stage(&run, &seen);
+        json_t *caveats = scene_caveats(case_scene);
+        note_caveats(t->result, caveats);
+        json_decref(caveats);
         simulation_free(&run);
     }
     for (size_t e = 0; e < case_scene->expectation_count; e++) {
@@ -80,6 +101,5 @@ void scene_case_run(case_run *t, const scene *case_scene, const char *part,
             result_finding(t->result, "%s cannot be measured: %s.", one.name, found.obstacle);
         scene_case_expect(t, part, &one, found.value);
     }
-    json_decref(seen.history);
     measurements_free(&seen.taken);
 }

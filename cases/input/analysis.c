@@ -140,6 +140,13 @@ bool analysis_takes(const analysis *one, const char *key) {
     return is_listed(one->keys, key);
 }
 
+bool is_analysis_key(const char *key) {
+    bool any = false;
+    for (const analysis *each = ANALYSES; each < ANALYSES + ANALYSIS_TYPES; each++)
+        any |= analysis_takes(each, key);
+    return any;
+}
+
 /* As "type: static, dynamic or modes". */
 static phrase types_that_take(const char *key) {
     phrase list = {""};
@@ -153,16 +160,18 @@ static phrase types_that_take(const char *key) {
     return phrase_of("type: %s%s%s", list.text, *list.text ? " or " : "", last);
 }
 
-bool read_analysis(scene *s, int level) {
-    const datum *block = member(s->root, "analysis"), *type = member(block, "type");
-    const char *names[ANALYSIS_TYPES + 1] = {0}, *keys[MOST_KEYS + 1] = {"type"};
-    for (size_t t = 0, count = 1; t < ANALYSIS_TYPES; t++) {
+bool read_one_analysis(scene *s, const datum *block, int level) {
+    const datum *type = member(block, "type");
+    const bool is_stage = block != member(s->root, "analysis");
+    const char *names[ANALYSIS_TYPES + 1] = {0},
+                                       *keys[MOST_KEYS + 1] = {"type", is_stage ? "name" : NULL};
+    for (size_t t = 0, count = 1 + is_stage; t < ANALYSIS_TYPES; t++) {
         names[t] = ANALYSES[t].name;
         for (const char *const *key = ANALYSES[t].keys; *key && count < MOST_KEYS; key++)
             if (!is_listed(keys, *key))
                 keys[count++] = *key;
     }
-    if (!require_keys(block, "analysis", keys))
+    if (!require_keys(block, is_stage ? "a stage" : "analysis", keys))
         return false;
     const int chosen = type ? read_word(type, names) : STATIC;
     if (chosen < 0)
@@ -170,7 +179,13 @@ bool read_analysis(scene *s, int level) {
     s->type = (analysis_type)chosen;
     s->mode_count = 6;
     options in = {block, type, true};
-    for (const char *const *key = keys + 1; *key; key++)
+    for (const char *const *key = keys + 1 + is_stage; *key; key++)
         option_if(&in, analysis_takes(scene_analysis(s), *key), *key, types_that_take(*key).text);
     return in.good && scene_analysis(s)->read(s, block, level);
+}
+
+bool read_analysis(scene *s, int level) {
+    const datum *block = member(s->root, "analysis");
+    return block && block->kind == LIST ? read_stages(s, block, level)
+                                        : read_one_analysis(s, block, level);
 }

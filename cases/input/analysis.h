@@ -37,4 +37,7 @@ extern const analysis ANALYSES[ANALYSIS_TYPES];
 
 bool analysis_takes(const analysis *one, const char *key);
 
+/* Whether any of them does. */
+bool is_analysis_key(const char *key);
+
 #endif

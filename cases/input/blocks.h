@@ -13,8 +13,11 @@ enum {
 bool read_body(scene *s, int level);
 bool read_mesh(scene *s, const datum *file, double scale, int refinements, int level);
 bool read_method(scene *s);
-bool read_analysis(scene *s, int level);
-bool read_material(scene *s); /* after the analysis, over whose time the modulus may change */
+bool read_analysis(scene *s, int level); /* after the supports, the loads and the probes */
+bool read_one_analysis(scene *s, const datum *block, int level);
+bool read_stages(scene *s, const datum *list, int level);
+bool complete_stages(scene *s); /* reads each `during`, once the problem and the view are whole */
+bool read_material(scene *s);   /* after the analysis, over whose time the modulus may change */
 
 bool read_supports(scene *s);
 bool read_loads(scene *s);

@@ -15,7 +15,7 @@ bool is_continuation(const scene *of, const probe *p);
 bool require_named(const datum *block, const char *example);
 
 /* As in tip.y, tip.y@0.5, tip.y.mean or tip.y.mean@2..5: times are named unless they are the whole
- * run's. */
+ * run's, and so is a stage but the last, as in pull:tip.y. */
 phrase quantity_name(const scene *of, const expectation *taken);
 
 /* Reads such a name, and explains a failure. The value is NaN. */
@@ -37,6 +37,9 @@ typedef enum {
     SETS_STEP,
     SETS_PROBLEM
 } setting_role;
+
+/* The stage that a key such as analysis.ring.step names, or nothing; `plain` is the key without. */
+phrase stage_in_key(const char *key, phrase *plain);
 
 /* Of a dotted key. */
 setting_role role_of_key(const char *key);

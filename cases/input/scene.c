@@ -1,6 +1,7 @@
 #include "cases/input/blocks.h"
 #include "cases/input/machine.h"
 #include "cases/input/mesh/mesh_file.h"
+#include "cases/input/stages.h"
 #include "cases/input/suggest.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
@@ -42,7 +43,10 @@ static bool read_parameters(scene *s) {
 
 static bool fits_in_memory(const scene *s) {
     const int *cells = s->problem.body.cells;
-    const bool solves = s->type != DYNAMIC || flexy_is_implicit(s->dynamics.integrator);
+    bool solves = false;
+    for (size_t k = 0; k < scene_stage_count(s); k++)
+        solves |= scene_stage(s, k)->type != DYNAMIC ||
+                  flexy_is_implicit(scene_stage(s, k)->dynamics.integrator);
     const double needed = flexy_memory_needed(&s->problem, solves), at_hand = memory_at_hand();
     if (needed > at_hand && s->mesh)
         return fault(member(member(s->root, "body"), "mesh")->at,
@@ -77,7 +81,7 @@ static bool read_scene(scene *s, const scene_changes *changes) {
            read_parameters(s) && read_body(s, changes->level) && read_method(s) &&
            read_supports(s) && read_loads(s) && read_initial(s) && read_probes(s) &&
            read_analysis(s, changes->level) && read_material(s) && read_exact(s) && read_view(s) &&
-           (drops_expectations || read_expectations(s)) && fits_in_memory(s);
+           complete_stages(s) && (drops_expectations || read_expectations(s)) && fits_in_memory(s);
 }
 
 /* The file's name without its folder and suffix, in characters that are safe everywhere. */

@@ -39,6 +39,11 @@ typedef struct scene {
     struct scene_path *path;   /* NULL for any other analysis */
     struct scene_view *view;   /* NULL without that block */
 
+    /* See stages.h. The first two are set in the whole, and the third in each of its stages. */
+    struct scene *stages;
+    size_t stage_count;
+    struct scene_stage *stage;
+
     /* Where it all came from. */
     bool is_built_in;
     const char *text;

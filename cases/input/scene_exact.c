@@ -151,6 +151,8 @@ bool read_exact(scene *s) {
         return true;
     if (!require_keys(block, "exact", KEYS("displacement", "manufacture")))
         return false;
+    if (s->stages)
+        return fault(block->key_at, "'exact' is a field in one time, and cannot go with stages");
     if (s->type != STATIC && s->type != DYNAMIC)
         return fault(block->key_at, "'exact' goes with an analysis of type static or dynamic");
     const datum *list = required(block, "exact", "displacement");

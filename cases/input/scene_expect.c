@@ -1,6 +1,7 @@
 /* The block expect, and the names of quantities. */
 #include "cases/input/blocks.h"
 #include "cases/input/quantity.h"
+#include "cases/input/stages.h"
 #include "cases/input/suggest.h"
 
 #include <math.h>
@@ -52,6 +53,10 @@ static obstacle find_numbered(const scene *s, const analysis *owner, const char 
     const char *word = owner->numbered[kind].name;
     char *end;
     const long number = strtol(name + strlen(word) + 1, &end, 10);
+    if (scene_analysis(s) != owner && s->stage)
+        return phrase_of("%.60s needs a stage of type: %s, which '%s' is not; name one by 'stage', "
+                         "or in an option as in NAME:%.60s",
+                         name, owner->name, s->stage->name, name);
     if (scene_analysis(s) != owner)
         return phrase_of("%.60s needs an analysis of type: %s%s", name, owner->name,
                          statistic_named(word) ? TEXT("; a history's is named as in tip.y.%s", word)
@@ -138,12 +143,31 @@ static obstacle find_first_row(const scene *s, double from, expectation *e) {
                : phrase_of("the history must begin before it ends, at time %g", e->time);
 }
 
-phrase quantity_name(const scene *of, const expectation *taken) {
+static phrase name_in_stage(const scene *of, const expectation *taken) {
     if (taken->first_row > 0)
         return phrase_of("%s@%.6g..%.6g", taken->name, scene_time(of, taken->first_row),
                          taken->time);
     return taken->row == scene_rows(of) - 1 ? phrase_of("%s", taken->name)
                                             : phrase_of("%s@%.6g", taken->name, taken->time);
+}
+
+phrase quantity_name(const scene *of, const expectation *taken) {
+    const scene *stage = scene_stage(of, taken->stage);
+    return stage_is_last(stage)
+               ? name_in_stage(stage, taken)
+               : phrase_of("%s:%s", stage->stage->name, name_in_stage(stage, taken).text);
+}
+
+/* Takes "NAME:" from the front, if that names a stage. */
+static size_t parse_stage(const scene *s, const char **text) {
+    for (size_t k = 0; k < s->stage_count; k++) {
+        const size_t length = strlen(s->stages[k].stage->name);
+        if (strncmp(*text, s->stages[k].stage->name, length) == 0 && (*text)[length] == ':') {
+            *text += length + 1;
+            return k;
+        }
+    }
+    return scene_stage_count(s) - 1;
 }
 
 static bool parse_time(const char *start, size_t length, double *time) {
@@ -161,23 +185,26 @@ static bool parse_times(const char *text, double *from, double *time) {
 }
 
 bool read_quantity(scene *s, const char *name, position at, expectation *taken) {
+    const size_t number = parse_stage(s, &name);
+    const scene *stage = scene_stage(s, number);
     const char *sign = strrchr(name, '@');
     double from = NAN, time = NAN;
     if (sign && !parse_times(sign + 1, &from, &time)) {
         sign = NULL;
         from = time = NAN;
     }
-    *taken = (expectation){
-        document_copy(&s->store, name, sign ? (size_t)(sign - name) : strlen(name)), .value = NAN};
-    obstacle found = find_column(s, taken->name, taken);
-    found = *found.text ? found : find_last_row(s, time, taken);
-    found = *found.text ? found : find_first_row(s, from, taken);
+    *taken =
+        (expectation){document_copy(&s->store, name, sign ? (size_t)(sign - name) : strlen(name)),
+                      .value = NAN, .stage = number};
+    obstacle found = find_column(stage, taken->name, taken);
+    found = *found.text ? found : find_last_row(stage, time, taken);
+    found = *found.text ? found : find_first_row(stage, from, taken);
     return !*found.text || fault(at, "%s", found.text);
 }
 
 static bool read_value(scene *s, const datum *block, expectation *e) {
     if (!require_keys(block, "an expectation",
-                      KEYS("value", "rtol", "atol", "source", "time", "from")))
+                      KEYS("value", "rtol", "atol", "source", "time", "from", "stage")))
         return false;
     const datum *number = required(block, "an expectation", "value"),
                 *source = member(block, "source");
@@ -204,9 +231,15 @@ static const char *probe_name_of(const scene *s, size_t column) {
 
 /* Adds it to the scene's, unless `is_lenient` and a setting has put it out of reach. */
 static bool read_expectation(scene *s, const datum *entry, const datum *block, bool is_lenient) {
-    expectation e = {entry->key};
+    expectation e = {entry->key, .stage = scene_stage_count(s) - 1};
     const bool must_fit = !is_lenient || entry->key_at.line == 0; /* an option gave it */
-    obstacle found = find_column(s, e.name, &e);
+    const datum *named = member(block, "stage"), *list = member(s->root, "analysis");
+    if (named && !must_fit && list && list->from > named->from)
+        return true; /* the stages are not those that it was written for */
+    if (named && !read_stage_name(s, named, &e.stage))
+        return false;
+    const scene *stage = scene_stage(s, e.stage);
+    obstacle found = find_column(stage, e.name, &e);
     if (*found.text)
         return !must_fit || fault(entry->key_at, "%s", found.text);
     const datum *time = member(block, "time"), *from = member(block, "from");
@@ -214,10 +247,10 @@ static bool read_expectation(scene *s, const datum *entry, const datum *block, b
     if (!read_value(s, block, &e) || !read_constant(s->algebra, time, &last) ||
         !read_constant(s->algebra, from, &first))
         return false;
-    found = find_last_row(s, last, &e);
+    found = find_last_row(stage, last, &e);
     if (*found.text)
         return !must_fit || fault(time->at, "%s", found.text);
-    found = find_first_row(s, first, &e);
+    found = find_first_row(stage, first, &e);
     if (*found.text)
         return !must_fit || fault(from ? from->at : block->at, "%s", found.text);
     if (is_lenient && is_outdated(s, member(block, "value"), probe_name_of(s, e.column)))

@@ -14,6 +14,7 @@ typedef struct {
     double time, value, margin;
     statistic statistic;
     int first_row; /* of a statistic */
+    size_t stage;
 } expectation;
 
 /* The statistic that the text up to the next '.', or to its end, names; AT_ONE_TIME for none. */

@@ -16,7 +16,7 @@ static bool is_normal(const datum *fix) {
 }
 
 static bool read_support(scene *s, const datum *block, flexy_support *support) {
-    if (!require_keys(block, "a support", KEYS("at", "fix", "move", "until")))
+    if (!require_keys(block, "a support", KEYS("at", "fix", "move", "until", "during")))
         return false;
     const datum *at = required(block, "a support", "at"), *fix = member(block, "fix"),
                 *until = member(block, "until");
@@ -30,8 +30,10 @@ static bool read_support(scene *s, const datum *block, flexy_support *support) {
     if (until && support->until < 0)
         return fault(until->at, "a support cannot be released at time %g", support->until);
     /* Released at the very start, it holds nothing; to the library, 0 would mean never. */
+    const datum *stages = member(s->root, "analysis");
+    const bool is_idle = until && support->until == 0 && !(stages && stages->kind == LIST);
     for (int i = 0; i < 3; i++)
-        support->slides[i] = !fixed[i] || (until && support->until == 0);
+        support->slides[i] = !fixed[i] || is_idle;
     if (is_roller && !support->slides[0])
         own_selection(s, &support->selection)->is_roller = true;
     return true;
@@ -134,17 +136,13 @@ static bool read_resolution(scene *s, const datum *v, flexy_load *load) {
 static bool read_spin(scene *s, const datum *v, flexy_field *spin) {
     if (s->problem.body.dim == 3)
         return read_vector(s->algebra, v, SEES_ALL, spin);
-    if (!read_scalar(s->algebra, v, SEES_ALL, spin))
-        return false;
-    spin->constant[2] = spin->constant[0];
-    spin->constant[0] = 0;
-    return true;
+    return read_components(s->algebra, (const datum *const[3]){NULL, NULL, v}, SEES_ALL, spin);
 }
 
 static bool read_load(scene *s, const datum *block, flexy_load *load) {
     if (!require_keys(block, "a load",
                       KEYS("at", "gravity", "body_force", "force", "traction", "pressure", "follow",
-                           "wind", "floor", "spin", "resolution")))
+                           "wind", "floor", "spin", "resolution", "during")))
         return false;
     const load_word *word = kind_of_load(block);
     if (!word || (word->needs_place && !required(block, "this load", "at")))
@@ -157,7 +155,9 @@ static bool read_load(scene *s, const datum *block, flexy_load *load) {
     const datum *resolution = member(block, "resolution");
     if (word->kind == FLEXY_SPIN)
         return resolution ? fault(resolution->key_at, "a spin takes no 'resolution'")
-                          : read_spin(s, v, &load->value);
+                          : read_spin(s, v, &load->value) &&
+                                (!varies_in_space(&load->value) ||
+                                 fault(v->at, "a spin must be the same everywhere"));
     if (word->kind != FLEXY_FLOOR)
         return (word->kind == FLEXY_PRESSURE ? read_scalar : read_vector)(s->algebra, v, SEES_ALL,
                                                                           &load->value) &&

@@ -1,5 +1,6 @@
 /* The block material. */
 #include "cases/input/scene_method.h"
+#include "cases/input/stages.h"
 
 #include <math.h>
 
@@ -23,9 +24,11 @@ static bool read_young(scene *s, const datum *v, flexy_material *material) {
     material->young = modulus->young.constant[0];
     if (!modulus->young.timed)
         return true;
+    double end = 0;
+    for (size_t k = 0; k < scene_stage_count(s); k++)
+        end = fmax(end, scene_stage(s, k)->type == DYNAMIC ? scene_stage(s, k)->dynamics.end : 1);
     for (int sample = 0; sample <= SAMPLES; sample++) {
-        const flexy_point instant = {.time = (s->type == DYNAMIC ? s->dynamics.end : 1) * sample /
-                                             SAMPLES};
+        const flexy_point instant = {.time = end * sample / SAMPLES};
         double young[3];
         modulus->young.function(&instant, modulus->young.context, young);
         if (!(young[0] > 0 && isfinite(young[0])))

@@ -83,6 +83,57 @@ static datum *find_target(scene *s, char *key, const datum *given) {
     return is_key ? find_dotted(s, key, given) : find_parameter(s, key, given);
 }
 
+static bool assign(scene *s, const char *key, const datum *given) {
+    datum *target = find_target(s, document_copy(&s->store, key, strlen(key)), given);
+    if (!target)
+        return false;
+    const datum old = *target;
+    *target = *given;
+    target->key = old.key;
+    target->key_at = given->at;
+    target->next = old.next;
+    return true;
+}
+
+static bool stage_takes(const datum *stage, const char *key) {
+    const datum *type = member(stage, "type");
+    for (const analysis *each = ANALYSES; each < ANALYSES + ANALYSIS_TYPES; each++)
+        if (type ? strcmp(type->text, each->name) == 0 : each == &ANALYSES[STATIC])
+            return analysis_takes(each, key);
+    return false;
+}
+
+/* After "analysis." comes a stage's name or number; or else a key, for each stage that takes it. */
+static bool assign_in_stages(scene *s, const datum *list, const char *rest, const datum *given) {
+    const phrase word = phrase_of("%.*s", (int)strcspn(rest, "."), rest);
+    suggestion best = {.typed = word.text};
+    size_t number = 0, taken = 0;
+    EACH_MEMBER(stage, list) {
+        const char *name = member(stage, "name") ? member(stage, "name")->text : "";
+        const size_t length = strlen(name);
+        if (length > 0 && strncmp(rest, name, length) == 0 &&
+            (rest[length] == '.' || (!rest[length] && !is_analysis_key(name))))
+            return assign(s, TEXT("analysis.%zu%s", number, rest + length), given);
+        suggest(&best, name);
+        number++;
+    }
+    if (isdigit((unsigned char)*rest))
+        return assign(s, TEXT("analysis.%s", rest), given);
+    number = 0;
+    EACH_MEMBER(stage, list) {
+        const bool takes = stage_takes(stage, word.text);
+        if (takes && !assign(s, TEXT("analysis.%zu.%s", number, rest), given))
+            return false;
+        taken += takes;
+        number++;
+    }
+    return taken > 0 ||
+           fault(given->at,
+                 "'%.60s' is no stage, nor a key that they can share; name a stage and its key, as "
+                 "in analysis.%s.type",
+                 word.text, best.nearest && *best.nearest ? best.nearest : "0");
+}
+
 bool apply_setting(scene *s, const char *setting, origin from) {
     char option[160];
     snprintf(option, sizeof option, "%s %s", from == FROM_VARY ? "--vary" : "--set", setting);
@@ -100,13 +151,10 @@ bool apply_setting(scene *s, const char *setting, origin from) {
     const datum *given = strchr("[{'\"", *text)
                              ? document_parse(&s->store, option, text, strlen(text), from)
                              : &plain;
-    datum *target = given ? find_target(s, document_copy(&s->store, setting, length), given) : NULL;
-    if (!target)
-        return false;
-    const datum old = *target;
-    *target = *given;
-    target->key = old.key;
-    target->key_at = given->at;
-    target->next = old.next;
-    return true;
+    static const char ANALYSIS[] = "analysis.";
+    const char *key = document_copy(&s->store, setting, length);
+    const datum *stages = member(s->root, "analysis");
+    if (given && stages && stages->kind == LIST && strncmp(key, ANALYSIS, strlen(ANALYSIS)) == 0)
+        return assign_in_stages(s, stages, key + strlen(ANALYSIS), given);
+    return given && assign(s, key, given);
 }

@@ -10,17 +10,37 @@ static bool lies_under(const char *key, const char *start) {
     return strncmp(key, start, length) == 0 && (!key[length] || key[length] == '.');
 }
 
-setting_role role_of_key(const char *key) {
+phrase stage_in_key(const char *key, phrase *plain) {
+    static const char ANALYSIS[] = "analysis.";
+    *plain = phrase_of("%s", key);
+    if (strncmp(key, ANALYSIS, strlen(ANALYSIS)) != 0)
+        return (phrase){""};
+    const char *rest = key + strlen(ANALYSIS);
+    const size_t length = strcspn(rest, ".");
+    const phrase word = phrase_of("%.*s", (int)length, rest);
+    const bool is_key = rest[length] ? lies_under(rest, "parameters") || lies_under(rest, "until")
+                                     : is_analysis_key(rest) || strcmp(rest, "type") == 0;
+    if (is_key)
+        return (phrase){""};
+    *plain = phrase_of("analysis%s", rest + length);
+    return word;
+}
+
+setting_role role_of_key(const char *dotted) {
+    phrase plain;
+    stage_in_key(dotted, &plain);
+    const char *key = plain.text;
     static const struct {
         const char *start;
         setting_role role;
-    } roles[] = {{"title", SETS_NOTHING},         {"description", SETS_NOTHING},
-                 {"view", SETS_NOTHING},          {"expect", SETS_NOTHING},
-                 {"body.cells", SETS_GRID},       {"body.refine", SETS_GRID},
-                 {"body.mesh", SETS_GRID},        {"method.degree", SETS_DEGREE},
-                 {"method", SETS_METHOD},         {"material.law", SETS_LAW},
-                 {"analysis.step", SETS_STEP},    {"analysis.tolerance", SETS_TOLERANCE},
-                 {"analysis.type", SETS_PROBLEM}, {"analysis.end", SETS_PROBLEM}};
+    } roles[] = {{"title", SETS_NOTHING},          {"description", SETS_NOTHING},
+                 {"view", SETS_NOTHING},           {"expect", SETS_NOTHING},
+                 {"body.cells", SETS_GRID},        {"body.refine", SETS_GRID},
+                 {"body.mesh", SETS_GRID},         {"method.degree", SETS_DEGREE},
+                 {"method", SETS_METHOD},          {"material.law", SETS_LAW},
+                 {"analysis.step", SETS_STEP},     {"analysis.tolerance", SETS_TOLERANCE},
+                 {"analysis.type", SETS_PROBLEM},  {"analysis.end", SETS_PROBLEM},
+                 {"analysis.until", SETS_PROBLEM}, {"analysis.branch", SETS_PROBLEM}};
     for (size_t r = 0; r < sizeof roles / sizeof *roles; r++)
         if (lies_under(key, roles[r].start))
             return roles[r].role;
@@ -64,11 +84,31 @@ static setting_role role_of_item(const datum *block, const datum *item) {
     return role_of_key(TEXT("%s.%s", block->key, item->key ? item->key : "0"));
 }
 
+static bool is_list_of_stages(const datum *block) {
+    return block->kind == LIST && strcmp(block->key, "analysis") == 0;
+}
+
+static setting_role role_in_stages(const datum *list, const json_t *names) {
+    setting_role role = SETS_NOTHING;
+    EACH_MEMBER(stage, list) {
+        EACH_MEMBER(item, stage) {
+            if (role_of_item(list, item) > role && stage->kind == BLOCK &&
+                strcmp(item->key, "name") != 0 && mentions(item, names))
+                role = role_of_item(list, item);
+        }
+    }
+    return role;
+}
+
 static setting_role role_of_names(const scene *of, const json_t *names) {
     setting_role role = SETS_NOTHING;
     EACH_MEMBER(block, of->root) {
         if (strcmp(block->key, "parameters") == 0)
             continue;
+        if (is_list_of_stages(block)) {
+            role = role_in_stages(block, names) > role ? role_in_stages(block, names) : role;
+            continue;
+        }
         EACH_MEMBER(item, block) {
             if (role_of_item(block, item) > role && mentions(item, names))
                 role = role_of_item(block, item);
@@ -108,6 +148,16 @@ static bool outdates_by_parameter(const scene *of, const datum *value, const dat
     return outdates;
 }
 
+static bool outdates_in_stages(const datum *list, origin since) {
+    EACH_MEMBER(stage, list) {
+        EACH_MEMBER(item, stage) {
+            if (holds_newer(item, since) && role_of_item(list, item) == SETS_PROBLEM)
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool outdates(const scene *of, const datum *value, const char *probe_name,
                      const datum *block) {
     const origin since = value->from;
@@ -116,6 +166,8 @@ static bool outdates(const scene *of, const datum *value, const char *probe_name
                holds_newer(member(block, probe_name), since);
     if (is_newer(block, since))
         return role_of_key(block->key) == SETS_PROBLEM;
+    if (is_list_of_stages(block))
+        return outdates_in_stages(block, since);
     const bool are_parameters = strcmp(block->key, "parameters") == 0;
     EACH_MEMBER(item, block) {
         if (holds_newer(item, since) &&

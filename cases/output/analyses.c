@@ -1,6 +1,7 @@
 #include "cases/output/analyses.h"
 
 #include "cases/input/options.h"
+#include "cases/input/stages.h"
 #include "cases/output/path_run.h"
 #include "reports/file.h"
 #include "reports/progress.h"
@@ -26,9 +27,14 @@ static bool releases(const flexy_problem *problem) {
 }
 
 /* An initial position is only a first guess at the equilibrium. */
-static bool needs_statics(const flexy_problem *problem) {
-    bool loaded = problem->load_count > 0 || problem->initial_position.function;
+static bool needs_statics(const scene *of) {
+    const flexy_problem *problem = &of->problem;
+    bool loaded = problem->initial_position.function || (of->stage && of->stage->follows);
+    for (size_t l = 0; l < problem->load_count; l++)
+        loaded |= stage_has_load(of, l);
     for (size_t s = 0; s < problem->support_count; s++) {
+        if (!stage_has_support(of, s))
+            continue;
         const flexy_field *move = &problem->supports[s].move;
         loaded |= move->function || move->constant[0] != 0 || move->constant[1] != 0 ||
                   move->constant[2] != 0;
@@ -41,6 +47,12 @@ static flexy_static_options static_options(simulation *run) {
     options.interrupt = interrupt_flag();
     options.context = run;
     return options;
+}
+
+flexy_status find_equilibrium(simulation *run) {
+    flexy_static_options options = static_options(run);
+    options.steps = 1;
+    return flexy_solve_static(run->state, &options, &run->error);
 }
 
 static flexy_status solve_statics(simulation *run) {
@@ -91,10 +103,8 @@ static flexy_status check_modes(simulation *run) {
 }
 
 static flexy_status solve_modes(simulation *run) {
-    const flexy_static_options options = static_options(run);
-    const flexy_status status = needs_statics(&run->scene->problem) && !run->scene->is_about_rest
-                                    ? flexy_solve_static(run->state, &options, &run->error)
-                                    : FLEXY_OK;
+    const flexy_status status =
+        needs_statics(run->scene) && !run->scene->is_about_rest ? find_equilibrium(run) : FLEXY_OK;
     return status == FLEXY_OK ? find_modes(run, flexy_solve_modes) : status;
 }
 
@@ -116,11 +126,12 @@ static void tabulate_modes(json_t *result, const char *name, const simulation *r
 
 const analysis_runner *runner_of(const scene *of) {
     static const analysis_runner runners[ANALYSIS_TYPES] = {
-        [STATIC] = {NULL, solve_statics},
-        [DYNAMIC] = {check_dynamics, solve_dynamics},
-        [MODES] = {check_modes, solve_modes, "modes", tabulate_modes},
-        [BUCKLING] = {check_buckling, solve_buckling, "buckling", tabulate_modes},
-        [PATH] = {NULL, solve_path, "events", tabulate_events},
+        [STATIC] = {NULL, solve_statics, .transition = FLEXY_RAMP, AFTER_MOTION},
+        [DYNAMIC] = {check_dynamics, solve_dynamics, .transition = FLEXY_AT_ONCE},
+        [MODES] = {check_modes, solve_modes, "modes", tabulate_modes, FLEXY_PERTURB},
+        [BUCKLING] = {check_buckling, solve_buckling, "buckling", tabulate_modes, FLEXY_PERTURB,
+                      AFTER_ANY_CHANGE},
+        [PATH] = {NULL, solve_path, "events", tabulate_events, FLEXY_RAMP, AFTER_ANY_CHANGE},
     };
     return &runners[of->type];
 }

@@ -1,18 +1,24 @@
 #include "cases/output/audit.h"
 
+#include "cases/input/stages.h"
 #include "reports/table.h"
 #include "reports/text.h"
 
 #include <math.h>
 
-json_t *audit_warnings(const flexy_state *state) {
-    json_t *list = json_array();
+static json_t *add_own_warnings(json_t *list, const simulation *run) {
     const flexy_warning *each;
-    for (size_t w = 0; (each = flexy_warning_at(state, w)); w++)
-        json_array_append_new(list, json_pack("{ss so so}", "kind", each->kind, "time",
-                                              number_new(each->time), "message",
-                                              text_new(each->message)));
+    for (size_t w = 0; (each = flexy_warning_at(run->state, w)); w++)
+        json_array_append_new(
+            list,
+            json_pack("{ss so so}", "kind", each->kind, "time", number_new(each->time), "message",
+                      text_new(TEXT("%s%s", stage_lead(run->scene).text, each->message))));
     return list;
+}
+
+json_t *audit_warnings(const simulation *run) {
+    return add_own_warnings(run->earlier_warnings ? json_copy(run->earlier_warnings) : json_array(),
+                            run);
 }
 
 static json_t *table_for(json_t *result, const char *name, const char *caption,
@@ -70,12 +76,14 @@ static void note_balances(json_t *result, const char *subject, const flexy_balan
                     terms[k].value[i]);
 }
 
-void audit_note_run(json_t *result, const char *subject, const flexy_state *state, int dim) {
-    json_t *warnings = audit_warnings(state);
+void audit_note_run(json_t *result, const char *subject, const simulation *run) {
+    json_t *warnings = add_own_warnings(json_array(), run);
     audit_note_warnings(result, subject, warnings);
     json_decref(warnings);
-    if (flexy_balances(state))
-        note_balances(result, subject, flexy_balances(state), dim);
+    const struct scene_stage *stage = run->scene->stage;
+    const phrase title = stage ? titled(subject, stage->name) : phrase_of("%s", subject);
+    if (flexy_balances(run->state))
+        note_balances(result, title.text, flexy_balances(run->state), run->scene->problem.body.dim);
 }
 
 bool audit_has_warnings(const json_t *result) {

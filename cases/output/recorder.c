@@ -1,5 +1,6 @@
 #include "cases/output/recorder.h"
 
+#include "cases/input/stages.h"
 #include "flexy/internal.h"
 #include "reports/text.h"
 
@@ -18,7 +19,7 @@ bool recorder_open(recorder *files, const char *folder, const simulation *run, b
         fputc(',', files->probes.record);
         put_csv(files->probes.record, run->scene->columns[c].name);
     }
-    fputc('\n', files->probes.record);
+    fputs(run->scene->stage ? ",stage\n" : "\n", files->probes.record);
     if (!stream_commit(&files->probes))
         return false;
     if (!with_frames)
@@ -33,6 +34,10 @@ static bool add_row(stream *probes, const simulation *run) {
     fputs(numeral_exact(flexy_time(run->state)).text, probes->record);
     for (size_t c = 0; c < run->scene->column_count; c++)
         fprintf(probes->record, ",%s", numeral_exact(run->values[c]).text);
+    if (run->scene->stage) {
+        fputc(',', probes->record);
+        put_csv(probes->record, run->scene->stage->name);
+    }
     fputc('\n', probes->record);
     return stream_commit(probes);
 }
@@ -69,6 +74,7 @@ static bool fill_tensor(const frame_mesh *mesh, const simulation *run, flexy_qua
 static bool add_frame(recorder *files, const simulation *run) {
     const bool is_mode = scene_has_modes(run->scene);
     frame_mesh *mesh = &files->mesh;
+    mesh->model = run->model; /* each stage has its own, of the same mesh */
     const size_t points = mesh->grid.points;
     double *x = files->fields, *u = x + 3 * points, *velocity = u + 3 * points,
            *stress = velocity + 3 * points, *rotation = stress + 9 * points,
@@ -88,8 +94,11 @@ static bool add_frame(recorder *files, const simulation *run) {
                                 {"stress", 9, stress},
                                 {"rotation", 9, rotation},
                                 {0}};
-    return vtk_add(&files->frames, is_mode ? run->row + 1 : flexy_time(run->state), &mesh->grid,
-                   fields);
+    /* ParaView sorts frames by time, which starts again in each stage, and may fall on a path. */
+    const double time = run->scene->stage || run->scene->type == PATH ? files->frames.count
+                        : is_mode                                     ? run->row + 1
+                                                                      : flexy_time(run->state);
+    return vtk_add(&files->frames, time, &mesh->grid, fields);
 }
 
 bool recorder_add(recorder *files, const simulation *run) {

@@ -1,6 +1,7 @@
 #include "cases/output/run_figures.h"
 
 #include "cases/input/mesh/mesh_file.h"
+#include "cases/input/stages.h"
 #include "cases/output/body_figures.h"
 #include "cases/output/path_run.h"
 #include "flexy/internal.h"
@@ -25,6 +26,21 @@ static phrase mesh_text(const mesh_file *mesh) {
     return phrase_of("%s from %.100s", cells.text, slash ? slash + 1 : mesh->name);
 }
 
+static phrase analysis_text(const scene *of) {
+    enum { MOST_NAMED = 4 };
+    if (!of->stages)
+        return scene_analysis(of)->describe(of);
+    phrase text = {""};
+    for (size_t k = 0; k < of->stage_count && k < MOST_NAMED; k++) {
+        const scene *stage = &of->stages[k];
+        text = phrase_of("%s%s%s (%s)", text.text, k > 0 ? ", then " : "",
+                         scene_analysis(stage)->describe(stage).text, stage->stage->name);
+    }
+    return of->stage_count <= MOST_NAMED
+               ? text
+               : phrase_of("%s, and %zu more", text.text, of->stage_count - MOST_NAMED);
+}
+
 phrase scene_setup(const scene *of) {
     const flexy_body *body = &of->problem.body;
     const flexy_method *method = &of->problem.method;
@@ -38,23 +54,82 @@ phrase scene_setup(const scene *of) {
         method->scheme->has_degree ? phrase_of(" of degree %d", method->degree) : (phrase){""};
     return phrase_of("%s%s; %s%s, with %s alignment and the law %s; %s.", cells.text, plane,
                      method->scheme->name, degree.text, method->alignment->name,
-                     of->problem.material.law->name, scene_analysis(of)->describe(of).text);
+                     of->problem.material.law->name, analysis_text(of).text);
 }
 
-static bool spins(const flexy_problem *problem) {
+static bool spins(const scene *stage) {
     bool any = false;
-    for (size_t l = 0; l < problem->load_count; l++)
-        any |= problem->loads[l].kind == FLEXY_SPIN;
+    for (size_t l = 0; l < stage->problem.load_count; l++)
+        any |= stage->problem.loads[l].kind == FLEXY_SPIN && stage_has_load(stage, l);
     return any;
 }
 
-void draw_run(json_t *result, const char *prefix, const simulation *run, const json_t *history) {
+static const char *caveat_of(const scene *stage) {
+    if (stage->type == MODES && spins(stage))
+        return "The modes leave out Coriolis's force.";
+    if (stage->type != BUCKLING || !stage->stage || !stage->stage->follows)
+        return NULL;
+    return stage->stage->brings_loads
+               ? "The factors multiply only the loads and moves that are new; earlier ones stay."
+               : "No load or move is new, so the factors multiply all that act, from the rest "
+                 "shape.";
+}
+
+static json_t *titled_by_stage(const scene *stage, const char *text) {
+    return stage->stage ? json_sprintf("Stage %s. %s", stage->stage->name, text) : text_new(text);
+}
+
+json_t *scene_caveats(const scene *of) {
+    json_t *list = json_array();
+    for (size_t k = 0; k < scene_stage_count(of); k++)
+        if (caveat_of(scene_stage(of, k)))
+            json_array_append_new(
+                list, titled_by_stage(scene_stage(of, k), caveat_of(scene_stage(of, k))));
+    return list;
+}
+
+void note_caveats(json_t *result, const json_t *caveats) {
+    size_t c, f;
+    const json_t *caveat, *finding;
+    json_array_foreach(caveats, c, caveat) {
+        bool is_new = json_is_string(caveat);
+        json_array_foreach(json_object_get(result, "findings"), f, finding) {
+            is_new &= !json_equal(finding, caveat);
+        }
+        if (is_new)
+            result_finding(result, "%s", json_string_value(caveat));
+    }
+}
+
+result_mark result_mark_of(const json_t *result) {
+    return (result_mark){json_array_size(json_object_get(result, "findings")),
+                         json_array_size(json_object_get(result, "tables")),
+                         json_array_size(json_object_get(result, "figures"))};
+}
+
+static void title_captions(json_t *list, size_t first, const scene *stage) {
+    for (size_t k = first; k < json_array_size(list); k++) {
+        json_t *item = json_array_get(list, k);
+        json_object_set_new(item, "caption", titled_by_stage(stage, text_at(item, "caption")));
+    }
+}
+
+void name_stage_since(json_t *result, result_mark mark, const scene *stage) {
+    if (!stage->stage)
+        return;
+    json_t *findings = json_object_get(result, "findings");
+    for (size_t f = mark.findings; f < json_array_size(findings); f++)
+        json_array_set_new(findings, f, titled_by_stage(stage, text_in(findings, f)));
+    title_captions(json_object_get(result, "tables"), mark.tables, stage);
+    title_captions(json_object_get(result, "figures"), mark.figures, stage);
+}
+
+static void draw_stage(json_t *result, const char *prefix, const simulation *run,
+                       const json_t *history) {
     const scene *of = run->scene;
     if (flexy_is_unconstrained(run->state))
         result_finding(result, "The supports leave the body free to move as a whole, so it lies "
                                "where its loads balance.");
-    if (of->type == MODES && spins(&of->problem))
-        result_finding(result, "The modes leave out Coriolis's force.");
     if (scene_has_modes(of)) {
         if (run->row > 0)
             draw_modes(result, TEXT("%sshapes", prefix), run, run->row, simulation_eigenvalues(run),
@@ -77,4 +152,10 @@ void draw_run(json_t *result, const char *prefix, const simulation *run, const j
     history_animation(result, TEXT("%smotion", prefix),
                       TEXT("%s; the rest shape is grey.", motion.text), histories);
     json_decref(histories);
+}
+
+void draw_run(json_t *result, const char *prefix, const simulation *run, const json_t *history) {
+    const result_mark mark = result_mark_of(result);
+    draw_stage(result, TEXT("%s%s", prefix, stage_prefix(run->scene).text), run, history);
+    name_stage_since(result, mark, run->scene);
 }

@@ -1,9 +1,12 @@
 #include "cases/output/simulation.h"
 
 #include "cases/input/options.h"
+#include "cases/input/stages.h"
 #include "cases/output/analyses.h"
+#include "cases/output/audit.h"
 #include "cases/output/exact_run.h"
 #include "cases/output/locking.h"
+#include "cases/output/staging.h"
 #include "cases/output/unmerged.h"
 #include "flexy/internal.h"
 #include "reports/file.h"
@@ -11,6 +14,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CARRIED = 16 };
 
 flexy_status simulation_read_probes(simulation *run) {
     const scene *s = run->scene;
@@ -46,31 +52,76 @@ static flexy_status check_analysis(simulation *run) {
     return flexy_state_new(run->model, &run->state, &run->error);
 }
 
-flexy_status simulation_start(simulation *run, const scene *chosen) {
-    *run = (simulation){.scene = chosen};
-    const double start = seconds_now();
+/* Makes a failure name the stage in hand. */
+static flexy_status in_stage(simulation *run, flexy_status status) {
+    static const char ANALYSIS[] = "analysis";
+    flexy_error *error = &run->error;
+    if (status == FLEXY_OK || !run->scene->stage)
+        return status;
+    const phrase message = phrase_of("%s%s", stage_lead(run->scene).text, error->message);
+    snprintf(error->message, sizeof error->message, "%.*s", (int)sizeof error->message - 1,
+             message.text);
+    if (strncmp(error->subject, ANALYSIS, strlen(ANALYSIS)) == 0) {
+        const phrase subject = phrase_of("%s.%zu%s", ANALYSIS, stage_number(run->scene),
+                                         error->subject + strlen(ANALYSIS));
+        snprintf(error->subject, sizeof error->subject, "%.*s", (int)sizeof error->subject - 1,
+                 subject.text);
+    }
+    return status;
+}
+
+static flexy_status build(simulation *run) {
+    const scene *chosen = run->whole;
+    if (chosen->stages)
+        return staging_start(run, chosen->stages);
     flexy_status status = flexy_model_new(&chosen->problem, &run->model, &run->error);
     if (status == FLEXY_OK && chosen->exact && !scene_has_modes(chosen))
         status = exact_run_new(chosen, run->model, &run->exact, &run->error);
-    if (status == FLEXY_OK)
-        status = flexy_state_new(run->model, &run->state, &run->error);
+    return status == FLEXY_OK ? flexy_state_new(run->model, &run->state, &run->error) : status;
+}
+
+static flexy_status allocate_results(simulation *run) {
+    size_t modes = 0, numbered = 0;
+    for (size_t k = 0; k < scene_stage_count(run->whole); k++) {
+        const scene *stage = scene_stage(run->whole, k);
+        const size_t own = scene_numbered_count(stage);
+        numbered = own > numbered ? own : numbered;
+        modes = scene_has_modes(stage) && own > modes ? own : modes;
+    }
+    run->values = calloc(run->whole->column_count + numbered + 1, sizeof(double));
+    run->shapes = calloc(modes * run->dofs + 1, sizeof(double));
+    return run->values && run->shapes ? FLEXY_OK : no_memory(run);
+}
+
+/* So that a late stage's mistake costs no work, each is first set up as if it came first. */
+static flexy_status check_stages(simulation *run) {
+    const scene *whole = run->whole;
+    flexy_status status = check_analysis(run);
+    for (size_t k = 1; status == FLEXY_OK && k < whole->stage_count; k++) {
+        status = staging_start(run, &whole->stages[k]);
+        status = status == FLEXY_OK ? check_analysis(run) : status;
+    }
+    return status == FLEXY_OK && whole->stage_count > 1 ? build(run) : status;
+}
+
+flexy_status simulation_start(simulation *run, const scene *chosen) {
+    *run = (simulation){chosen, scene_stage(chosen, 0)};
+    const double start = seconds_now();
+    flexy_status status = build(run);
     if (status != FLEXY_OK)
         return status;
     run->seconds = seconds_now() - start - exact_run_seconds(run->exact);
     run->nodes = flexy_node_count(run->model, NULL);
     run->unknowns = run->dofs = run->nodes * (size_t)chosen->problem.body.dim;
-    const size_t modes = scene_has_modes(chosen) ? (size_t)chosen->mode_count : 0;
-    run->values = calloc(chosen->column_count + scene_numbered_count(chosen) + 1, sizeof(double));
-    run->shapes = calloc(modes * run->dofs + 1, sizeof(double));
-    if (!run->values || !run->shapes)
-        return no_memory(run);
-    status = check_analysis(run);
+    status = allocate_results(run);
+    if (status == FLEXY_OK)
+        status = in_stage(run, check_stages(run));
     return status == FLEXY_OK ? simulation_read_probes(run) : status;
 }
 
 void simulation_free(simulation *run) {
-    flexy_state_free(run->state);
-    flexy_model_free(run->model);
+    staging_free(run);
+    json_decref(run->earlier_warnings);
     exact_run_free(run->exact);
     json_decref(run->path);
     free(run->values);
@@ -119,7 +170,7 @@ static void tell_warnings(simulation *run) {
          run->label && (next = flexy_warning_at(run->state, run->warnings_told));
          run->warnings_told++) {
         progress_clear();
-        complain("warning: %s: %s", run->label, next->message);
+        complain("warning: %s: %s%s", run->label, stage_lead(run->scene).text, next->message);
     }
 }
 
@@ -127,16 +178,17 @@ static bool monitor(const flexy_state *state, const flexy_progress *progress, vo
     simulation *run = context;
     tell_warnings(run);
     if (run->shows_progress && progress_is_due()) {
-        char doing[160];
-        snprintf(doing, sizeof doing, "%s: %s, at t = %.4g", run->scene->name, progress->task,
-                 flexy_time(state));
+        char doing[240];
+        snprintf(doing, sizeof doing, "%.80s: %.70s%s, at t = %.4g", run->scene->name,
+                 stage_lead(run->scene).text, progress->task, flexy_time(state));
         progress_show(progress->done, doing);
     }
     return !was_interrupted();
 }
 
 static void warn_of_idle_moves(simulation *run) {
-    const datum *list = member(run->scene->root, "supports"), *item = list ? list->first : NULL;
+    const datum *list = member(run->scene->root, "supports"),
+                *item = list && !run->scene->stage ? list->first : NULL;
     const flexy_problem *problem = &run->scene->problem;
     for (size_t s = 0; item && s < problem->support_count; s++, item = item->next)
         if (member(item, "move") && member(item, "until") && problem->supports[s].until == 0)
@@ -146,10 +198,9 @@ static void warn_of_idle_moves(simulation *run) {
                        s);
 }
 
-flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context) {
+/* `carried` are the warnings of the statics that came before it, or NULL. */
+static flexy_status run_stage(simulation *run, const flexy_warning *carried) {
     const scene *s = run->scene;
-    run->watcher = watcher;
-    run->context = context;
     flexy_set_monitor(run->state, monitor, run);
     warn_of_idle_moves(run);
     if (run->exact)
@@ -157,17 +208,24 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     charge(run, -1);
     flexy_status status = runner_of(s)->solve(run);
     charge(run, 1);
-    warn_of_unmerged(run);
+    for (; carried && carried->kind; carried++)
+        flexy_warn(run->state, carried->kind, 0, "as the body settled before it, %s",
+                   carried->message);
+    if (stage_number(s) == 0)
+        warn_of_unmerged(run);
     if (run->exact && status != FLEXY_STOPPED)
         exact_run_conclude(run->exact, run->state, status, &run->error);
-    if (status == FLEXY_OK && !watcher)
+    if (status == FLEXY_OK && !run->watcher)
         status = report(run);
     if (status == FLEXY_OK && *run->not_finite.message) {
         run->error = run->not_finite;
         status = FLEXY_NOT_FINITE;
     }
     if (status == FLEXY_OK && run->label) {
-        check_locking(run);
+        if (s->stage)
+            staging_check_locking(run);
+        else
+            check_locking(run);
         if (was_interrupted()) {
             run->error = (flexy_error){.message = "interrupted in the test for locking"};
             status = FLEXY_STOPPED;
@@ -175,6 +233,62 @@ flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *
     }
     tell_warnings(run);
     return status;
+}
+
+static flexy_status enter(simulation *run, const scene *stage, bool settles) {
+    const double start = seconds_now();
+    const flexy_status status = staging_enter(run, stage, settles);
+    run->seconds += seconds_now() - start;
+    return status;
+}
+
+/* Its warnings are told as the stage's own, since an analysis starts them afresh. */
+static flexy_status settle(simulation *run, const scene *stage, flexy_warning *carried) {
+    flexy_status status = enter(run, stage, true);
+    if (status != FLEXY_OK)
+        return status;
+    const char *label = run->label;
+    run->label = NULL;
+    flexy_set_monitor(run->state, monitor, run);
+    charge(run, -1);
+    status = find_equilibrium(run);
+    charge(run, 1);
+    run->label = label;
+    for (size_t w = 0; w < MOST_CARRIED && flexy_warning_at(run->state, w); w++)
+        carried[w] = *flexy_warning_at(run->state, w);
+    if (status != FLEXY_OK) {
+        const phrase cause = phrase_of("as the body settled before it, %s", run->error.message);
+        snprintf(run->error.message, sizeof run->error.message, "%.*s",
+                 (int)sizeof run->error.message - 1, cause.text);
+        tell_warnings(run);
+    }
+    return status;
+}
+
+static flexy_status run_next_stage(simulation *run, const scene *stage) {
+    if (run->after_stage)
+        run->after_stage(run, run->context);
+    json_t *warnings = audit_warnings(run);
+    json_decref(run->earlier_warnings);
+    run->earlier_warnings = warnings;
+    json_decref(run->path);
+    run->path = NULL;
+    run->warnings_told = 0;
+    run->time = run->row = 0;
+    flexy_warning carried[MOST_CARRIED + 1] = {0};
+    flexy_status status = staging_settles(stage) ? settle(run, stage, carried) : FLEXY_OK;
+    if (status == FLEXY_OK)
+        status = enter(run, stage, false);
+    return status == FLEXY_OK ? run_stage(run, carried) : status;
+}
+
+flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context) {
+    run->watcher = watcher;
+    run->context = context;
+    flexy_status status = run_stage(run, NULL);
+    for (size_t k = 1; status == FLEXY_OK && k < run->whole->stage_count; k++)
+        status = run_next_stage(run, &run->whole->stages[k]);
+    return in_stage(run, status);
 }
 
 void simulation_complain(const simulation *run, flexy_status status) {

@@ -10,9 +10,9 @@ typedef struct simulation simulation;
 typedef bool simulation_watcher(simulation *run, void *context);
 
 struct simulation {
-    const scene *scene;
-    flexy_model *model;
-    flexy_state *state;
+    const scene *whole, *scene; /* the second is the stage in hand, to which the rest belongs */
+    flexy_model *model, *base_model;
+    flexy_state *state, *base_state; /* the second is kept for the stage after modes or buckling */
     size_t nodes, dofs;
     size_t unknowns;     /* the same as dofs, unless an outside solver has fewer */
     int row;             /* the step, frame or mode in hand, from 0 */
@@ -31,7 +31,10 @@ struct simulation {
     /* Set these after starting it. */
     const char *label; /* names it in warnings; NULL tells none, and spares the test for locking */
     bool shows_progress;
+    /* Sees the end of each stage that another follows, with the watcher's context. May be NULL. */
+    void (*after_stage)(simulation *run, void *context);
     size_t warnings_told;
+    struct json_t *earlier_warnings; /* of those stages: see audit.h */
 };
 
 /* Builds the model, and so finds whatever else is wrong with the scene: that is FLEXY_INVALID.
@@ -42,7 +45,8 @@ void simulation_free(simulation *run);
 /* Warnings go to standard error as they arise, and stay with the state.
  * The watcher may be NULL, and the probes are then read at the end alone. Under `modes` the state
  * is the one about which the body vibrates: its equilibrium, if there are loads. Under `buckling`
- * it is the rest shape. */
+ * it is the rest shape, or the preloaded one. The stage in hand is then the last, or the one that
+ * failed. */
 flexy_status simulation_run(simulation *run, simulation_watcher *watcher, void *context);
 
 /* For an analysis: reads the probes, and shows them to the watcher, which there must be. It is a

@@ -1,5 +1,6 @@
 /* Makes a study's result from its runs. */
 #include "cases/output/audit.h"
+#include "cases/output/run_figures.h"
 #include "cases/output/study_errors.h"
 #include "reports/owner.h"
 
@@ -17,6 +18,7 @@ static size_t note_troubles(json_t *result, const json_t *results) {
         failed += has_failed;
         const phrase name = results_run_name(results, entry);
         audit_note_warnings(result, name.text, json_object_get(entry, "warnings"));
+        note_caveats(result, json_object_get(entry, "caveats"));
         /* Release 0.1.0 stored "unstable" in place of a warning. */
         if ((has_failed || flag_at(entry, "unstable")) && has_room(result))
             result_finding(result, "The run with %s %s%s.", name.text,

@@ -1,8 +1,10 @@
 /* One run of a study: what it is to measure, and making it. */
+#include "cases/input/stages.h"
 #include "cases/output/audit.h"
 #include "cases/output/body_figures.h"
 #include "cases/output/history.h"
 #include "cases/output/measurements.h"
+#include "cases/output/run_figures.h"
 #include "cases/output/study_results.h"
 #include "cases/output/words.h"
 #include "flexy/internal.h"
@@ -21,11 +23,12 @@ static const double NOISE = 1e-11, REACTION_NOISE = 1e-8;
 /* A critical point is interpolated. */
 static const double EVENT_NOISE = 1e-7;
 
-/* Each column's last value, each mode's frequency, and then the extras: the statistics that the
- * scene expects, and whatever else was chosen. */
+/* Each column's last value, each mode's frequency, and then the extras: the numbered results of
+ * earlier stages, what the scene expects of statistics and of those stages' ends, and whatever else
+ * was chosen. */
 typedef struct {
     expectation *each;
-    size_t count, first_extra, first_chosen;
+    size_t count, first_extra, first_expected, first_chosen;
 } quantity_list;
 
 static phrase column_name(const scene *of, size_t column) {
@@ -36,24 +39,35 @@ static phrase column_name(const scene *of, size_t column) {
     return phrase_of("%s.%zu", kind->name, number);
 }
 
-static bool list_quantities(const json_t *results, scene *of, quantity_list *list) {
-    const json_t *chosen = json_object_get(results, "quantities");
-    const size_t modes = scene_numbered_count(of);
-    const int last = scene_rows(of) - 1;
-    *list = (quantity_list){
-        document_take(&of->store,
-                      of->column_count + modes + of->expectation_count + json_array_size(chosen),
-                      sizeof *list->each),
-        .first_extra = of->column_count + modes};
-    for (size_t c = 0; c < list->first_extra; c++) {
-        const phrase name = column_name(of, c);
+static void list_last_values(scene *of, size_t number, size_t first_column, quantity_list *list) {
+    const scene *stage = scene_stage(of, number);
+    const int last = scene_rows(stage) - 1;
+    for (size_t c = first_column; c < of->column_count + scene_numbered_count(stage); c++) {
+        const phrase name = column_name(stage, c);
         list->each[list->count++] =
             (expectation){document_copy(&of->store, name.text, strlen(name.text)), .column = c,
-                          .row = last, .time = scene_time(of, last)};
+                          .row = last, .time = scene_time(stage, last), .stage = number};
     }
-    for (size_t e = 0; e < of->expectation_count; e++)
-        if (of->expectations[e].statistic)
-            list->each[list->count++] = of->expectations[e];
+}
+
+static bool list_quantities(const json_t *results, scene *of, quantity_list *list) {
+    const json_t *chosen = json_object_get(results, "quantities");
+    const size_t last = scene_stage_count(of) - 1;
+    size_t room = of->column_count + of->expectation_count + json_array_size(chosen);
+    for (size_t k = 0; k <= last; k++)
+        room += scene_numbered_count(scene_stage(of, k));
+    *list = (quantity_list){document_take(&of->store, room, sizeof *list->each)};
+    list_last_values(of, last, 0, list);
+    list->first_extra = list->count;
+    for (size_t k = 0; k < last; k++)
+        list_last_values(of, k, of->column_count, list);
+    list->first_expected = list->count;
+    for (size_t k = 0; k < of->expectation_count; k++) {
+        const expectation *e = &of->expectations[k];
+        if (e->statistic ||
+            (e->stage < last && e->row == scene_rows(scene_stage(of, e->stage)) - 1))
+            list->each[list->count++] = *e;
+    }
     list->first_chosen = list->count;
     for (size_t q = 0; q < json_array_size(chosen); q++)
         if (!read_quantity(of, text_in(chosen, q), (position){"--quantity"},
@@ -66,8 +80,9 @@ static bool is_error_column(const scene *of, size_t column) {
     return column < of->column_count && !probe_of_column(of, column);
 }
 
-static int order_in_time(const scene *of) {
-    return of->type == DYNAMIC && of->dynamics.step > 0 ? of->dynamics.integrator->order : 0;
+static int order_in_time(const scene *of, size_t stage) {
+    const scene *motion = scene_last_motion(of, stage);
+    return motion && motion->dynamics.step > 0 ? motion->dynamics.integrator->order : 0;
 }
 
 /* What theory gives for a smooth solution with elements of degree k: k + 1 for a displacement and k
@@ -88,7 +103,8 @@ static json_t *formal_orders(const scene *of, const expectation *taken) {
         taken->statistic == FREQUENCY || (p ? p->quantity == FLEXY_ENERGY : !is_error);
     const int least = is_energy ? 2 * k : is_gradient ? k : k + 1;
     const int most = is_error || is_energy ? least : is_gradient ? k + 1 : 2 * k;
-    const double cap = order_in_time(of) > 0 ? (double)order_in_time(of) : INFINITY;
+    const int in_time = order_in_time(of, taken->stage);
+    const double cap = in_time > 0 ? (double)in_time : INFINITY;
     return json_pack("[ff]", fmin(least, cap), fmin(most, cap));
 }
 
@@ -103,20 +119,21 @@ static json_t *describe_quantity(const scene *of, const expectation *taken, bool
 }
 
 /* A path's critical points count only if they are found, or are asked for. */
-static bool is_absent(const scene *of, const expectation *taken, const double *values) {
+static bool is_absent(const scene *of, const expectation *taken, const simulation *run) {
     bool is_expected = false;
-    for (size_t e = 0; e < of->expectation_count; e++)
-        is_expected |= of->expectations[e].column == taken->column;
-    return of->type == PATH && taken->column >= of->column_count && !is_expected &&
-           (!values || isnan(values[taken->column]));
+    for (const expectation *e = of->expectations; e < of->expectations + of->expectation_count; e++)
+        is_expected |= e->column == taken->column && e->stage == taken->stage;
+    return scene_stage(of, taken->stage)->type == PATH && taken->column >= of->column_count &&
+           !is_expected &&
+           (!run || stage_number(run->scene) != taken->stage || isnan(run->values[taken->column]));
 }
 
-/* The run's values are NULL until it has been made. */
+/* The run is NULL until a stage of it has ended. */
 static void note_quantities(json_t *entry, const scene *of, const quantity_list *list,
-                            const double *values) {
-    for (size_t q = 0; q < (values ? list->first_extra : list->count); q++) {
+                            const simulation *run) {
+    for (size_t q = 0; q < (run ? list->first_expected : list->count); q++) {
         const expectation *taken = &list->each[q];
-        if (q < list->first_extra && is_absent(of, taken, values))
+        if (q < list->first_expected && is_absent(of, taken, run))
             continue;
         const phrase name = quantity_name(of, taken);
         if (q >= list->first_chosen)
@@ -134,15 +151,17 @@ static void note_quantities(json_t *entry, const scene *of, const quantity_list 
                                 json_pack("{so so so sf ss*}", "value", number_new(e->value),
                                           "margin", number_new(e->margin), "source",
                                           text_new(e->source), "time", e->time, "of_column",
-                                          e->statistic ? NULL : e->name));
+                                          e->statistic || !stage_is_last(scene_stage(of, e->stage))
+                                              ? NULL
+                                              : e->name));
 }
 
 /* A fixed step is shortened to divide a frame. */
-static double fixed_step(const scene *of) {
-    const double frame = scene_time(of, 1);
-    return of->type == DYNAMIC && of->dynamics.step > 0
-               ? frame / fmax(1, ceil(frame / of->dynamics.step - 1e-6))
-               : NAN;
+static double fixed_step(const scene *motion) {
+    if (!motion || !(motion->dynamics.step > 0))
+        return NAN;
+    const double frame = scene_time(motion, 1);
+    return frame / fmax(1, ceil(frame / motion->dynamics.step - 1e-6));
 }
 
 /* A mesh's size is known only from its model. */
@@ -153,7 +172,9 @@ static void note_discretisation(json_t *entry, const scene *of) {
     for (int a = 0; a < problem->body.dim; a++)
         unknowns *=
             (double)problem->body.cells[a] * (method->scheme->has_degree ? method->degree : 1) + 1;
-    const bool adapts = of->type == DYNAMIC && !(of->dynamics.step > 0);
+    const size_t last = scene_stage_count(of) - 1;
+    const scene *motion = scene_last_motion(of, last);
+    const bool adapts = motion && !(motion->dynamics.step > 0);
     /* A finer solution is taken from the recommended method, where a study has it. */
     const int trust = 4 + 2 * (method->scheme == flexy_scheme_named("variational")) +
                       (method->alignment == flexy_alignment_named("local"));
@@ -162,9 +183,9 @@ static void note_discretisation(json_t *entry, const scene *of) {
                          number_new(of->mesh ? NAN : 1.0 / problem->body.cells[0]), "unknowns",
                          number_new(of->mesh ? NAN : unknowns), "dim", problem->body.dim, "degree",
                          number_new(method->scheme->has_degree ? (double)method->degree : NAN),
-                         "step", number_new(fixed_step(of)), "tolerance",
-                         number_new(adapts ? of->dynamics.tolerance : NAN), "time_order",
-                         order_in_time(of), "trust", trust));
+                         "step", number_new(fixed_step(motion)), "tolerance",
+                         number_new(adapts ? motion->dynamics.tolerance : NAN), "time_order",
+                         order_in_time(of, last), "trust", trust));
 }
 
 json_t *results_entry(const json_t *results, size_t index, const json_t *settings, scene *of) {
@@ -175,6 +196,10 @@ json_t *results_entry(const json_t *results, size_t index, const json_t *setting
                               "settings", settings, "values", "formal", "noise", "about",
                               "expected", "chosen", "moves", of->type == DYNAMIC);
     json_object_set_new(entry, "magnification", number_new(view_magnification(of)));
+    json_t *caveats = scene_caveats(of);
+    if (json_array_size(caveats) > 0)
+        json_object_set(entry, "caveats", caveats);
+    json_decref(caveats);
     note_discretisation(entry, of);
     note_quantities(entry, of, &list, NULL);
     return entry;
@@ -213,12 +238,16 @@ static double noise_of(const simulation *run, const expectation *taken, measurem
     return (p->quantity == FLEXY_REACTION ? REACTION_NOISE : NOISE) * largest;
 }
 
+/* Of the stage in hand. */
 static void note_values(json_t *entry, const simulation *run, const measurements *taken) {
-    const scene *of = run->scene;
-    measurements_record(taken, scene_rows(of) - 1, run->values);
-    json_t *obstacles = json_object();
+    measurements_record_end(taken, run);
+    if (!json_object_get(entry, "obstacles"))
+        json_object_set_new(entry, "obstacles", json_object());
+    json_t *obstacles = json_object_get(entry, "obstacles");
     for (size_t q = 0; q < taken->count; q++) {
-        const phrase name = quantity_name(of, &taken->wanted[q]);
+        if (taken->wanted[q].stage != stage_number(run->scene))
+            continue;
+        const phrase name = quantity_name(run->whole, &taken->wanted[q]);
         const measurement found = measurement_of(taken, q);
         if (!json_object_get(json_object_get(entry, "values"), name.text))
             continue;
@@ -228,7 +257,6 @@ static void note_values(json_t *entry, const simulation *run, const measurements
         if (found.obstacle)
             json_object_set_new(obstacles, name.text, json_string(found.obstacle));
     }
-    json_object_set_new(entry, "obstacles", obstacles);
 }
 
 static void note_size(json_t *entry, const simulation *run) {
@@ -251,7 +279,8 @@ static void note_work(json_t *entry, const simulation *run, bool is_outside) {
             json_object_set_new(entry, names[k], number_new((double)counts[k]));
     /* Some integrators take a fixed step only as their longest. */
     const double mean = run->scene->dynamics.end / (double)work->steps;
-    if (run->scene->type == DYNAMIC && work->steps > 0 && !(mean > 0.8 * number_at(entry, "step")))
+    if (run->scene->type == DYNAMIC && !run->scene->stage && work->steps > 0 &&
+        !(mean > 0.8 * number_at(entry, "step")))
         json_object_set_new(entry, "step", number_new(mean));
 }
 
@@ -269,13 +298,21 @@ static void note_outline(json_t *entry, const simulation *run, pen with) {
 
 typedef struct {
     measurements taken;
-    json_t *history; /* may be NULL */
+    json_t *history; /* of the last stage; may be NULL */
+    json_t *entry;
+    const quantity_list *list;
 } witness;
+
+static void note_stage(simulation *run, void *context) {
+    const witness *seen = context;
+    note_quantities(seen->entry, run->whole, seen->list, run);
+    note_values(seen->entry, run, &seen->taken);
+}
 
 static bool watch(simulation *run, void *context) {
     const witness *seen = context;
-    measurements_record(&seen->taken, run->row, run->values);
-    if (seen->history)
+    measurements_record(&seen->taken, run);
+    if (seen->history && stage_is_last(run->scene))
         history_record(seen->history, run);
     return true;
 }
@@ -312,28 +349,27 @@ void results_measure(const json_t *results, json_t *entry, scene *of, const othe
     const pen with = pen_in_turn(label.text, (size_t)number_at(entry, "index") /
                                                  (size_t)results_levels(results));
     witness seen = {measurements_new(of, list.each, list.count),
-                    history_for(results, entry, of, with)};
+                    history_for(results, entry, of, with), entry, &list};
     simulation run;
     flexy_status status = simulation_start(&run, of);
     if (status == FLEXY_OK) {
         note_size(entry, &run);
         const phrase name = results_run_name(results, entry);
         run.label = name.text;
+        run.after_stage = note_stage;
         status = solve(&run, other, &seen, list.count > list.first_extra);
         run.label = NULL;
-        json_object_set_new(entry, "warnings", audit_warnings(run.state));
+        json_object_set_new(entry, "warnings", audit_warnings(&run));
         note_work(entry, &run, other != NULL);
         if (other && run.unknowns > 0) /* its cells may have fewer nodes */
             json_object_set_new(entry, "unknowns", number_new((double)run.unknowns));
     }
     if (seen.history)
         json_object_set_new(entry, "film", seen.history);
-    if (status == FLEXY_OK) {
-        note_quantities(entry, of, &list, run.values);
-        note_values(entry, &run, &seen.taken);
-    } else {
+    if (status == FLEXY_OK)
+        note_stage(&run, &seen);
+    else
         results_fail(entry, run.error.message);
-    }
     if (status == FLEXY_OK && of->type == STATIC && is_finest(results, entry) && variants > 1 &&
         variants <= MOST_OUTLINES)
         note_outline(entry, &run, with);

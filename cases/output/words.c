@@ -1,6 +1,7 @@
 #include "cases/output/words.h"
 
 #include "cases/input/quantity.h"
+#include "cases/input/stages.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -53,7 +54,8 @@ static phrase column_words(const scene *of, size_t column) {
                      has_place ? " at " : "", has_place ? p->name : "");
 }
 
-phrase quantity_words(const scene *of, const expectation *taken) {
+phrase quantity_words(const scene *whole, const expectation *taken) {
+    const scene *of = scene_stage(whole, taken->stage);
     static const char *const leads[STATISTICS] = {"",         "maximum of ",   "minimum of ",
                                                   "mean of ", "amplitude of ", "frequency of "};
     const phrase when =
@@ -61,12 +63,13 @@ phrase quantity_words(const scene *of, const expectation *taken) {
         : taken->statistic
             ? phrase_of(", t = %.6g to %.6g", scene_time(of, taken->first_row), taken->time)
             : phrase_of(", t = %.6g", taken->time);
-    return phrase_of("%s%s%s", leads[taken->statistic], column_words(of, taken->column).text,
+    return phrase_of("%s%s%s%s", leads[taken->statistic], column_words(of, taken->column).text,
+                     whole->stages && !stage_is_last(of) ? TEXT(", stage %s", of->stage->name) : "",
                      when.text);
 }
 
 /* Of a dotted key. */
-static phrase lower_key_words(const char *key) {
+static phrase plain_key_words(const char *key) {
     static const char *const words[][2] = {
         {"analysis.step", "time step"},        {"analysis.end", "end time"},
         {"analysis.steps", "load steps"},      {"body.refine", "refinements"},
@@ -84,6 +87,15 @@ static phrase lower_key_words(const char *key) {
     return rest[index] ? phrase_of("%s of %.*s %.*s", spaced(rest + index + 1).text, block, key,
                                    index, rest)
                        : phrase_of("%.*s %s", block, key, rest);
+}
+
+static phrase lower_key_words(const char *key) {
+    phrase plain;
+    const phrase stage = stage_in_key(key, &plain);
+    return !*stage.text ? plain_key_words(key)
+           : strchr(plain.text, '.')
+               ? phrase_of("%s of stage %s", plain_key_words(plain.text).text, stage.text)
+               : phrase_of("stage %s", stage.text);
 }
 
 static bool is_dotted(const char *key) {

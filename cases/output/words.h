@@ -11,7 +11,7 @@ phrase capitalised(const char *text);
 phrase probe_words(const probe *p);
 
 /* "displacement y at tip", or "amplitude of displacement y at tip" */
-phrase quantity_words(const scene *of, const expectation *taken);
+phrase quantity_words(const scene *whole, const expectation *taken);
 
 /* For a column's head: "Time step". A parameter stays as it is. */
 phrase key_words(const char *key);

@@ -47,11 +47,14 @@ static void restart_at(integration *run, double time, bool releases) {
     flexy_state *state = run->motion.state;
     const flexy_model *model = state->model;
     const size_t dofs = fx_state_mesh(state)->dofs;
-    const bool is_audited =
-        !state->audit.is_off && (releases || model->supports.moving || model->has_timed_modulus);
+    const fx_term *spin = fx_timed_spin(&model->loads);
+    const bool is_audited = !state->audit.is_off && (releases || spin || model->supports.moving ||
+                                                     model->has_timed_modulus);
     const fx_energy_mark before =
         is_audited ? fx_energy_before_jump(&run->energy) : (fx_energy_mark){0};
     const double square = array_dot(dofs, state->u, state->u);
+    if (spin)
+        fx_spin_jump(spin, run->t, time, state->u, state->v);
     run->t = state->instant.time = time;
     if (releases) {
         state->instant.epoch = time;

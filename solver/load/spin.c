@@ -82,6 +82,16 @@ static double energy(const fx_term *term, fx_configuration body) {
     return sum;
 }
 
+void fx_spin_jump(const fx_term *term, double before, double after, const double *u, double *v) {
+    const fx_mesh *mesh = term->place.mesh;
+    const vector change = vector_sub(fx_spin_at(term, after), fx_spin_at(term, before));
+    for (size_t node = 0; node < mesh->nodes; node++) {
+        const vector x =
+            vector_add(vector_at(mesh->rest, mesh->dim, node), vector_at(u, mesh->dim, node));
+        vector_deposit(v, mesh->dim, node, vector_cross(x, change));
+    }
+}
+
 static const fx_term_type SPIN = {force, tangent, is_symmetric, energy, .follows = true};
 
 static void rest_position(const flexy_point *point, const void *context, double value[3]) {

@@ -79,6 +79,9 @@ extern const flexy_load fx_first_moment;
 
 vector fx_spin_at(const fx_term *term, double time);
 
+/* Adds to the velocities the impulse of Euler's force, over a moment in which the spin may jump. */
+void fx_spin_jump(const fx_term *term, double before, double after, const double *u, double *v);
+
 /* Forces that never change. Its data is their nodal vector. */
 extern const fx_term_type fx_steady_loads;
 

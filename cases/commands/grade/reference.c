@@ -53,7 +53,7 @@ static bool is_resolved(const graded_file *file, const double uncertainty[NORMS]
 }
 
 static void tell_warnings(json_t *result, const reference *field) {
-    json_t *warnings = audit_warnings(field->run.state), *warning;
+    json_t *warnings = audit_warnings(&field->run), *warning;
     size_t w;
     json_array_foreach(warnings, w, warning) {
         complain("warning: the reference: %s", text_at(warning, "message"));

@@ -38,6 +38,8 @@ static const char *lack_in_material(const scene *of, const flexy_material *mater
 /* What the scene has, and the protocol has not. */
 static const char *lack_in_protocol(const scene *of) {
     const flexy_problem *problem = &of->problem;
+    if (of->stages)
+        return "stages";
     if (of->type != STATIC && of->type != DYNAMIC)
         return "an analysis other than statics or motion";
     if (problem->body.periodic[0] || problem->body.periodic[1] || problem->body.periodic[2])

@@ -122,7 +122,7 @@ json_t *list_properties(const subject_list *chosen) {
 }
 
 static bool record_row(simulation *run, void *taken) {
-    measurements_record(taken, run->row, run->values);
+    measurements_record(taken, run);
     return true;
 }
 
