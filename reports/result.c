@@ -148,10 +148,11 @@ tally result_tally(const json_t *results) {
     return total;
 }
 
-/* Removes the items whose array under `key` is empty. */
+/* Removes the items whose array under `key` is empty, unless that is itself a result. */
 static void prune(json_t *items, const char *key) {
     for (size_t i = json_array_size(items); i-- > 0;)
-        if (json_array_size(json_object_get(json_array_get(items, i), key)) == 0)
+        if (json_array_size(json_object_get(json_array_get(items, i), key)) == 0 &&
+            !flag_at(json_array_get(items, i), "may_be_empty"))
             json_array_remove(items, i);
 }
 

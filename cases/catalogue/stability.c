@@ -2,7 +2,6 @@
 #include "cases/harness/scene_case.h"
 #include "cases/output/body_figures.h"
 #include "cases/output/path_run.h"
-#include "flexy/path.h"
 #include "reference/arch.h"
 #include "reference/column.h"
 
@@ -236,7 +235,7 @@ static void roof(case_run *t) {
     }
     for (size_t e = 0; e < run.scene->expectation_count; e++) {
         const expectation *one = &run.scene->expectations[e];
-        scene_case_expect(t, "roof", one, t->skipping ? NAN : run.values[one->column]);
+        scene_case_expect(t, "roof", one, run.values ? run.values[one->column] : NAN);
     }
     finish(&run);
 }

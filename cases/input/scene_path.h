@@ -3,7 +3,6 @@
 #define CASES_SCENE_PATH_H
 
 #include "cases/input/scene.h"
-#include "flexy/path.h"
 
 /* So many limit points have names, and as many bifurcations. */
 enum { MOST_NAMED_EVENTS = 100 };

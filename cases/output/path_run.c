@@ -91,6 +91,7 @@ void tabulate_events(json_t *result, const char *name, const simulation *run) {
                               "kind:Kind|factor:Load factor");
     for (size_t c = 0; c < of->column_count; c++)
         table_column(table, of->columns[c].name, of->columns[c].name);
+    json_object_set_new(table, "may_be_empty", json_true());
     size_t e;
     json_array_foreach(events, e, event) {
         table_row(table, "%s %.7g", KIND_NAMES[(int)number_at(event, "kind")],

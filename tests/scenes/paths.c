@@ -34,7 +34,7 @@ static outcome run_scene(const char *scene, const char *options) {
 /* The kinds' first letters. */
 static const char *kinds(void) {
     const char *all = "";
-    for (int row = 0; file_exists("o/events.csv") && row < csv_rows("o/events.csv"); row++)
+    for (int row = 0; row < csv_rows("o/events.csv"); row++)
         all = formatted("%s%c", all, *csv_text("o/events.csv", "kind", row));
     return all;
 }

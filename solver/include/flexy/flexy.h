@@ -10,6 +10,7 @@ extern "C" {
 #include "flexy/mesh.h"
 #include "flexy/method.h"
 #include "flexy/model.h"
+#include "flexy/path.h"
 #include "flexy/plugin.h"
 #include "flexy/problem.h"
 #include "flexy/solve.h"
