@@ -23,6 +23,21 @@ static double lame_displacement(lame_constants c, const double face[2], double i
            (2 * (b2 - a2));
 }
 
+double tube_displacement(const pressed_tube *tube, double radius) {
+    return lame_displacement(tube->constants, tube->radius, tube->pressure, 0, radius);
+}
+
+/* The radial and the hoop stress are mean (1 -+ b^2 / r^2), and the axial one is 2 nu mean. */
+matrix tube_stress(const pressed_tube *tube, const double at[2]) {
+    const lame_constants c = tube->constants;
+    const double a2 = tube->radius[0] * tube->radius[0], b2 = tube->radius[1] * tube->radius[1];
+    const double x = at[0], y = at[1], r2 = x * x + y * y;
+    const double mean = tube->pressure * a2 / (b2 - a2), shear = mean * b2 / (r2 * r2);
+    return (matrix){{{mean - shear * (x * x - y * y), -2 * shear * x * y, 0},
+                     {-2 * shear * x * y, mean + shear * (x * x - y * y), 0},
+                     {0, 0, mean * c.lambda / (c.lambda + c.mu)}}};
+}
+
 double compound_tube_displacement(const compound_tube *tube, double radius) {
     const lame_constants *c = tube->constants;
     const double *face = tube->radius, bond = face[1];

@@ -162,7 +162,7 @@ bool read_method(scene *s) {
     if (!require_keys(block, "method",
                       KEYS("scheme", "degree", "alignment", "rotation", "sweeps", "delta",
                            "interior", "differences", "boundary", "second_derivative", "tangent",
-                           "solver", "parameters")) ||
+                           "volumetric", "solver", "parameters")) ||
         !choose_scheme(s, member(block, "scheme"), &method->scheme) ||
         !choose_alignment(s, member(block, "alignment"), &method->alignment) ||
         !choose_extractor(s, member(block, "rotation"), &method->rotation) ||
@@ -175,11 +175,15 @@ bool read_method(scene *s) {
     const datum *tangent = member(block, "tangent");
     const int kind = tangent ? read_word(tangent, KEYS("exact", "warped")) : 0;
     method->tangent = kind == 1 ? FLEXY_TANGENT_WARPED : FLEXY_TANGENT_EXACT;
-    const datum *solver = member(block, "solver");
+    const datum *solver = member(block, "solver"), *volumetric = member(block, "volumetric");
     const int route =
         solver && kind >= 0 ? read_word(solver, KEYS("automatic", "direct", "multigrid")) : 0;
     method->solver = route > 0 ? (flexy_solver)route : FLEXY_SOLVER_AUTOMATIC;
-    options in = {block, member(block, "rotation"), kind >= 0 && route >= 0};
+    if (kind < 0 || route < 0)
+        return false;
+    const int term = volumetric ? read_word(volumetric, KEYS("full", "projected")) : 0;
+    method->volumetric = term == 1 ? FLEXY_VOLUMETRIC_PROJECTED : FLEXY_VOLUMETRIC_FULL;
+    options in = {block, member(block, "rotation"), term >= 0};
     const datum *sweeps =
         option_if(&in, method->rotation->remembers, "sweeps", "rotation: curl or quaternion");
     if (method->rotation == flexy_extractor_named("quaternion"))

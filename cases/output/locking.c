@@ -1,11 +1,12 @@
 #include "cases/output/locking.h"
 
+#include "cases/output/proportions.h"
 #include "flexy/internal.h"
+#include "reports/text.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* An error of energy is about the square of the stress's roughness. */
 static const double ROUGH = 0.05, VERY_ROUGH = 0.2;
@@ -14,70 +15,6 @@ static const double MOST_ERROR = 0.01;
 
 /* A second solve of more unknowns would take too long, and the roughness is then taken on trust. */
 enum { MOST_UNKNOWNS = 60000 };
-
-typedef struct {
-    int degree, highest_degree, shape[3];
-    double thickness; /* of a box, its least length through the middle */
-    bool is_thin, is_incompressible;
-} proportions;
-
-static size_t stride_of(const proportions *body, int axis) {
-    return axis == 0 ? 1 : (size_t)body->shape[0] * (axis == 1 ? 1 : (size_t)body->shape[1]);
-}
-
-static double distance(const flexy_model *model, size_t a, size_t b) {
-    const flexy_point from = flexy_node_point(model, a), to = flexy_node_point(model, b);
-    return hypot(hypot(to.rest[0] - from.rest[0], to.rest[1] - from.rest[1]),
-                 to.rest[2] - from.rest[2]);
-}
-
-static void measure_box(const simulation *run, proportions *body, double *longest, double *cell) {
-    const flexy_body *box = &run->scene->problem.body;
-    size_t middle = 0;
-    for (int a = 0; a < box->dim; a++)
-        middle += (size_t)(body->shape[a] / 2) * stride_of(body, a);
-    for (int a = 0; a < box->dim; a++) {
-        const size_t stride = stride_of(body, a);
-        size_t node = middle - (size_t)(body->shape[a] / 2) * stride;
-        double length = 0;
-        for (int i = 1; i < body->shape[a]; i++, node += stride)
-            length += distance(run->model, node, node + stride);
-        *longest = fmax(*longest, length);
-        *cell = fmax(*cell, length / box->cells[a]);
-        body->thickness = fmin(body->thickness, length);
-    }
-}
-
-/* Twice the volume over the area is a plate's thickness, and half a rod's. */
-static void measure_mesh(const simulation *run, proportions *body, double *longest, double *cell) {
-    const size_t elements = flexy_element_count(run->model);
-    body->thickness = 2 * flexy_rest_volume(run->model) / flexy_boundary_area(run->model);
-    for (size_t node = 0; node < run->nodes; node++)
-        *longest = fmax(*longest, distance(run->model, 0, node));
-    for (size_t element = 0; element < elements; element++) {
-        size_t nodes[FLEXY_MAX_NODES];
-        flexy_shape shape;
-        const size_t count = flexy_element_nodes(run->model, element, &shape, nodes);
-        *cell = fmax(*cell, distance(run->model, nodes[0], nodes[count - 1]));
-        body->highest_degree =
-            flexy_is_simplex(shape) ? FLEXY_MAX_SIMPLEX_DEGREE : body->highest_degree;
-    }
-}
-
-static proportions measure(const simulation *run) {
-    const flexy_problem *problem = flexy_model_problem(run->model);
-    proportions body = {problem->method.degree, FLEXY_MAX_DEGREE, .thickness = INFINITY};
-    flexy_node_count(run->model, body.shape);
-    double longest = 0, cell = 0;
-    (problem->body.mesh ? measure_mesh : measure_box)(run, &body, &longest, &cell);
-    /* Linear cells lock in bending even when they are square. */
-    body.is_thin = body.degree == 1 ? longest > 4 * body.thickness
-                                    : longest > 15 * body.thickness && cell > 0.5 * body.thickness;
-    for (size_t m = 0; m < problem->material_count; m++)
-        body.is_incompressible |= !problem->materials[m].stiffness && !problem->body.plane_stress &&
-                                  problem->materials[m].poisson > 0.45;
-    return body;
-}
 
 /* The error of frequency that a beam of these cells has at the shape's wavelength. */
 static double dispersion(const simulation *run, const proportions *body, const double *shape) {
@@ -219,13 +156,30 @@ static bool solve(simulation *run, const scene *chosen) {
     return simulation_start(run, chosen) == FLEXY_OK && simulation_run(run, NULL, NULL) == FLEXY_OK;
 }
 
-static degree_effect compare_with_degree(const simulation *run, int degree) {
+/* The scene under variational, as it is solved again. */
+typedef struct {
+    int degree;
+    flexy_volumetric volumetric;
+    bool is_refined; /* its mesh, once more */
+} alternative;
+
+static degree_effect compare_with(const simulation *run, alternative other) {
     const scene own = scene_to_compare(run);
     scene next = own;
     const flexy_method *method = &own.problem.method;
-    next.problem.method =
-        (flexy_method){flexy_schemes()[0], method->alignment, method->rotation, degree,
-                       method->sweeps,     method->delta};
+    next.problem.method = (flexy_method){flexy_schemes()[0],
+                                         method->alignment,
+                                         method->rotation,
+                                         other.degree,
+                                         method->sweeps,
+                                         method->delta,
+                                         .volumetric = other.volumetric};
+    flexy_arrays finer;
+    if (other.is_refined) {
+        finer = *own.problem.body.mesh;
+        finer.refinements++;
+        next.problem.body.mesh = &finer;
+    }
     simulation first = {0}, second = {0};
     degree_effect found = {0};
     const bool moves = run->scene->type == DYNAMIC;
@@ -247,38 +201,105 @@ static bool probes_stress(const scene *s) {
     return any;
 }
 
+static bool has_higher_degree(const proportions *body) {
+    return body->degree < (body->has_simplices ? FLEXY_MAX_SIMPLEX_DEGREE : FLEXY_MAX_DEGREE);
+}
+
+/* The next degree, or else the last. Projected simplices of degree 2 are too poor a match for those
+ * of degree 3, whose mesh is refined instead. */
+static alternative choose_alternative(const flexy_method *method, const proportions *body) {
+    if (has_higher_degree(body))
+        return (alternative){body->degree + 1, method->volumetric};
+    const bool refines = body->has_simplices && method->volumetric == FLEXY_VOLUMETRIC_PROJECTED;
+    return (alternative){body->degree - !refines, method->volumetric, refines};
+}
+
+typedef enum { INCOMPRESSIBLE, THIN, ALTERNATING, COARSE } cause;
+
+/* Poisson's ratio is to blame if projection makes half as much of a change as the degree did. Where
+ * that cannot be tried it is blamed, unless the body is thin and its ratio moderate. */
+static cause find_cause(const simulation *run, const proportions *body, double change) {
+    if (!body->is_incompressible)
+        return body->is_thin ? THIN : ALTERNATING;
+    const flexy_problem *problem = flexy_model_problem(run->model);
+    if (change > 0 && body->can_project && problem->method.scheme->has_degree &&
+        !(body->has_simplices && body->degree < FLEXY_MAX_SIMPLEX_DEGREE)) {
+        const degree_effect cure =
+            compare_with(run, (alternative){body->degree, FLEXY_VOLUMETRIC_PROJECTED});
+        if (cure.change > 0)
+            return cure.change > change / 2 ? INCOMPRESSIBLE : body->is_thin ? THIN : COARSE;
+    }
+    bool is_moderate = true;
+    for (size_t m = 0; m < problem->material_count; m++)
+        is_moderate &= problem->materials[m].stiffness || problem->materials[m].poisson < 0.48;
+    return body->is_thin && is_moderate ? THIN : INCOMPRESSIBLE;
+}
+
+static phrase remedy_for(const flexy_method *method, const proportions *body, cause why) {
+    const bool has_degree = method->scheme->has_degree;
+    if (why == INCOMPRESSIBLE && body->can_project)
+        return phrase_of("set method.volumetric to projected%s",
+                         !has_degree ? ", under the scheme variational"
+                         : body->has_simplices && body->degree < FLEXY_MAX_SIMPLEX_DEGREE
+                             ? ", with method.degree 3"
+                         : body->is_thin && body->degree < 3 ? ", and raise method.degree"
+                                                             : "");
+    const char *first = !has_degree               ? "use the scheme variational, or "
+                        : has_higher_degree(body) ? "raise method.degree, or "
+                                                  : "";
+    return phrase_of("%s%s", first,
+                     why == INCOMPRESSIBLE ? "lower Poisson's ratio"
+                     : why == THIN         ? "add cells along the body"
+                                           : "add cells");
+}
+
 void check_locking(simulation *run) {
+    static const char *const CAUSES[] = {
+        [INCOMPRESSIBLE] = "is nearly incompressible",
+        [THIN] = "is thin beside its cells",
+        [ALTERNATING] = "has cells of degree 1, whose projected pressure can alternate",
+        [COARSE] = "has too few cells, whatever its Poisson's ratio"};
     const scene *s = run->scene;
-    const proportions body = measure(run);
-    if ((!body.is_thin && !body.is_incompressible) || !s->problem.method.scheme->kernels)
+    const flexy_method *method = &s->problem.method;
+    if (!method->scheme->kernels)
+        return;
+    const proportions body = measure_proportions(run);
+    const bool may_alternate = body.may_alternate && probes_stress(s);
+    if (!body.is_thin && !body.is_incompressible && !may_alternate)
         return;
     const double rough =
         scene_has_modes(s) ? roughness_of_modes(run, &body) : flexy_stress_roughness(run->state);
     /* A false pressure spoils the stress at the first order. */
     const bool fears_pressure = body.is_incompressible && probes_stress(s);
-    if (!(rough >= (fears_pressure ? 0.1 : 1) * ROUGH))
+    if (!(rough >= (fears_pressure                           ? 0.1 * ROUGH
+                    : body.is_thin || body.is_incompressible ? ROUGH
+                                                             : VERY_ROUGH)))
         return;
-    const int degree = body.degree < body.highest_degree ? body.degree + 1 : body.degree - 1;
+    const alternative other = choose_alternative(method, &body);
     const double unknowns =
-        (double)run->dofs * pow((double)degree / body.degree, s->problem.body.dim);
+        (double)run->dofs *
+        pow((1.0 + other.is_refined) * other.degree / body.degree, s->problem.body.dim);
     const degree_effect found =
-        unknowns <= MOST_UNKNOWNS ? compare_with_degree(run, degree) : (degree_effect){0};
-    const char *cause =
-        body.is_incompressible ? "is nearly incompressible" : "is thin beside its cells";
-    const char *remedy = body.is_incompressible
-                             ? "raise method.degree, or lower Poisson's ratio"
-                             : "raise method.degree, or add cells along the body";
+        unknowns <= MOST_UNKNOWNS ? compare_with(run, other) : (degree_effect){0};
+    const bool changes = found.change > allowed_change(&body);
+    if (!changes && !(rough > (fears_pressure ? ROUGH : VERY_ROUGH) &&
+                      (unknowns > MOST_UNKNOWNS || (s->type == DYNAMIC && fears_pressure))))
+        return;
+    const cause why = find_cause(run, &body, changes ? found.change : 0);
+    const phrase remedy = remedy_for(method, &body, why);
+    const char *is = CAUSES[why];
     const double time = flexy_time(run->state);
-    if (found.change > allowed_change(&body))
+    if (changes)
         flexy_warn(run->state, "locking", time,
-                   "the body %s, and shows locking at t = %g: %s%.100s changes by %.3g%% under "
-                   "variational of degree %d; %s",
-                   cause, time, s->type == DYNAMIC ? "at rest, its " : "", found.name,
-                   100 * found.change, degree, remedy);
-    else if (rough > (fears_pressure ? ROUGH : VERY_ROUGH) &&
-             (unknowns > MOST_UNKNOWNS || (s->type == DYNAMIC && fears_pressure)))
+                   "the body %s, and shows %s at t = %g: %s%.100s changes by %.3g%% %s; %s", is,
+                   why <= THIN ? "locking" : "it", time, s->type == DYNAMIC ? "at rest, its " : "",
+                   found.name, 100 * found.change,
+                   other.is_refined ? "on a refined mesh"
+                                    : TEXT("under variational of degree %d", other.degree),
+                   remedy.text);
+    else
         flexy_warn(run->state, "locking", time,
-                   "the body %s, and shows signs of locking at t = %g: its stress wavers by %.3g%% "
+                   "the body %s, and shows signs of %s at t = %g: its stress wavers by %.3g%% "
                    "from cell to cell; %s",
-                   cause, time, 100 * rough, remedy);
+                   is, why <= THIN ? "locking" : "it", time, 100 * rough, remedy.text);
 }

@@ -85,6 +85,15 @@ static int order_in_time(const scene *of, size_t stage) {
     return motion && motion->dynamics.step > 0 ? motion->dynamics.integrator->order : 0;
 }
 
+/* Their pressure is a degree short of the rest. */
+static bool projects_on_simplices(const flexy_problem *problem) {
+    const flexy_arrays *mesh = problem->body.mesh;
+    bool any = false;
+    for (size_t b = 0; mesh && b < mesh->block_count; b++)
+        any |= flexy_is_simplex(mesh->blocks[b].shape);
+    return any && problem->method.volumetric == FLEXY_VOLUMETRIC_PROJECTED;
+}
+
 /* What theory gives for a smooth solution with elements of degree k: k + 1 for a displacement and k
  * for its gradient, at any point; up to 2k and k + 1 at special ones; and 2k for what is an
  * integral of the energy. A fixed time step, which is refined too, may hold them lower. */
@@ -101,8 +110,9 @@ static json_t *formal_orders(const scene *of, const expectation *taken) {
           : is_error && strcmp(of->columns[taken->column].name, "error.h1") == 0;
     const bool is_energy =
         taken->statistic == FREQUENCY || (p ? p->quantity == FLEXY_ENERGY : !is_error);
-    const int least = is_energy ? 2 * k : is_gradient ? k : k + 1;
-    const int most = is_error || is_energy ? least : is_gradient ? k + 1 : 2 * k;
+    const int low = k > 1 && projects_on_simplices(&of->problem) ? k - 1 : k;
+    const int least = is_energy ? 2 * low : is_gradient ? low : low + 1;
+    const int most = is_energy ? 2 * k : is_gradient ? k + !is_error : is_error ? k + 1 : 2 * k;
     const int in_time = order_in_time(of, taken->stage);
     const double cap = in_time > 0 ? (double)in_time : INFINITY;
     return json_pack("[ff]", fmin(least, cap), fmin(most, cap));

@@ -123,6 +123,7 @@ void variant_apply(const variant *chosen, flexy_problem *problem) {
         return;
     method->scheme = scheme_of(chosen);
     method->degree = options->degree;
+    method->volumetric = options->volumetric;
     method->interior = options->interior;
     method->differences = options->differences;
     method->boundary = options->boundary;

@@ -256,6 +256,12 @@ static flexy_status explain_singular(fx_continuation *path, flexy_error *error) 
                    fx_failure_location(state).text);
 }
 
+/* Contacts come and go; and a large lambda makes a false pressure of the error that old factors
+ * leave, however small beside the displacement. */
+static bool needs_new_factors(const flexy_model *model) {
+    return model->loads.has_contact || fx_projects(&model->discrete.method);
+}
+
 flexy_status fx_correct(fx_continuation *path, const double *origin, const double *normal,
                         double *x, flexy_error *error) {
     correction run = {path, normal, x, .restarts = !origin, .has_moved = true};
@@ -273,7 +279,7 @@ flexy_status fx_correct(fx_continuation *path, const double *origin, const doubl
                                         factor,
                                         find_update,
                                         move,
-                                        .refactoring = path->state->model->loads.has_contact
+                                        .refactoring = needs_new_factors(path->state->model)
                                                            ? FX_REFACTOR_ALWAYS
                                                            : FX_REFACTOR_WHEN_SLOW,
                                         .has_factors = has_factors,

@@ -3,6 +3,7 @@
 #include "align/align.h"
 #include "math/array.h"
 #include "scheme/stress.h"
+#include "scheme/variational/volumetric.h"
 
 #include <lapacke.h>
 
@@ -70,6 +71,12 @@ fx_weakest fx_find_weakest(flexy_state *state) {
                 vector_store(acoustic.m[k], 3, 0, tensor_apply(change[k][b], tensor_row(axes, b)));
             acoustic = tensor_sym(acoustic);
             const size_t m = fx_point_material(discrete, p);
+            if (now->pressure) { /* the law's stiffness in lambda, which the change leaves out */
+                const vector normal =
+                    tensor_apply(fx_pressure_direction(discrete, now, p), tensor_row(axes, b));
+                acoustic = tensor_axpy(acoustic, fx_projected_lambda(discrete, now, m),
+                                       tensor_outer(normal, normal));
+            }
             const double left = diagonalise(dim, &acoustic) /
                                 (now->young_factors[m] * discrete->materials[m].moduli.mu);
             /* A point that has all but vanished has collapsed, however stiff it is. */

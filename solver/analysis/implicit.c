@@ -89,7 +89,7 @@ int fx_solve_stage(fx_motion *motion, fx_stage stage, double *y, double power[FX
         y,      y + fx_state_mesh(motion->state)->dofs,
         power,  .has_old_factors = fabs(motion->factored_step - k) <= 1e-9 * k};
     guess(&equations);
-    const fx_nonlinear_system system = {
+    fx_nonlinear_system system = {
         &equations,
         evaluate,
         factor,
@@ -101,7 +101,18 @@ int fx_solve_stage(fx_motion *motion, fx_stage stage, double *y, double power[FX
                            : fx_warps(&motion->state->model->discrete.method) ? FX_WARPED_ITERATIONS
                                                                               : USUAL_ITERATIONS};
     int iterations = 0;
-    const flexy_status status = fx_newton_iterate(&motion->newton, &system, &iterations, NULL);
+    flexy_status status = fx_newton_iterate(&motion->newton, &system, &iterations, NULL);
+    /* Old factors keep the volume along old directions, and at a large lambda one update from them
+     * can turn a point inside out. A fixed step cannot be shortened, so it is tried without them.
+     */
+    if ((status == FLEXY_NOT_FINITE || status == FLEXY_NOT_CONVERGED) &&
+        motion->options->step > 0 && fx_projects(&motion->state->model->discrete.method)) {
+        guess(&equations);
+        system.refactoring = FX_REFACTOR_ALWAYS;
+        system.has_factors = false;
+        iterations = 0;
+        status = fx_newton_iterate(&motion->newton, &system, &iterations, NULL);
+    }
     if (status == FLEXY_OK)
         return GSL_SUCCESS;
     motion->factored_step = 0;

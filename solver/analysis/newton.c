@@ -4,6 +4,7 @@
 #include "base/threads.h"
 #include "linear/vectors.h"
 #include "math/array.h"
+#include "model/pressure.h"
 
 #include <float.h>
 
@@ -138,8 +139,8 @@ static bool has_converged(fx_update update, double previous) {
 
 /* Updates are always taken in full. On a thin body the first ones raise the residual a great deal,
  * and a line search that refuses them takes twenty times as many, or never starts. */
-flexy_status fx_newton_iterate(fx_newton *newton, const fx_nonlinear_system *system,
-                               int *iterations, flexy_error *error) {
+static flexy_status iterate(fx_newton *newton, const fx_nonlinear_system *system, int *iterations,
+                            flexy_error *error) {
     const bool reuses = system->refactoring == FX_REFACTOR_WHEN_SLOW;
     double *x = newton->residual, previous = INFINITY, smallest = INFINITY;
     bool refactors = !system->has_factors;
@@ -161,6 +162,8 @@ flexy_status fx_newton_iterate(fx_newton *newton, const fx_nonlinear_system *sys
             refactors = true;
             continue;
         }
+        if (refactors)
+            fx_predict_pressure(newton->state, x);
         system->move(system->context, x);
         if (converged || (system->finish && system->finish(system->context, update)))
             return FLEXY_OK;
@@ -171,4 +174,12 @@ flexy_status fx_newton_iterate(fx_newton *newton, const fx_nonlinear_system *sys
         previous = update.size;
     }
     return FLEXY_NOT_CONVERGED;
+}
+
+flexy_status fx_newton_iterate(fx_newton *newton, const fx_nonlinear_system *system,
+                               int *iterations, flexy_error *error) {
+    fx_begin_predicting_pressure(newton->state);
+    const flexy_status status = iterate(newton, system, iterations, error);
+    fx_end_predicting_pressure(newton->state, status == FLEXY_OK);
+    return status;
 }

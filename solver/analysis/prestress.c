@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "math/array.h"
 #include "scheme/stress.h"
+#include "scheme/variational/volumetric.h"
 
 /* Round-off may change the softest mode's stiffness by this share before the solves are refined. */
 static const double MOST_ROUND_OFF = 1e-6;
@@ -87,10 +88,14 @@ static void find_stress(fx_prestress *prestress, const double *u) {
     const flexy_state *state = prestress->newton.state;
     const fx_discretisation *discrete = &state->model->discrete;
     state->passes.gradient(discrete, u, prestress->stress);
+    fx_kinematics now = state->scratch.now;
+    now.gap = prestress->stress; /* so, at rest, a projected pressure is the linear one */
+    fx_find_pressure(discrete, &now, NULL, now.pressure);
     for (size_t p = 0; p < discrete->points.count; p++) {
         const tensor strain = tensor_sym(prestress->stress[p]);
-        prestress->stress[p] =
-            fx_elastic_variation(discrete, &state->scratch.now, p, strain, ZERO_TENSOR);
+        prestress->stress[p] = fx_elastic_variation(discrete, &now, p, strain, ZERO_TENSOR);
+        if (now.pressure)
+            prestress->stress[p] = tensor_shift(prestress->stress[p], now.pressure[p]);
         const size_t m = fx_point_material(discrete, p);
         const double mu = discrete->materials[m].moduli.mu * state->scratch.now.young_factors[m];
         const double sizes[] = {prestress->greatest_strain,

@@ -1,6 +1,7 @@
 /* The energies of a state. */
 #include "mesh/nodal_rule.h"
 #include "model/state.h"
+#include "scheme/variational/volumetric.h"
 
 static void note_nodes(const flexy_state *state, fx_strain *found) {
     const fx_mesh *mesh = fx_state_mesh(state);
@@ -25,11 +26,14 @@ fx_strain fx_measure_strain(flexy_state *state) {
         fx_strain_note(&found, p, tensor_det(tensor_shift(now->H[p], 1)));
         const size_t m = fx_point_material(discrete, p);
         const fx_material *own = &discrete->materials[m];
+        const flexy_moduli moduli = fx_pointwise_moduli(own);
         if (!kernels->energy)
-            found.energy += now->young_factors[m] * discrete->point_volume[p] *
-                            own->law->energy(&own->moduli, (const double *)&now->H[p],
-                                             (const double *)&now->R[p]);
+            found.energy +=
+                now->young_factors[m] * discrete->point_volume[p] *
+                own->law->energy(&moduli, (const double *)&now->H[p], (const double *)&now->R[p]);
     }
+    if (!isinf(found.energy)) /* as it is where theta has no value */
+        found.energy += fx_pressure_energy(discrete, now);
     if (discrete->points.count == 0) /* springs and force routines have no points of their own */
         note_nodes(state, &found);
     found.energy = kernels->energy ? kernels->energy(discrete, now) : found.energy;

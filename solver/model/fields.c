@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "mesh/mass.h"
 #include "model/plugin.h"
+#include "model/pressure.h"
 
 /* Where a point has no gradient, the nearest in its element that has one stands in. */
 static tensor gradient_at(const flexy_state *state, const fx_nodal_point *point) {
@@ -41,12 +42,15 @@ static tensor cauchy_stress(const fx_tensor_field *field, const fx_nodal_point *
     const size_t m = fx_material_number(&discrete->mesh, point->block->first + point->element);
     const fx_material *material = &discrete->materials[m];
     const double young_factor = field->young_factors[m];
+    const flexy_moduli moduli = fx_pointwise_moduli(material);
     tensor P;
     if (discrete->method.scheme->kernels->nodal_stress)
         P = discrete->method.scheme->kernels->nodal_stress(discrete, state->u, point->node);
     else
-        material->law->stress(&material->moduli, (const double *)&H, (const double *)&R,
-                              (double *)&P);
+        material->law->stress(&moduli, (const double *)&H, (const double *)&R, (double *)&P);
+    if (field->pressure)
+        P = tensor_axpy(P, field->pressure[fx_point_number(&discrete->mesh, point)] / young_factor,
+                        material->projected->gradient(H, R));
     if (state->model->problem.body.plane_stress)
         P.m[2][2] = 0;
     if (!discrete->method.alignment->turns)
@@ -104,8 +108,10 @@ fx_tensor_field fx_tensor_field_of(const flexy_state *state, flexy_quantity quan
     double *young_factors = FX_TAKE(pool, state->model->discrete.material_count, double);
     if (young_factors)
         fx_find_young_factors(state, young_factors);
+    const double *pressure =
+        quantity == FLEXY_STRESS ? fx_nodal_pressure(state, young_factors, pool) : NULL;
     return (fx_tensor_field){state, quantity, young_factors,
-                             blends ? blended_rotations(state, pool) : NULL};
+                             blends ? blended_rotations(state, pool) : NULL, pressure};
 }
 
 tensor fx_tensor_at(const fx_tensor_field *field, const fx_nodal_point *point) {

@@ -14,6 +14,7 @@ typedef struct {
     flexy_quantity quantity;
     const double *young_factors;
     const tensor *R; /* of every point, where the alignment blends; otherwise each finds its own */
+    const double *pressure; /* of every point, where the method projects it */
 } fx_tensor_field;
 
 /* Check the pool after. */

@@ -18,7 +18,7 @@ double flexy_force_flops(const flexy_model *model) {
     if (method->scheme->kernels->simd != FX_SIMD_ELEMENTS || discrete->mesh.dim != 3 ||
         !discrete->mesh.lattice || discrete->material_count > 1 ||
         discrete->materials->formula != FX_HOOKE || !fx_turns_pointwise(method) ||
-        !discrete->has_simd_polar || discrete->materials->damping > 0)
+        !discrete->has_simd_polar || discrete->materials->damping > 0 || fx_projects(method))
         return 0;
     /* Each component goes through six line maps each way, is gathered, and is added up. At degree 1
      * it goes by the 12 edges, which take 6 each on the way there, and 8 on the way back. */

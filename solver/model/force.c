@@ -2,7 +2,7 @@
 #include "align/align.h"
 
 #include "math/array.h"
-#include "model/state.h"
+#include "model/pressure.h"
 
 void fx_find_young_factors(const flexy_state *state, double *factors) {
     const flexy_point instant = {.time = state->instant.time};
@@ -31,6 +31,7 @@ static void align(flexy_state *state) {
              &discrete->points, now->H, now->blend, now->R);
     flexy_expect_points(state->model, discrete->points.count, (const double *)now->H,
                         (const double *)now->R);
+    fx_set_tangent_pressure(state);
     state->scratch.has_kinematics = true;
 }
 

@@ -2,6 +2,7 @@
  * written to: the tensors that a fused force never fills take none. */
 #include "model/model.h"
 #include "scheme/routine.h"
+#include "scheme/variational/projection.h"
 
 #include "simd/backend.h"
 
@@ -61,8 +62,10 @@ static double scheme_doubles(const flexy_problem *problem, const mesh_size *mesh
     const int dim = problem->body.dim == 2 ? 2 : 3;
     if (!kernels->points_a_cell)
         return 0;
+    const double polynomials =
+        fx_projects(&problem->method) ? (double)fx_polynomial_count(dim, (int)mesh->degree - 1) : 0;
     return mesh->cells * kernels->points_a_cell(dim, (int)mesh->degree) *
-           (kernels->doubles_a_point[dim] + 27 * fills_tensors +
+           (kernels->doubles_a_point[dim] + polynomials + 27 * fills_tensors +
             18 * (may_mix && kernels->integrates_stress));
 }
 
@@ -98,7 +101,7 @@ double flexy_memory_needed(const flexy_problem *problem, bool solves_equations) 
     double doubles =
         (solves_equations ? 10 : 26) * mesh.dim * mesh.nodes +
         scheme_doubles(problem, &mesh, solves_equations || !is_fused, solves_equations);
-    if (solves_equations && method->solver == FLEXY_SOLVER_DIRECT)
+    if (solves_equations && (method->solver == FLEXY_SOLVER_DIRECT || fx_projects(method)))
         doubles += factor_doubles(&mesh);
     else if (solves_equations)
         doubles += fmin(factor_doubles(&mesh), multigrid_doubles(&mesh));

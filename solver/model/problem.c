@@ -170,6 +170,43 @@ static flexy_status check_pairing(const flexy_material *material, const flexy_me
     return FLEXY_OK;
 }
 
+static flexy_status check_projection(const flexy_problem *problem, flexy_error *error) {
+    const char *subject = "method.volumetric";
+    const flexy_scheme *scheme = problem->method.scheme;
+    if (fx_kernels_of(scheme)->splits_cells)
+        return FX_INVALID(error, subject,
+                          "the scheme %s has linear simplices, whose locking no projection can "
+                          "cure: use variational, and on triangles or tetrahedra degree 2 or 3",
+                          scheme->name);
+    if (!fx_kernels_of(scheme)->can_project)
+        return FX_INVALID(error, subject,
+                          "the scheme %s has no volumetric term that Flexy can project: use "
+                          "variational",
+                          scheme->name);
+    for (size_t m = 0; m < problem->material_count; m++) {
+        const flexy_material *own = &problem->materials[m];
+        char which[48] = "";
+        if (problem->material_count > 1)
+            snprintf(which, sizeof which, ", in material.%zu,", m);
+        if (own->stiffness)
+            return FX_INVALID(error, subject,
+                              "a stiffness matrix%s has no volumetric term apart from the rest, to "
+                              "be projected: give young and poisson",
+                              which);
+        if (!fx_dilatation_of(own->law))
+            return FX_INVALID(
+                error, subject,
+                "the law %.60s%s %s: use hooke, stvk, neo-hookean, fixed-corotated or "
+                "stable-neo-hookean",
+                own->law->name, which,
+                fx_built_in_law(own->law)
+                    ? "has no volumetric term to be projected"
+                    : "is a plug-in, whose volumetric term cannot be projected apart "
+                      "from the rest");
+    }
+    return FLEXY_OK;
+}
+
 static flexy_status check_lattice(const flexy_method *method, flexy_error *error) {
     const flexy_alignment *alignment = method->alignment;
     const bool is_scheme = !fx_kernels_of(method->scheme)->needs_no_lattice;
@@ -237,6 +274,8 @@ flexy_status fx_problem_resolve(flexy_problem *problem, flexy_error *error) {
     FX_TRY(resolve_method(&problem->method, error));
     FX_TRY(check_body(&problem->body, problem->method.degree, error));
     FX_TRY(resolve_materials(problem, error));
+    if (fx_projects(&problem->method))
+        FX_TRY(check_projection(problem, error));
     if (problem->body.mesh)
         FX_TRY(check_lattice(&problem->method, error));
     if (!problem->method.scheme->kernels)

@@ -26,6 +26,11 @@ static flexy_status allocate(flexy_state *state, flexy_error *error) {
     scratch->now.blend = FX_TAKE(pool, fx_blend_room(&discrete->method, points), tensor);
     scratch->now.R = FX_TAKE(pool, points, tensor);
     scratch->now.young_factors = FX_TAKE(pool, discrete->material_count, double);
+    if (fx_projects(&discrete->method)) {
+        scratch->now.pressure = FX_TAKE(pool, points, double);
+        scratch->now.tangent_pressure = FX_TAKE(pool, points, double);
+        scratch->predicted_pressure = FX_TAKE(pool, points, double);
+    }
     if (fx_most_damping(state->model) > 0)
         scratch->now.rate = FX_TAKE(pool, points, tensor);
     state->integrals = FX_TAKE(pool, state->model->loads.count, fx_integrals);

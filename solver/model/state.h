@@ -17,6 +17,8 @@ typedef struct {
     /* Only for tangents, and so taken on first use. */
     double *element;
     tensor *dH, *dR;
+    double *predicted_pressure; /* see pressure.h */
+    bool predicts_pressure;
 } fx_scratch;
 
 struct flexy_state {

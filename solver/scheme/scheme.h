@@ -36,6 +36,9 @@ typedef struct {
     bool is_warped;    /* set only for a tangent that is */
     const tensor
         *prestress; /* set only for its geometric stiffness, which the scalar passes hold */
+    /* NULL unless the method projects. A force's pass finds the first for itself, and the stress is
+     * linearised about the second: see variational/volumetric.h. */
+    double *pressure, *tangent_pressure;
 } fx_kinematics;
 
 /* A tangent is `displacement` times the stiffness, plus `velocity` times the damping. */
@@ -67,6 +70,7 @@ struct flexy_scheme_kernels {
     bool has_own_law;  /* it takes only a linear law, and holds that itself */
     bool is_objective; /* it needs no alignment */
     bool needs_no_lattice;
+    bool can_project;             /* the change of volume */
     bool splits_cells;            /* into simplices */
     fx_differencing differencing; /* unless a switch says otherwise */
     fx_simd_kind simd;
@@ -97,6 +101,10 @@ static inline size_t fx_point_material(const fx_discretisation *discrete, size_t
 /* Whether each point's rotation follows its own gradient alone. */
 static inline bool fx_turns_pointwise(const flexy_method *method) {
     return method->alignment->turns && !method->alignment->blend;
+}
+
+static inline bool fx_projects(const flexy_method *method) {
+    return method->volumetric == FLEXY_VOLUMETRIC_PROJECTED;
 }
 
 /* Whether Newton's method iterates with the warped stiffness. Where nothing turns it is exact. */

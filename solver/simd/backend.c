@@ -100,7 +100,9 @@ static fx_passes own_passes(const fx_backend *backend, const fx_discretisation *
 
 fx_passes fx_passes_for(const fx_backend *backend, const fx_discretisation *discrete) {
     const struct flexy_scheme_kernels *own = discrete->method.scheme->kernels;
-    fx_passes passes = own->simd == FX_SIMD_NODES ? backend->nodal : backend->variational;
+    fx_passes passes = own->simd == FX_SIMD_NODES       ? backend->nodal
+                       : fx_projects(&discrete->method) ? backend->projected
+                                                        : backend->variational;
     if (own->simd == FX_NO_SIMD || !passes.force)
         return own_passes(backend, discrete);
     if (!fx_can_fuse(discrete)) {

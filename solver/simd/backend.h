@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const char *name;
     fx_extract *polar;
-    fx_passes variational, nodal;
+    fx_passes variational, projected, nodal;
     fx_cholesky *cholesky;
     const struct fx_moduli_kernels *moduli; /* see stored_moduli.h */
     double (*burst)(size_t rounds);         /* see flexy_arithmetic_burst */

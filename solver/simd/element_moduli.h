@@ -4,8 +4,8 @@
 #define FX_SIMD_ELEMENT_MODULI_H
 
 #include "scheme/stress.h"
+#include "simd/dilatation.h"
 #include "simd/element.h"
-#include "simd/stress.h"
 
 /* A block of dim x dim entries is a few slices. A whole AVX-512 vector would be half empty. */
 enum { SLICE = WIDTH > 2 ? 4 : 2, MOST_SLICES = (9 + SLICE - 1) / SLICE };
@@ -21,6 +21,8 @@ KERNEL void known_changes(int dim, const pass *job, const size_t *point, const s
     const point_material m = material_at(job->discrete, job->now, job->all->material);
     linearisation at = {0};
     linearise(dim, &m, job->now, point, &at);
+    if (job->now->tangent_pressure)
+        hold_pressure(dim, &m, simd_gather(job->now->tangent_pressure, point), &at);
     for (int k = 0; k < dim; k++) {
         for (int b = 0; b < dim; b++) {
             TENSOR_OF(unit, (double)(i == k) * duals->m[b][j]);

@@ -9,6 +9,7 @@
 #include "simd/element_tangent.h"
 #include "simd/node_force.h"
 #include "simd/node_tangent.h"
+#include "simd/projected.h"
 
 /* Enough independent chains of multiply-adds to hide their latency. */
 static double burst(size_t rounds) {
@@ -30,6 +31,8 @@ static double burst(size_t rounds) {
         .moduli = &moduli_kernels,                                                                 \
         .variational = {element_gradient, element_force, element_tangent, element_fused_force,     \
                         element_strain},                                                           \
+        .projected = {element_gradient, projected_force, projected_tangent, projected_fused_force, \
+                      projected_strain},                                                           \
         .nodal = {node_gradient, node_force, node_tangent, node_fused_force},                      \
     }
 

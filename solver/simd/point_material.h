@@ -27,6 +27,8 @@ static inline point_material material_at(const fx_discretisation *discrete,
                         .damping = now->v ? own->damping : 0,
                         .turns = discrete->method.alignment->turns,
                         .follows = fx_turns_pointwise(&discrete->method) && !now->is_warped};
+    if (own->projected) /* projected.h adds that term */
+        m.elastic.lambda = 0;
     if (m.law == FX_ARAP || m.law == FX_METRIC) {
         m.law = m.law == FX_ARAP ? FX_HOOKE : FX_STVK;
         m.elastic.lambda = 0;

@@ -195,6 +195,36 @@ TEST_EACH(every_laws_warped_tangent_agrees, 2) {
     }
 }
 
+TEST_EACH(the_projected_term_agrees_at_every_degree, 2 * FLEXY_MAX_DEGREE) {
+    flexy_problem problem = problem_of(2 + _i % 2, _i / 2);
+    problem.method.volumetric = FLEXY_VOLUMETRIC_PROJECTED;
+    problem.material.poisson = 0.49;
+    problem.material.young_factor.constant[0] = 1.7;
+    hold_to_oracle(&problem, barely_strained, 1e-12);
+    if (_i / 2 < 3)
+        hold_to_oracle(&problem, crumpled, 1e-9);
+    problem.material.damping = 0.3;
+    hold_to_oracle(&problem, turned, 1e-11);
+}
+
+TEST_EACH(the_projected_term_agrees_for_every_law_and_alignment, 2 * 2) {
+    flexy_problem problem = problem_of(2 + _i % 2, 1);
+    problem.method.volumetric = FLEXY_VOLUMETRIC_PROJECTED;
+    problem.material.poisson = 0.49;
+    problem.material.damping = _i / 2 ? 0.3 : 0;
+    for (const flexy_law *const *law = flexy_laws(); *law; law++) {
+        if (!fx_dilatation_of(problem.material.law = *law))
+            continue;
+        hold_to_oracle(&problem, turned, 1e-11);
+        hold_to_oracle(&problem, barely_strained, 1e-12);
+    }
+    problem.material.law = flexy_laws()[0];
+    for (const flexy_alignment *const *alignment = flexy_alignments(); *alignment; alignment++) {
+        problem.method.alignment = *alignment;
+        hold_to_oracle(&problem, turned, 1e-11);
+    }
+}
+
 TEST_EACH(every_switch_agrees, 2 * 2 * 2 * 2 * 3) {
     flexy_problem problem = problem_of(2 + _i % 2, FLEXY_MAX_DEGREE);
     problem.material.damping = 0.3;

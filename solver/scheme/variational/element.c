@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "mesh/groups.h"
 #include "mesh/nodal_rule.h"
+#include "scheme/variational/projection.h"
 
 void fx_element_gather(const fx_elements *all, size_t element, const double *field,
                        vector *values) {
@@ -22,10 +23,6 @@ tensor fx_element_slopes(const fx_elements *all, size_t point, const vector *val
         along[a] = sum;
     }
     return tensor_transpose(tensor_of_rows(along[0], along[1], along[2]));
-}
-
-static size_t number_of(const fx_elements *all, size_t element) {
-    return all->element ? all->element[element] : all->block->first + element;
 }
 
 static fx_line make_line(const fx_rule *nodes) {
@@ -52,9 +49,9 @@ static void tabulate(const fx_mesh *mesh, const fx_elements *all, size_t first) 
     }
     for (size_t lane = 0; lane < lanes_size(all->total, 1); lane++) {
         const size_t element = lane < all->total ? lane : all->total - 1;
-        all->first_point[lane] = mesh->lattice
-                                     ? fx_first_point(mesh, mesh->blocks, number_of(all, element))
-                                     : first + element * all->count;
+        all->first_point[lane] =
+            mesh->lattice ? fx_first_point(mesh, mesh->blocks, fx_mesh_element(all, element))
+                          : first + element * all->count;
     }
 }
 
@@ -111,7 +108,7 @@ static double point_density(const fx_elements *all, const densities *rho, size_t
 static flexy_status measure(const fx_discretisation *discrete, const fx_elements *all,
                             size_t element, double *volume, double *mass, flexy_error *error) {
     const fx_mesh *mesh = &discrete->mesh;
-    const fx_part whole = fx_element_part(mesh, number_of(all, element));
+    const fx_part whole = fx_element_part(mesh, fx_mesh_element(all, element));
     vector X[FX_MAX_ELEMENT_NODES];
     fx_element_gather(all, element, mesh->rest, X);
     densities rho;
@@ -131,7 +128,7 @@ static flexy_status measure(const fx_discretisation *discrete, const fx_elements
             for (int j = 0; j < all->dim; j++, value += FX_LANES)
                 *value = duals.m[a][j];
         *value = weight;
-        const size_t p = all->first_point[element] + all->point_offset[q];
+        const size_t p = fx_element_point(all, element, q);
         volume[p] = weight;
         mass[p] = weight * point_density(all, &rho, q);
         fx_label_point(mesh, &discrete->points, p, whole.block, whole.element);
@@ -184,12 +181,14 @@ flexy_status fx_elements_prepare(fx_discretisation *discrete, fx_pool *pool, fle
     discrete->point_volume = volume;
     discrete->data = blocks;
     points = 0;
-    FX_EACH_BLOCK(all, discrete) {
+    for (fx_elements *all = blocks; all->block; all++) {
         tabulate(mesh, all, points);
         points += all->total * all->count;
         find_rows(all);
         for (size_t element = 0; element < all->total; element++)
             FX_TRY(measure(discrete, all, element, volume, mass, error));
+        if (fx_projects(&discrete->method))
+            FX_TRY(fx_projection_prepare(mesh, all, pool, error));
     }
     return FLEXY_OK;
 }

@@ -31,6 +31,8 @@ typedef struct {
     /* Of linear hexahedra: how many in a batch, from this one on, have like nodes that follow each
      * other. */
     unsigned char *row_length;
+    size_t polynomial_count; /* 0 unless the method projects: see projection.h */
+    double *polynomials;
 } fx_elements;
 
 /* The discretisation's data is a list of those, which ends with one that has no block. */
@@ -38,6 +40,15 @@ typedef struct {
     for (const fx_elements *(all) = (discrete)->data; (all)->block; (all)++)
 
 flexy_status fx_elements_prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error);
+
+/* The mesh's number for an element, and the scheme's for one of its points. */
+static inline size_t fx_mesh_element(const fx_elements *all, size_t element) {
+    return all->element ? all->element[element] : all->block->first + element;
+}
+
+static inline size_t fx_element_point(const fx_elements *all, size_t element, size_t point) {
+    return all->first_point[element] + all->point_offset[point];
+}
 
 static inline size_t fx_geometry_values(const fx_elements *all) {
     return (size_t)all->dim * (size_t)all->dim + 1;

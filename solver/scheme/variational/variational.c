@@ -2,7 +2,7 @@
  * This is the scalar back end: an element and a point at a time, written to be read. */
 #include "base/fail.h"
 #include "scheme/stress.h"
-#include "scheme/variational/element.h"
+#include "scheme/variational/volumetric.h"
 
 #include <cblas.h>
 
@@ -14,7 +14,7 @@ static void gradient(const fx_discretisation *discrete, const double *field, ten
             for (size_t q = 0; q < all->count; q++) {
                 tensor duals;
                 fx_element_duals(all, element, q, &duals);
-                gradients[all->first_point[element] + all->point_offset[q]] =
+                gradients[fx_element_point(all, element, q)] =
                     tensor_mul(fx_element_slopes(all, q, values), duals);
             }
         }
@@ -24,14 +24,15 @@ static void gradient(const fx_discretisation *discrete, const double *field, ten
 static void force(const fx_discretisation *discrete, const fx_kinematics *now, const tensor *dR,
                   double *f) {
     vector sum[FX_MAX_ELEMENT_NODES];
+    fx_find_pressure(discrete, now, dR, now->pressure);
     FX_EACH_BLOCK(all, discrete) {
         for (size_t element = 0; element < all->total; element++) {
             memset(sum, 0, all->nodes * sizeof *sum);
             for (size_t q = 0; q < all->count; q++) {
                 tensor duals;
                 const double volume = fx_element_duals(all, element, q, &duals);
-                const tensor P = fx_point_stress(discrete, now, dR,
-                                                 all->first_point[element] + all->point_offset[q]);
+                const tensor P =
+                    fx_point_stress(discrete, now, dR, fx_element_point(all, element, q));
                 for (int a = 0; a < all->dim; a++) {
                     const vector flux =
                         vector_scale(-volume, tensor_apply(P, tensor_row(duals, a)));
@@ -67,8 +68,7 @@ static void find_moduli(const fx_discretisation *discrete, const fx_elements *al
     for (size_t q = 0; q < all->count; q++, moduli += 9) {
         tensor duals, change[3][3];
         const double volume = fx_element_duals(all, element, q, &duals);
-        fx_point_tangent(discrete, now, all->first_point[element] + all->point_offset[q], by, duals,
-                         change);
+        fx_point_tangent(discrete, now, fx_element_point(all, element, q), by, duals, change);
         for (int k = 0; k < all->dim; k++)
             for (int b = 0; b < all->dim; b++)
                 moduli[3 * k + b] =
@@ -121,6 +121,7 @@ static void tangent(const fx_discretisation *discrete, const fx_kinematics *now,
             assemble(all, element, scratch.blocks, K);
         }
     }
+    fx_add_pressure_coupling(discrete, now, by.displacement, space, K);
 }
 
 static double points_a_cell(int dim, int degree) {
@@ -128,10 +129,13 @@ static double points_a_cell(int dim, int degree) {
 }
 
 static flexy_status prepare(fx_discretisation *discrete, fx_pool *pool, flexy_error *error) {
+    for (size_t m = 0; fx_projects(&discrete->method) && m < discrete->material_count; m++)
+        discrete->materials[m].projected = fx_dilatation_of(discrete->materials[m].given->law);
     FX_TRY(fx_elements_prepare(discrete, pool, error));
     FX_EACH_BLOCK(all, discrete) {
         const size_t unknowns = all->nodes * (size_t)all->dim,
-                     size = moduli_size(all) + flux_size(all) + unknowns * unknowns;
+                     own = moduli_size(all) + flux_size(all) + unknowns * unknowns,
+                     size = own > fx_coupling_scratch(all) ? own : fx_coupling_scratch(all);
         discrete->scratch_size = size > discrete->scratch_size ? size : discrete->scratch_size;
     }
     return FLEXY_OK;
@@ -141,6 +145,7 @@ static const struct flexy_scheme_kernels kernels = {
     .has_energy = true,
     .integrates_stress = true,
     .needs_no_lattice = true,
+    .can_project = true,
     .simd = FX_SIMD_ELEMENTS,
     .points_a_cell = points_a_cell,
     .doubles_a_point = {[2] = 7, 12},
