@@ -58,7 +58,10 @@ static void put_field(FILE *out, const vtk_field *field, size_t points) {
     fputs("</DataArray>\n", out);
 }
 
-static void put_grid(FILE *out, const vtk_mesh *mesh, const vtk_field *fields) {
+bool vtk_begin_frame(vtk_series *frames, const vtk_mesh *mesh) {
+    if (!draft_open(&frames->frame, frame_path(frames->folder, frames->count)))
+        return false;
+    FILE *out = frames->frame.stream;
     const size_t cells = mesh->cells;
     fprintf(out,
             "<?xml version=\"1.0\"?>\n<VTKFile type=\"UnstructuredGrid\" version=\"0.1\">\n"
@@ -77,22 +80,22 @@ static void put_grid(FILE *out, const vtk_mesh *mesh, const vtk_field *fields) {
     for (size_t cell = 0; cell < cells; cell++)
         fprintf(out, "%d\n", mesh->cell[cell].type);
     fputs("</DataArray>\n</Cells>\n<PointData>\n", out);
-    for (; fields->name; fields++)
-        put_field(out, fields, mesh->points);
+    return true;
+}
+
+void vtk_add_field(vtk_series *frames, const vtk_mesh *mesh, vtk_field field) {
+    put_field(frames->frame.stream, &field, mesh->points);
+}
+
+bool vtk_end_frame(vtk_series *frames, const vtk_mesh *mesh, double time) {
+    FILE *out = frames->frame.stream;
     fputs(
         "</PointData>\n<CellData>\n<DataArray type=\"Int32\" Name=\"material\" format=\"ascii\">\n",
         out);
-    for (size_t cell = 0; cell < cells; cell++)
+    for (size_t cell = 0; cell < mesh->cells; cell++)
         fprintf(out, "%zu\n", mesh->cell[cell].material);
     fputs("</DataArray>\n</CellData>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n", out);
-}
-
-bool vtk_add(vtk_series *frames, double time, const vtk_mesh *mesh, const vtk_field *fields) {
-    draft frame;
-    if (!draft_open(&frame, frame_path(frames->folder, frames->count)))
-        return false;
-    put_grid(frame.stream, mesh, fields);
-    if (!draft_publish(&frame))
+    if (!draft_publish(&frames->frame))
         return false;
     fprintf(frames->index.record, "<DataSet timestep=\"%s\" file=\"" FRAME_PREFIX "%05d.vtu\"/>\n",
             numeral_exact(time).text, frames->count++);
@@ -100,5 +103,10 @@ bool vtk_add(vtk_series *frames, double time, const vtk_mesh *mesh, const vtk_fi
 }
 
 bool vtk_close(vtk_series *frames) {
+    if (frames->frame.stream) {
+        fclose(frames->frame.stream);
+        frames->frame.stream = NULL;
+        unlink(frames->frame.partial.text);
+    }
     return stream_close(&frames->index);
 }

@@ -2,6 +2,7 @@
 #ifndef REPORTS_VTK_H
 #define REPORTS_VTK_H
 
+#include "file.h"
 #include "stream.h"
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     const char *folder;
     stream index;
     int count;
+    draft frame; /* the one being written */
 } vtk_series;
 
 /* The set of the folder's files that are named as frames are: see owner.h. */
@@ -36,9 +38,13 @@ json_t *vtk_frame_names(const char *folder);
 /* Removes Flexy's own among them, and their index. */
 void vtk_clear(const char *folder);
 
-/* Each explains its failure. The fields end with one that has no name. */
+/* Each explains its failure. A frame is written a field at a time, so that the caller need hold
+ * only one: each array, the mesh's x too, may change once it has been handed over. Closing the
+ * series discards a frame that has not been ended. */
 bool vtk_open(vtk_series *frames, const char *folder);
-bool vtk_add(vtk_series *frames, double time, const vtk_mesh *mesh, const vtk_field *fields);
+bool vtk_begin_frame(vtk_series *frames, const vtk_mesh *mesh);
+void vtk_add_field(vtk_series *frames, const vtk_mesh *mesh, vtk_field field);
+bool vtk_end_frame(vtk_series *frames, const vtk_mesh *mesh, double time);
 bool vtk_close(vtk_series *frames);
 
 #endif

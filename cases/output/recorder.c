@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The position, the four fields, and room for one more. */
-enum { VALUES_A_POINT = 3 + 3 + 3 + 9 + 9 + 9 };
+/* One field at a time, and room for one more, which only some meshes touch. */
+enum { VALUES_A_POINT = 9 + 9 };
 
 bool recorder_open(recorder *files, const char *folder, const simulation *run, bool with_frames) {
     *files = (recorder){0};
@@ -59,13 +59,15 @@ static void fill_vector(const frame_mesh *mesh, const simulation *run, const dou
 
 static bool fill_tensor(const frame_mesh *mesh, const simulation *run, flexy_quantity quantity,
                         double *values, double *space) {
-    for (size_t material = 0; material < flexy_material_count(run->model); material++) {
+    const size_t materials = flexy_material_count(run->model);
+    double *nodal = materials > 1 ? space : values; /* with one, the points are the nodes */
+    for (size_t material = 0; material < materials; material++) {
         flexy_error error;
-        if (flexy_material_field(run->state, quantity, material, space, &error) != FLEXY_OK)
+        if (flexy_material_field(run->state, quantity, material, nodal, &error) != FLEXY_OK)
             return complain("%s", error.message);
-        for (size_t point = 0; point < mesh->grid.points; point++)
+        for (size_t point = 0; materials > 1 && point < mesh->grid.points; point++)
             if (mesh->origin[point].material == material)
-                memcpy(values + 9 * point, space + 9 * mesh->origin[point].node, sizeof(double[9]));
+                memcpy(values + 9 * point, nodal + 9 * mesh->origin[point].node, sizeof(double[9]));
     }
     frame_mesh_resample(mesh, 9, values, space);
     return true;
@@ -75,30 +77,30 @@ static bool add_frame(recorder *files, const simulation *run) {
     const bool is_mode = scene_has_modes(run->scene);
     frame_mesh *mesh = &files->mesh;
     mesh->model = run->model; /* each stage has its own, of the same mesh */
-    const size_t points = mesh->grid.points;
-    double *x = files->fields, *u = x + 3 * points, *velocity = u + 3 * points,
-           *stress = velocity + 3 * points, *rotation = stress + 9 * points,
-           *space = rotation + 9 * points;
-    if (!fill_tensor(mesh, run, FLEXY_STRESS, stress, space) ||
-        !fill_tensor(mesh, run, FLEXY_ROTATION, rotation, space))
+    vtk_series *frames = &files->frames;
+    double *values = files->fields, *space = values + 9 * mesh->grid.points;
+    fill_vector(mesh, run, flexy_displacement(run->state), true, values, space);
+    mesh->grid.x = values;
+    if (!vtk_begin_frame(frames, &mesh->grid))
         return false;
-    fill_vector(mesh, run, flexy_displacement(run->state), true, x, space);
     fill_vector(mesh, run,
                 is_mode ? run->shapes + (size_t)run->row * run->dofs
                         : flexy_displacement(run->state),
-                false, u, space);
-    fill_vector(mesh, run, flexy_velocity(run->state), false, velocity, space);
-    mesh->grid.x = x;
-    const vtk_field fields[] = {{"displacement", 3, u},
-                                {"velocity", 3, velocity},
-                                {"stress", 9, stress},
-                                {"rotation", 9, rotation},
-                                {0}};
+                false, values, space);
+    vtk_add_field(frames, &mesh->grid, (vtk_field){"displacement", 3, values});
+    fill_vector(mesh, run, flexy_velocity(run->state), false, values, space);
+    vtk_add_field(frames, &mesh->grid, (vtk_field){"velocity", 3, values});
+    if (!fill_tensor(mesh, run, FLEXY_STRESS, values, space))
+        return false;
+    vtk_add_field(frames, &mesh->grid, (vtk_field){"stress", 9, values});
+    if (!fill_tensor(mesh, run, FLEXY_ROTATION, values, space))
+        return false;
+    vtk_add_field(frames, &mesh->grid, (vtk_field){"rotation", 9, values});
     /* ParaView sorts frames by time, which starts again in each stage, and may fall on a path. */
     const double time = run->scene->stage || run->scene->type == PATH ? files->frames.count
                         : is_mode                                     ? run->row + 1
                                                                       : flexy_time(run->state);
-    return vtk_add(&files->frames, time, &mesh->grid, fields);
+    return vtk_end_frame(frames, &mesh->grid, time);
 }
 
 bool recorder_add(recorder *files, const simulation *run) {
