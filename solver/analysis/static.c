@@ -2,6 +2,7 @@
 #include "analysis/diagnosis.h"
 #include "analysis/equilibrium.h"
 #include "analysis/free_body.h"
+#include "analysis/softening.h"
 #include "analysis/stability.h"
 #include "audit/balance.h"
 #include "base/fail.h"
@@ -23,7 +24,7 @@ typedef struct {
     fx_mixed mixed;
     double *converged; /* the last equilibrium, or else the initial position */
     double *predicted; /* the first update from there */
-    double *space;     /* three nodal vectors */
+    double *space;     /* four nodal vectors */
     bool is_guess;     /* it is the initial position, and not the rest shape */
     double step;
     double rate;          /* of the displacement with the load, at the last attempt */
@@ -45,9 +46,12 @@ bool flexy_is_unconstrained(const flexy_state *state) {
 }
 
 /* Its pseudo-time runs with the load factor, for the loads and moves that are functions of time. */
+static fx_instant instant_at(double factor) {
+    return (fx_instant){.time = factor, .epoch = factor, .load_factor = factor, .is_static = true};
+}
+
 static void set_load_factor(flexy_state *state, double factor) {
-    state->instant =
-        (fx_instant){.time = factor, .epoch = factor, .load_factor = factor, .is_static = true};
+    state->instant = instant_at(factor);
 }
 
 static void restore(const loading *run, double time) {
@@ -97,26 +101,9 @@ static bool has_left_branch(step_size size) {
            size.made > 1.5 * size.predicted + size.noise;
 }
 
-/* A long step can cross a whole snap, and still end near its prediction. It is suspect if the body
- * softened so fast, as the step began, that a parabola would peak below the step's load. */
-static bool may_hide_a_limit(const loading *run, double start, step_size size) {
-    flexy_state *state = run->state;
-    const fx_mesh *mesh = fx_state_mesh(state);
-    const double time = state->instant.load_factor,
-                 s = fmin(0.01, 0.05 * mesh->spacing / size.predicted);
-    const bool is_at_rest = start == 0 && array_largest(mesh->dofs, run->converged) == 0;
-    double *reached = run->space, *force = reached + mesh->dofs, work[3] = {0};
-    memcpy(reached, state->u, mesh->dofs * sizeof *reached);
-    for (int side = -1; side <= 1; side += is_at_rest ? 2 : 1) {
-        restore(run, start);
-        array_axpy(mesh->dofs, state->u, side * s, run->predicted);
-        flexy_internal_force(state, force);
-        work[side + 1] = -array_dot(mesh->dofs, force, run->predicted);
-    }
-    set_load_factor(state, time);
-    flexy_state_set(state, reached, NULL);
-    const double slope = (work[2] - work[0]) / (2 * s);
-    return slope > 0 && (work[2] - 2 * work[1] + work[0]) / (s * s) < -slope / 2;
+static bool may_hide_a_limit(loading *run, double start) {
+    const fx_step_start from = {instant_at(start), run->converged, run->predicted};
+    return fx_may_hide_a_limit(&run->newton, from, run->space);
 }
 
 /* The state is the last equilibrium. */
@@ -210,7 +197,7 @@ typedef struct {
 
 /* Whether a step that converged has most likely jumped to another branch: it left sound equilibria
  * for an unstable or an inverted one, or it strayed. It warns of one that cannot be shortened. */
-static bool has_jumped(const loading *run, const progress *so_far, const fx_attempt *attempt,
+static bool has_jumped(loading *run, const progress *so_far, const fx_attempt *attempt,
                        double start, bool may_retry) {
     flexy_state *state = run->state;
     const double length = (state->instant.load_factor - start) * run->options->steps;
@@ -223,7 +210,7 @@ static bool has_jumped(const loading *run, const progress *so_far, const fx_atte
     if (may_retry)
         return has_left_branch(size) ||
                (attempt->iterations > 3 && !size.moves_supports &&
-                !state->model->loads.has_contact && may_hide_a_limit(run, start, size));
+                !state->model->loads.has_contact && may_hide_a_limit(run, start));
     if (size.made > 2 * size.predicted + size.noise && length > 0)
         flexy_warn(
             state, "jump", start,
@@ -367,7 +354,7 @@ flexy_status flexy_solve_static(flexy_state *state, const flexy_static_options *
                    .mixed = fx_mixed_make(&pool, state->model),
                    .converged = FX_TAKE(&pool, dofs, double),
                    .predicted = FX_TAKE(&pool, dofs, double),
-                   .space = FX_TAKE(&pool, 3 * dofs, double),
+                   .space = FX_TAKE(&pool, 4 * dofs, double),
                    .step = 1.0 / options->steps};
     state->audit.warning_count = 0;
     fx_balance_begin(state);

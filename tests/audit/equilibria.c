@@ -109,12 +109,13 @@ static const char TRUSS[] =
     "probes: {top: {at: {u: 1, v: 0.5}, quantity: displacement}}\n";
 
 /* The pins give a little, so the peak is that of the bar's own measured stiffness. */
-TEST_EACH(a_limit_point_is_named_however_far_past_it_the_load_is, 4) {
+TEST_EACH(a_limit_point_is_named_however_far_past_it_the_load_is, 2 * 4) {
     write_text("s.yaml", TRUSS);
     ASSERT_STATUS(shell(RUN "--set k=1e-6"), 0);
     const double share = 1e-6 * 0.02 / sqrt(27) / -last("top.y");
-    const double k = share * (double[]){1.3, 3, 8, 40}[_i];
-    const outcome run = shell(RUN "--strict --set k=%.17g", k);
+    const double k = share * (double[]){1.3, 3, 8, 40}[_i % 4];
+    const outcome run = shell(RUN "--strict --set k=%.17g --set method.alignment=%s", k,
+                              _i < 4 ? "local" : "global");
     ASSERT_STATUS(run, 3);
     ASSERT_CONTAINS(run.err, "limit point");
     const bool has_jumped = *warning_of("jump");

@@ -31,6 +31,24 @@ TEST_EACH(a_bar_stretches_by_its_load_over_its_stiffness, 2 * 3) {
     sample_free(&body);
 }
 
+/* A bent beam only stiffens, so nothing should be taken for a snap, though a blend's tangent is not
+ * symmetric. */
+TEST_EACH(a_blended_beam_bends_in_the_steps_asked_for, 4) {
+    static const char *const blends[] = {"global", "element", "hybrid", "window"};
+    flexy_problem problem = block_problem(2, (double[]){27, 0.9, 1}, 10, 1, 1);
+    problem.method.degree = 2;
+    problem.method.alignment = flexy_alignment_named(blends[_i]);
+    hold(&problem, &(flexy_support){flexy_face(0, 0)}, 1,
+         &(flexy_load){FLEXY_FORCE, flexy_face(0, 1), {{0, -2e-4}}}, 1);
+    sample body = sample_new(&problem);
+    flexy_static_options options = flexy_static_defaults();
+    options.steps = 4;
+    ASSERT_OK(flexy_solve_static(body.state, &options, &error));
+    ck_assert_uint_eq(flexy_work_done(body.state).steps, 4);
+    ck_assert(!flexy_is_unstable(body.state));
+    sample_free(&body);
+}
+
 TEST(a_body_on_one_pin_hangs_under_it) {
     flexy_problem problem = block_problem(2, BAR, 4, 1, 1);
     const flexy_place pin = {{true, true}, {0, 0}};
