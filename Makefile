@@ -11,7 +11,7 @@ SONAME := libflexy.so.0
 PACKAGES := gcc libc6-dev pkg-config libgsl-dev liblapacke-dev libopenblas-dev libjansson-dev \
 	libsuitesparse-dev libyaml-dev libmuparser-dev libcsv-dev gnuplot-nox fonts-liberation \
 	nettle-dev
-TEST_PACKAGES := check python3-meshio python3-h5py gmsh calculix-ccx parallel
+TEST_PACKAGES := check python3-meshio python3-h5py gmsh calculix-ccx python3-dolfinx parallel
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wno-missing-field-initializers

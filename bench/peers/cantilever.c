@@ -13,7 +13,7 @@ static const double GOAL = 1e-3, CONFIRMED_TO = 2e-4;
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 static const int LENGTHWISE[] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 48};
 static const int SECTIONS[][2] = {{1, 1}, {2, 1}, {1, 2}, {2, 2}};
-static const double GRADINGS[] = {2, 2.5, 3, 1.5, 1};
+static const double GRADINGS[] = {1.5, 2, 2.5, 3, 1};
 
 static solution flexy_beam(const mesh *grid) {
     const timing started = stopwatch_start();
@@ -107,13 +107,14 @@ json_t *cantilever_result(const char *folder) {
                            GOAL,
                            .target = 8,
                            {{{"degree 3", 3}, {"degree 2", 2}, {"degree 4", 4}, {"degree 5", 5}},
-                            {{"C3D20R", 2}, {"C3D8I", 1}, {"C3D20", 2}, {"C3D8R", 1}}},
+                            {{"C3D8I", 1}, {"C3D20R", 2}, {"C3D20", 2}, {"C3D8R", 1}}},
                            meshes,
                            COUNT(meshes),
                            .most_intervals = 48,
                            flexy_beam,
                            calculix_beam,
-                           folder};
+                           folder,
+                           MOST_ROUNDS};
     const char *obstacle = calculix_prepare(folder);
     if (obstacle)
         result_error(result, obstacle);

@@ -9,7 +9,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 16, FRONT_RUNNERS = 4 };
+enum { FRONT_RUNNERS = 4 };
 
 /* The search passes over meshes that cost this many times the best. */
 static const double DEAREST = 4;
@@ -22,7 +22,7 @@ typedef struct {
     bool is_tried;
     double own_error; /* infinite if there is no solution */
     double error;     /* the worst of that and those of the finer meshes tried so far */
-    double seconds, rounds[ROUNDS];
+    double seconds, rounds[MOST_ROUNDS];
 } attempt;
 
 typedef struct {
@@ -126,8 +126,9 @@ static void search(entrant *who) {
 }
 
 static void time_finalists(entrant entrants[2]) {
-    for (int round = 0; round < ROUNDS / 2; round++) {
-        progress_show(2.0 * round / ROUNDS, "timing the best of each");
+    const int rounds = entrants->rules->rounds / 2;
+    for (int round = 0; round < rounds; round++) {
+        progress_show((double)round / rounds, "timing the best of each");
         hold_processor();
         for (int k = 0; k < entrants[0].front_count || k < entrants[1].front_count; k++)
             for (entrant *who = entrants; who < entrants + 2; who++)
@@ -137,7 +138,7 @@ static void time_finalists(entrant entrants[2]) {
     }
     for (entrant *who = entrants; who < entrants + 2; who++) {
         for (int k = 0; k < who->front_count; k++)
-            who->front[k]->seconds = gsl_stats_median(who->front[k]->rounds, 1, ROUNDS / 2);
+            who->front[k]->seconds = gsl_stats_median(who->front[k]->rounds, 1, (size_t)rounds);
         keep_front(who, 0);
     }
 }
@@ -151,15 +152,16 @@ static const attempt *winner(const entrant *who) {
 
 /* A last heat between the two winners, so that choosing them does not flatter their times. */
 static ratio final_heat(const entrant entrants[2]) {
-    double ratios[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
+    double ratios[MOST_ROUNDS];
+    const int rounds = entrants->rules->rounds;
+    for (int round = 0; round < rounds; round++) {
         hold_processor();
         const double ours = solve(&entrants[FLEXY], &winner(&entrants[FLEXY])->grid).seconds;
         ratios[round] =
             solve(&entrants[CALCULIX], &winner(&entrants[CALCULIX])->grid).seconds / ours;
         release_processor();
     }
-    return paired_ratio(ratios, ROUNDS, PEER_RISK);
+    return paired_ratio(ratios, (size_t)rounds, PEER_RISK);
 }
 
 static void present(json_t *result, const entrant entrants[2]) {

@@ -8,7 +8,7 @@
 
 #include <jansson.h>
 
-enum { FLEXY, CALCULIX, ELEMENTS = 4 };
+enum { FLEXY, CALCULIX, ELEMENTS = 4, MOST_ROUNDS = 16 };
 
 typedef struct {
     double error;   /* NaN if there is no solution */
@@ -18,14 +18,15 @@ typedef struct {
 typedef struct {
     const char *quantity; /* whose relative error is judged */
     double goal;
-    double target; /* for CalculiX's time over Flexy's; NaN for none */
-    mesh elements[2][ELEMENTS];
-    const mesh *meshes; /* their cells and gradings; none comes after a finer one */
+    double target;              /* for CalculiX's time over Flexy's; NaN for none */
+    mesh elements[2][ELEMENTS]; /* the likeliest first, which shortens the search */
+    const mesh *meshes;         /* their cells and gradings; none comes after a finer one */
     int mesh_count;
     int most_intervals; /* cells times degree, along any axis */
     solution (*flexy)(const mesh *grid);
     solution (*calculix)(const mesh *grid, const char *folder);
     const char *folder;
+    int rounds; /* of the last timing */
 } contest;
 
 /* Adds the ratio, each program's best meshes and their figure to the result. */

@@ -187,7 +187,8 @@ json_t *kelvin_result(const char *folder, bool is_quick) {
                            .most_intervals = is_quick ? 8 : 24,
                            flexy_block_field,
                            calculix_block_field,
-                           folder};
+                           folder,
+                           is_quick ? 4 : MOST_ROUNDS};
     const char *obstacle = calculix_prepare(folder);
     if (obstacle)
         result_error(result, obstacle);
