@@ -7,6 +7,7 @@
 #include "reports/progress.h"
 #include "reports/result.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Every workload but the large ones runs, and checks its answer. */
@@ -41,7 +42,9 @@ static void write_baseline(FILE *out, const json_t *records) {
             continue;
         fprintf(out, "%s\n {\"name\": \"%s\"", comma, name);
         for (int c = 0; c < COUNTERS; c++)
-            fprintf(out, ", \"%s\": %.0f", COUNTER_NAMES[c], rows_median(rows, COUNTER_NAMES[c]));
+            if (!isnan(rows_median(rows, COUNTER_NAMES[c])))
+                fprintf(out, ", \"%s\": %.0f", COUNTER_NAMES[c],
+                        rows_median(rows, COUNTER_NAMES[c]));
         fprintf(out, ", \"work_band\": %g}", rows_median(rows, "work_band"));
         comma = ",";
     }

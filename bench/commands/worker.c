@@ -119,12 +119,13 @@ static json_t *report(fixture *f) {
     json_t *row =
         json_pack("{sf sI so sf sf}", "items", f->items, "max_bytes_used", peak_bytes(),
                   "answer_error", number_new(f->what->task->answer_error(f)), "answer_tolerance",
-                  f->tolerance, "work_band", f->what->counts_vary ? BAND : 0);
-    const uint64_t counts[COUNTERS] = {f->work.forces,         f->work.tangents,
-                                       f->work.factorisations, f->work.iterations,
-                                       f->work.steps,          f->work.rejected_steps};
+                  f->tolerance, "work_band", f->what->counts_vary || f->cycles > 0 ? BAND : 0);
+    const uint64_t counts[COUNTERS] = {f->work.forces,     f->work.tangents, f->work.factorisations,
+                                       f->work.iterations, f->work.steps,    f->work.rejected_steps,
+                                       f->cycles};
     for (int c = 0; c < COUNTERS; c++)
-        json_object_set_new(row, COUNTER_NAMES[c], json_integer((json_int_t)counts[c]));
+        if (c < REQUIRED_COUNTERS || counts[c] > 0)
+            json_object_set_new(row, COUNTER_NAMES[c], json_integer((json_int_t)counts[c]));
     if (f->flops > 0)
         json_object_set_new(row, "flops", json_real(f->flops));
     return row;

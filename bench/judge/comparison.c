@@ -133,7 +133,7 @@ work_change compare_work(const json_t *old_row, const json_t *new_row) {
         const double old = number_at(old_row, COUNTER_NAMES[c]);
         const double new = number_at(new_row, COUNTER_NAMES[c]);
         /* A small count can move by one or two, which is far more than the band. */
-        if (fabs(new - old) <= (band > 0 ? fmax(band * old, 2) : 0))
+        if (isnan(new - old) || fabs(new - old) <= (band > 0 ? fmax(band * old, 2) : 0))
             continue;
         found.change = new > old || found.change == SLOWER ? SLOWER : FASTER;
         const size_t used = strlen(found.text);

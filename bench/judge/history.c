@@ -38,7 +38,7 @@ static void trace_counter(const timeline *self, const char *workload, track *fou
     double band = 0, fewest = INFINITY, most = 0;
     for (size_t r = 0; r < self->count; r++) {
         const json_t *row = json_array_get(rows_in(self, r, workload), 0);
-        if (!row)
+        if (!json_object_get(row, found->signal))
             continue;
         const double count = number_at(row, found->signal);
         add_point(found, r, log(fmax(count, 0.5)));

@@ -83,7 +83,8 @@ static bool has_sound_lists(const json_t *row, fault *why) {
 
 static bool read_signals(json_t *row, fault *why) {
     for (int c = 0; c < COUNTERS; c++)
-        if (!is_count(row, COUNTER_NAMES[c], 0, why))
+        if ((c < REQUIRED_COUNTERS || has(row, COUNTER_NAMES[c])) &&
+            !is_count(row, COUNTER_NAMES[c], 0, why))
             return false;
     const bool is_timed = has(row, "cpu_time") || has(row, "real_time") || has(row, "time_unit");
     return is_within(row, "work_band", 0, 0.5, why) && (!is_timed || read_times(row, why)) &&

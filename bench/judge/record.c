@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 const char *const COUNTER_NAMES[COUNTERS] = {
-    "forces", "tangents", "factorisations", "newton_iterations", "steps", "rejected_steps"};
+    "forces", "tangents",       "factorisations",  "newton_iterations",
+    "steps",  "rejected_steps", "multigrid_cycles"};
 
 bool row_is_wrong(const json_t *row) {
     return json_object_get(row, "answer_error") &&

@@ -7,7 +7,8 @@
 #include "cases/input/options.h"
 #include "reports/file.h"
 
-enum { BENCH_FORMAT = 1, COUNTERS = 6 };
+/* Every row has the first counters. The last is there only if multigrid ran. */
+enum { BENCH_FORMAT = 1, REQUIRED_COUNTERS = 6, COUNTERS = 7 };
 
 extern const char *const COUNTER_NAMES[COUNTERS];
 

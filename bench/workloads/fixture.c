@@ -11,6 +11,8 @@ flexy_status fixture_prepare(fixture *f, const workload *what) {
     *f = (fixture){.what = what, .tolerance = what->tolerance, .problem = flexy_problem_defaults()};
     f->problem.body.dim = what->dim;
     f->problem.method.degree = what->degree;
+    if (what->forces_multigrid)
+        f->problem.method.solver = FLEXY_SOLVER_MULTIGRID;
     for (int a = 0; a < 3; a++)
         f->problem.body.cells[a] = a < what->dim ? what->cells : 1;
     if (plugin_count() == 0 || plugins_apply_all(&f->problem))
@@ -23,6 +25,7 @@ flexy_status fixture_iterate(fixture *f) {
     if (!f->state)
         return f->what->task->iterate(f);
     f->work = flexy_work_done(f->state); /* a restart clears it, along with the state's counters */
+    f->cycles = flexy_multigrid_work_done(f->state).cycles;
     const flexy_status status = f->what->task->iterate(f);
     if (status != FLEXY_OK)
         return status;
@@ -33,6 +36,7 @@ flexy_status fixture_iterate(fixture *f) {
                            now.iterations - before.iterations,
                            now.steps - before.steps,
                            now.rejected_steps - before.rejected_steps};
+    f->cycles = flexy_multigrid_work_done(f->state).cycles - f->cycles;
     return status;
 }
 
@@ -59,6 +63,7 @@ flexy_status fixture_restart(fixture *f) {
     flexy_state_free(f->state);
     f->state = NULL;
     f->work = (flexy_work){0};
+    f->cycles = 0;
     const flexy_status status = flexy_state_new(f->model, &f->state, &f->error);
     if (status == FLEXY_OK)
         flexy_set_audit(f->state, !f->what->is_unaudited);

@@ -2,6 +2,7 @@
 #include "bench/workloads/workload.h"
 #include "cases/output/measurements.h"
 #include "cases/output/simulation.h"
+#include "flexy/internal.h"
 
 #include <math.h>
 
@@ -42,8 +43,10 @@ static flexy_status simulate(fixture *f) {
         status = simulation_run(&run, watch, &seen);
     judge(&seen, s);
     measurements_free(&seen.taken);
-    if (status == FLEXY_OK)
+    if (status == FLEXY_OK) {
         f->work = flexy_work_done(run.state);
+        f->cycles = flexy_multigrid_work_done(run.state).cycles;
+    }
     f->items = (double)run.nodes;
     f->error = run.error;
     simulation_free(&run);

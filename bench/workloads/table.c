@@ -23,6 +23,10 @@ static const workload LISTED[] = {
      .counts_vary = true, .family = &FAMILY[TRIANGLES]},
     {"static/tetrahedra-2/3d/1k", &block_task, SMALL, 1e-9, NULL, 3, 2, 4, .control = 1e-6,
      .counts_vary = true, .family = &FAMILY[TETRAHEDRA]},
+    {"static/multigrid/3d/1k", &block_task, SMALL, 1e-9, "variational", 3, 2, 5, .control = 1e-6,
+     .counts_vary = true, .forces_multigrid = true},
+    {"static/multigrid/3d/40k", &block_task, LARGE, 1e-9, "variational", 3, 2, 16, .control = 1e-6,
+     .counts_vary = true, .forces_multigrid = true},
 
     {"explicit/rk45/2d", &spin_task, STANDARD, 1e-4, "rk45", 2, 2, 8, 0, 2, 1e-6, true},
     {"explicit/rk45/3d", &spin_task, SMALL, 1e-3, "rk45", 3, 2, 4, 0, 2, 1e-6, true},
@@ -156,8 +160,8 @@ static workload *add_explicit_laws(workload *next) {
 /* A run of a few fixed steps is left out: it times a step, and is no whole analysis. */
 static workload *add_unaudited(workload *next) {
     for (const workload *each = LISTED; each < LISTED + sizeof LISTED / sizeof *LISTED; each++) {
-        if (each->tier > SMALL || each->steps > 0 || each->family || each->task == &force_task ||
-            each->task == &tangent_task)
+        if (each->tier > SMALL || each->steps > 0 || each->family || each->forces_multigrid ||
+            each->task == &force_task || each->task == &tangent_task)
             continue;
         *next = *each;
         snprintf(next->name, sizeof next->name, "unaudited/%.100s", each->name);

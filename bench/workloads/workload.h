@@ -19,6 +19,7 @@ typedef struct {
     double tolerance; /* the workload's, unless the method calls for another kind of check */
     double flops;     /* in one iteration, where they have been counted */
     flexy_work work;  /* of the last iteration */
+    uint64_t cycles;  /* of multigrid, in the same */
     flexy_error error;
 } fixture;
 
@@ -48,7 +49,7 @@ struct workload {
     int steps;           /* fixed; 0 adapts them */
     double end, control; /* the time to reach, and the solver's own tolerance */
     bool counts_vary;    /* with round-off, and so between instruction sets */
-    bool is_unaudited;
+    bool is_unaudited, forces_multigrid;
     scene *scene;
     const cell_family *family; /* of an irregular mesh; NULL for a grid */
     const flexy_law *law;      /* NULL for the default */

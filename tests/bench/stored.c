@@ -5,11 +5,11 @@
 
 static const char TABLE[] = "out/compare/comparison.csv", STEPS[] = "out/history/steps.csv";
 
-/* Each but the first three is a rise, as a fraction. */
+/* From `time` to `forces`, each is a rise, as a fraction. */
 typedef struct {
     const char *processor, *blas;
     int day;
-    double time, pace, memory, kernel, serial, forces;
+    double time, pace, memory, kernel, serial, forces, cycles;
     bool is_crowded, is_never_quiet, has_no_clock;
 } story;
 
@@ -27,6 +27,8 @@ static json_t *row_of(story s, int round) {
                             floor(6e7 * (1 + s.memory)), "forces", floor(10 * (1 + s.forces)),
                             "tangents", 0, "factorisations", 0, "newton_iterations", 0, "steps", 1,
                             "rejected_steps", 0, "work_band", 0);
+    if (s.cycles > 0)
+        json_object_set_new(row, "multigrid_cycles", json_real(s.cycles));
     if (s.has_no_clock)
         json_object_del(row, "clock");
     if (round == 0)
@@ -92,6 +94,16 @@ TEST(a_baseline_from_a_shared_core_excuses_nothing) {
     ASSERT_CONTAINS(run.out, "old run");
     write_run("new", (story){.time = 0.7});
     ASSERT_STATUS(shell("flexy-bench compare old.json new.json --out out"), 1);
+}
+
+TEST(multigrid_cycles_are_judged_where_both_files_have_them) {
+    write_run("direct", (story){0});
+    write_run("old", (story){.cycles = 20});
+    write_run("new", (story){.cycles = 30});
+    const outcome run = shell("flexy-bench compare old.json new.json --out out");
+    ASSERT_STATUS(run, 1);
+    ASSERT_CONTAINS(run.out, "multigrid_cycles 20 → 30");
+    ASSERT_STATUS(shell("flexy-bench compare direct.json new.json --out out"), 0);
 }
 
 TEST(the_functions_that_grew_are_listed) {
