@@ -38,8 +38,9 @@ bool entry_is_comparable(const entry *self) {
            !rows_fault(self->rows[NEW]);
 }
 
-bool comparison_shares(const comparison *self, const char *key) {
-    return strcmp(text_at(self->contexts[OLD], key), text_at(self->contexts[NEW], key)) == 0;
+static bool shares_host(const comparison *self) {
+    return strcmp(text_at(self->contexts[OLD], "host_name"),
+                  text_at(self->contexts[NEW], "host_name")) == 0;
 }
 
 static bool is_timed(const entry *one) {
@@ -80,10 +81,11 @@ static const char *judge_file_times(const comparison *self, entry *one, double r
         strcmp(yardstick_library(self->contexts[OLD]), yardstick_library(self->contexts[NEW])) == 0;
     const time_basis basis = basis_narrowed(
         basis_narrowed((time_basis){true, same_blas}, one->rows[OLD]), one->rows[NEW]);
-    if (!comparison_shares(self, "cpu_model"))
-        return "the files differ in cpu_model";
+    const char *difference = processor_difference(self->contexts[OLD], self->contexts[NEW]);
+    if (difference)
+        return difference;
     const bool has_pace = basis.has_clock || basis.has_yardstick;
-    if (!has_pace && !comparison_shares(self, "host_name"))
+    if (!has_pace && !shares_host(self))
         return same_blas ? "the files differ in host_name, and one has no yardstick"
                          : "the files differ in host_name, and in the BLAS that ran the yardstick";
     one->time = unpaired_ratio(stored_time(one->rows[OLD], basis),

@@ -44,9 +44,6 @@ typedef struct {
 bool comparison_enter(comparison *self, const json_t *names);
 void comparison_free(comparison *self);
 
-/* Whether the two contexts have the same text there. */
-bool comparison_shares(const comparison *self, const char *key);
-
 /* Whether both sides have it, and neither is at fault. */
 bool entry_is_comparable(const entry *self);
 

@@ -52,7 +52,7 @@ static void trace_counter(const timeline *self, const char *workload, track *fou
 }
 
 bool runs_are_alike(const stored_run *a, const stored_run *b) {
-    return strcmp(text_at(a->context, "cpu_model"), text_at(b->context, "cpu_model")) == 0 &&
+    return !processor_difference(a->context, b->context) &&
            strcmp(yardstick_library(a->context), yardstick_library(b->context)) == 0;
 }
 

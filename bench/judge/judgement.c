@@ -59,9 +59,8 @@ static reading begin_reading(const comparison *self, const entry *one, const cha
     if (sides == 1)
         return obstructed(found, "only one file has that signal");
     /* Libraries choose their code, and their buffers, by the processor. */
-    return comparison_shares(self, "cpu_model")
-               ? found
-               : obstructed(found, "the files differ in cpu_model");
+    const char *difference = processor_difference(self->contexts[OLD], self->contexts[NEW]);
+    return difference ? obstructed(found, difference) : found;
 }
 
 static change change_past(reading found) {

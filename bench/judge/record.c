@@ -7,6 +7,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -77,17 +78,46 @@ double rows_median(const json_t *rows, const char *key) {
     return median;
 }
 
+/* A virtual machine may give one name to several generations of processor. */
+static json_t *processor_type(void) {
+    static const char *const keys[] = {"cpu family\t", "model\t", "CPU implementer\t",
+                                       "CPU part\t"};
+    char line[256], type[128] = "";
+    FILE *in = fopen("/proc/cpuinfo", "r");
+    while (in && fgets(line, sizeof line, in) && *line != '\n') {
+        const char *value = strchr(line, ':');
+        for (size_t k = 0; value && k < sizeof keys / sizeof *keys; k++) {
+            const size_t used = strlen(type);
+            if (strncmp(line, keys[k], strlen(keys[k])) == 0)
+                snprintf(type + used, sizeof type - used, "%s%ld", used ? "/" : "",
+                         strtol(value + 1, NULL, 0));
+        }
+    }
+    if (in)
+        fclose(in);
+    return json_string(type);
+}
+
+const char *processor_difference(const json_t *a, const json_t *b) {
+    const char *types[] = {text_at(a, "cpu_type"), text_at(b, "cpu_type")};
+    if (strcmp(text_at(a, "cpu_model"), text_at(b, "cpu_model")) != 0)
+        return "the files differ in cpu_model";
+    return *types[0] && *types[1] && strcmp(types[0], types[1]) != 0
+               ? "the files differ in cpu_type"
+               : NULL;
+}
+
 json_t *context_new(const json_t *run) {
     char date[32];
     const time_t now = time(NULL);
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S+00:00", gmtime(&now));
     struct utsname system = {0};
     uname(&system);
-    return json_pack("{ss so ss si ss ss? s[] si si sO}", "date", date, "host_name",
+    return json_pack("{ss so ss si ss so ss? s[] si si sO}", "date", date, "host_name",
                      text_new(system.nodename), "executable", program_name, "num_cpus",
                      (int)sysconf(_SC_NPROCESSORS_ONLN), "cpu_model", text_at(run, "cpu"),
-                     "vector_path", flexy_backend(), "caches", "json_schema_version", 1,
-                     "flexy_format", BENCH_FORMAT, "flexy", run);
+                     "cpu_type", processor_type(), "vector_path", flexy_backend(), "caches",
+                     "json_schema_version", 1, "flexy_format", BENCH_FORMAT, "flexy", run);
 }
 
 bool write_path(const char *file, json_writer *writer, const json_t *subject) {

@@ -32,6 +32,9 @@ double rows_median(const json_t *rows, const char *key);
 /* The file's "context": the machine, the date, and `run` as the program's provenance. */
 json_t *context_new(const json_t *run);
 
+/* How the processors of two contexts differ, as a clause; or NULL. */
+const char *processor_difference(const json_t *a, const json_t *b);
+
 bool write_path(const char *file, json_writer *writer, const json_t *subject);
 bool records_write(const char *file, const json_t *context, const json_t *records);
 

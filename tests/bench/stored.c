@@ -96,6 +96,17 @@ TEST(a_baseline_from_a_shared_core_excuses_nothing) {
     ASSERT_STATUS(shell("flexy-bench compare old.json new.json --out out"), 1);
 }
 
+TEST(two_generations_of_processor_may_have_one_name) {
+    write_run("old", (story){0});
+    write_run("new", (story){.time = 0.3});
+    static const char compare[] = "flexy-bench compare old.json new.json --out out";
+    static const char mark[] = "sed -i 's|\"num_cpus|\"cpu_type\": \"25/'$model'\", &|'";
+    ASSERT_STATUS(shell("model=1; %s new.json; %s", mark, compare), 1);
+    const outcome run = shell("model=17; %s old.json; %s", mark, compare);
+    ASSERT_STATUS(run, 0);
+    ASSERT_CONTAINS(run.err, "NO TIME WAS JUDGED, since the files differ in cpu_type");
+}
+
 TEST(multigrid_cycles_are_judged_where_both_files_have_them) {
     write_run("direct", (story){0});
     write_run("old", (story){.cycles = 20});
