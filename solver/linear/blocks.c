@@ -110,10 +110,11 @@ FX_INLINE void multiply_rows(int height, int inner, int width, const product *of
     }
 }
 
-/* Its columns are aggregates', which have three or six unknowns. */
 static void find_values(fx_range range, const void *context) {
     const product *of = context;
-    if (of->C->width == 3)
+    if (of->C->width == 2)
+        multiply_rows(3, 2, 2, of, range);
+    else if (of->C->width == 3)
         FOR_SHAPE(of->A, multiply_rows, 3, of, range);
     else
         FOR_SHAPE(of->A, multiply_rows, FX_WIDEST_BLOCK, of, range);
@@ -124,7 +125,7 @@ fx_blocks fx_blocks_multiply(fx_pool *pool, const fx_blocks *A, const fx_blocks 
     fx_blocks C = fx_blocks_begin(pool, A->rows, B->columns, A->height, B->width);
     const product of = {A, B, &C, FX_TAKE(&temporary, FX_PARTS * C.columns, size_t)};
     pool->failed |= temporary.failed;
-    const size_t work = pool->failed ? 0 : 8 * A->start[A->rows];
+    const size_t work = pool->failed ? 0 : 64 * (A->start[A->rows] - A->start[0]);
     if (!pool->failed)
         fx_run_ranges(C.rows, work, find_columns, &of);
     fx_blocks_reserve(pool, &C);
@@ -132,6 +133,36 @@ fx_blocks fx_blocks_multiply(fx_pool *pool, const fx_blocks *A, const fx_blocks 
         fx_run_ranges(C.rows, work, find_columns, &of);
     if (!pool->failed && C.height > 0)
         fx_run_ranges(C.rows, work, find_values, &of);
+    fx_pool_free(&temporary);
+    return C;
+}
+
+fx_blocks fx_blocks_triple_product(fx_pool *pool, const fx_blocks *R, const fx_blocks *A,
+                                   const fx_blocks *P) {
+    enum { SLABS = 8 };
+    fx_pool temporary = {0};
+    fx_blocks C = fx_blocks_begin(pool, R->rows, P->columns, R->height, P->width), slab[SLABS];
+    for (size_t s = 0; !pool->failed && s < SLABS; s++) {
+        const size_t first = R->rows * s / SLABS;
+        fx_blocks rows = *R;
+        rows.start += first;
+        rows.rows = R->rows * (s + 1) / SLABS - first;
+        fx_pool own = {0};
+        const fx_blocks RA = fx_blocks_multiply(&own, &rows, A);
+        temporary.failed = own.failed;
+        slab[s] = fx_blocks_multiply(&temporary, &RA, P);
+        fx_pool_free(&own);
+        pool->failed = temporary.failed;
+        for (size_t row = 0; !pool->failed && row < rows.rows; row++)
+            C.start[first + row + 1] = slab[s].start[row + 1] - slab[s].start[row];
+    }
+    fx_blocks_reserve(pool, &C);
+    for (size_t s = 0; !pool->failed && s < SLABS; s++) {
+        const size_t at = C.start[R->rows * s / SLABS], count = slab[s].start[slab[s].rows];
+        memcpy(C.column + at, slab[s].column, count * sizeof *C.column);
+        memcpy(fx_block_value(&C, at), slab[s].value,
+               count * (size_t)(C.height * C.width) * sizeof *C.value);
+    }
     fx_pool_free(&temporary);
     return C;
 }

@@ -37,6 +37,10 @@ void fx_blocks_reserve(fx_pool *pool, fx_blocks *A);
 fx_blocks fx_blocks_transpose(fx_pool *pool, const fx_blocks *A);
 fx_blocks fx_blocks_multiply(fx_pool *pool, const fx_blocks *A, const fx_blocks *B);
 
+/* R A P, by a few rows at a time, since R A is far larger. Check the pool after. */
+fx_blocks fx_blocks_triple_product(fx_pool *pool, const fx_blocks *R, const fx_blocks *A,
+                                   const fx_blocks *P);
+
 /* y += s A x. The vectors have `size` values for each column; a block of one entry stands for that
  * multiple of the identity. */
 void fx_blocks_apply(const fx_blocks *A, int size, double s, const double *x, double *y);

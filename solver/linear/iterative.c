@@ -6,6 +6,10 @@
 /* Each negative eigenvalue costs a few cycles, and this many are no equilibrium's. */
 enum { MOST_NEGATIVE = 40 };
 
+/* A solve that takes more has a condition number of about their ratio squared, by which its
+ * residual may understate its error. */
+static const double USUAL_STEPS = 15;
+
 /* A solve that converges must have found every negative eigenvalue whose part in the right side is
  * over its accuracy. A random one's is about the inverse root of the unknowns, or more. */
 static const double TEST_ACCURACY = 1e-4;
@@ -77,7 +81,8 @@ static fx_iterative_status conjugate_gradients(fx_iterative *solver, double accu
         fx_vector_update(n, -alpha, solver->q, 1, solver->r);
         energy += gain = fabs(alpha) * rho;
         before = rho;
-        if (rho <= accuracy * accuracy * first && gain <= accuracy * accuracy * energy)
+        const double goal = pow(fmax(accuracy / fmax(1, pow(step / USUAL_STEPS, 2)), 1e-12), 2);
+        if (rho <= goal * first && gain <= goal * energy)
             return FX_CONVERGES;
     }
     return FX_STALLS;

@@ -7,7 +7,7 @@
 #include <lapacke.h>
 
 /* On a vector's error; a value's is its square. The second is for the pairs that are not wanted. */
-static const double TOLERANCE = 1e-7, LOOSE_TOLERANCE = 1e-2;
+static const double TOLERANCE = 1e-8, LOOSE_TOLERANCE = 1e-2;
 
 /* Among directions of length 1, a combination whose square is under this is round-off. */
 static const double LEAST_NEW = 1e-12;

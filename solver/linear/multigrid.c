@@ -106,18 +106,14 @@ static double *rigid_motions(fx_pool *pool, const fx_finest *finest, const doubl
 
 /* Makes the next level, by Galerkin's product. Returns false if no node has an aggregate. */
 static bool coarsen(fx_pool *pool, fx_level *level, int count, double **motions) {
-    fx_pool temporary = {0};
     const fx_aggregation made =
         fx_aggregate(pool, &level->matrix, &level->smoother, count, *motions);
     *motions = made.motions;
     level->prolongation = made.prolongation;
     level->restriction = fx_blocks_transpose(pool, &level->prolongation);
-    temporary.failed = pool->failed;
-    const fx_blocks AP = fx_blocks_multiply(&temporary, &level->matrix, &level->prolongation);
-    pool->failed = temporary.failed;
-    level[1] = (fx_level){.matrix = fx_blocks_multiply(pool, &level->restriction, &AP)};
+    level[1] = (fx_level){.matrix = fx_blocks_triple_product(pool, &level->restriction,
+                                                             &level->matrix, &level->prolongation)};
     allocate(pool, level + 1, level[1].matrix.rows, count);
-    fx_pool_free(&temporary);
     return level[1].matrix.rows > 0;
 }
 
