@@ -7,6 +7,7 @@
 #include "cases/output/recorder.h"
 #include "cases/output/run_figures.h"
 #include "cases/plugin/watchdog.h"
+#include "flexy/internal.h"
 #include "reports/owner.h"
 #include "reports/progress.h"
 #include "reports/table.h"
@@ -101,6 +102,17 @@ static void tabulate_probes(json_t *result, const simulation *run) {
         table_row(last, "%s %.8g", of->columns[c].name, run->values[c]);
 }
 
+static void note_multigrid(json_t *result, const simulation *run) {
+    const flexy_multigrid_work work = flexy_multigrid_work_done(run->state);
+    if (work.stalls > 0)
+        result_finding(result,
+                       "Multigrid stalled after %.0f cycles, and the direct solver took over.",
+                       (double)work.cycles);
+    else if (work.cycles > 0)
+        result_finding(result, "Multigrid solved the equations, in %.0f cycles.",
+                       (double)work.cycles);
+}
+
 static void present_stage(simulation *run, void *context) {
     request *asked = context;
     json_t *result = asked->result;
@@ -113,6 +125,7 @@ static void present_stage(simulation *run, void *context) {
     if (runner->tabulate)
         runner->tabulate(result, stage_table_name(of, runner->table).text, run);
     tabulate_probes(result, run);
+    note_multigrid(result, run);
     name_stage_since(result, mark, of);
     audit_note_run(result, "", run);
     draw_run(result, "", run, history_of(asked, of));
