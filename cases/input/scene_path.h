@@ -12,6 +12,7 @@ struct scene_path {
     bool has_column;            /* it ends where that column has that value */
     size_t column;
     double value;
+    bool ends_at_event; /* at its first critical point, if that comes sooner */
 };
 
 /* Takes Newton's options from the scene's statics. */

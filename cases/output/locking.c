@@ -1,5 +1,7 @@
 #include "cases/output/locking.h"
 
+#include "cases/input/scene_path.h"
+#include "cases/output/path_run.h"
 #include "cases/output/proportions.h"
 #include "flexy/internal.h"
 #include "reports/text.h"
@@ -180,12 +182,22 @@ static degree_effect compare_with(const simulation *run, alternative other) {
         finer.refinements++;
         next.problem.body.mesh = &finer;
     }
+    struct scene_path brief;
+    if (own.type == PATH) {
+        brief = *own.path;
+        brief.ends_at_event = true;
+        brief.options.steps = 1;
+        next.path = &brief;
+    }
     simulation first = {0}, second = {0};
     degree_effect found = {0};
     const bool moves = run->scene->type == DYNAMIC;
     if (solve(&second, &next) && (!moves || solve(&first, &own))) {
         if (scene_has_modes(&own))
             compare_modes(moves ? &first : run, &second, moves ? 1 : own.mode_count, &found);
+        else if (own.type == PATH && (path_has_events(run) || path_has_events(&second)))
+            found = (degree_effect){fabs(path_first_factor(run) / path_first_factor(&second) - 1),
+                                    "the first critical factor"};
         else
             compare_probes(run, &second, &found);
     }
@@ -267,8 +279,10 @@ void check_locking(simulation *run) {
     const bool may_alternate = body.may_alternate && probes_stress(s);
     if (!body.is_thin && !body.is_incompressible && !may_alternate)
         return;
-    const double rough =
-        scene_has_modes(s) ? roughness_of_modes(run, &body) : flexy_stress_roughness(run->state);
+    /* A path's last state need show nothing of the modes in which it buckles. */
+    const double rough = scene_has_modes(s) ? roughness_of_modes(run, &body)
+                         : s->type == PATH  ? fmax(flexy_stress_roughness(run->state), ROUGH)
+                                            : flexy_stress_roughness(run->state);
     /* A false pressure spoils the stress at the first order. */
     const bool fears_pressure = body.is_incompressible && probes_stress(s);
     if (!(rough >= (fears_pressure                           ? 0.1 * ROUGH

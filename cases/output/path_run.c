@@ -53,7 +53,7 @@ static bool note_event(flexy_state *state, flexy_critical kind, void *context) {
     if (simulation_read_probes(run) != FLEXY_OK)
         return false;
     json_object_set_new(note_point(run, "events"), "kind", json_integer(kind));
-    return true;
+    return !run->scene->path->ends_at_event;
 }
 
 /* It leaves the run's values as they are. */
@@ -79,7 +79,18 @@ flexy_status solve_path(simulation *run) {
         run->values[of->column_count + k] = NAN;
     json_decref(run->path);
     run->path = json_pack("{s[] s[]}", "points", "events");
-    return flexy_solve_path(run->state, &options, &run->error);
+    const flexy_status status = flexy_solve_path(run->state, &options, &run->error);
+    return of->path->ends_at_event && path_has_events(run) ? FLEXY_OK : status;
+}
+
+bool path_has_events(const simulation *run) {
+    return json_array_size(json_object_get(run->path, "events")) > 0;
+}
+
+double path_first_factor(const simulation *run) {
+    return path_has_events(run)
+               ? number_at(json_array_get(json_object_get(run->path, "events"), 0), "factor")
+               : flexy_time(run->state);
 }
 
 void tabulate_events(json_t *result, const char *name, const simulation *run) {

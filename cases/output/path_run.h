@@ -8,6 +8,11 @@
 flexy_status solve_path(simulation *run);
 void tabulate_events(json_t *result, const char *name, const simulation *run);
 
+bool path_has_events(const simulation *run);
+
+/* At its first critical point, or else at its end. */
+double path_first_factor(const simulation *run);
+
 /* The figure of the load factor against a displacement. */
 void draw_path(json_t *result, const char *name, const simulation *run);
 

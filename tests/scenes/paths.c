@@ -246,6 +246,25 @@ TEST(critical_points_are_expected_and_studied_by_name) {
         1);
 }
 
+/* The first stage's 0.4 of Euler's load stays, and only the new load is multiplied. */
+TEST(a_path_goes_on_from_an_earlier_stage) {
+    solve_scene(COLUMN, "--set 'analysis=[{name: hold, type: static}, {name: push, type: path}]' "
+                        "--set 'loads=[{at: {u: 1}, force: [-0.32*e, -0.24*e]}, "
+                        "{at: {u: 1}, force: [-1.6*e, -1.2*e], during: [push]}]'");
+    ASSERT_NEAR(csv_number("o/events.csv", "factor", 0), 0.3, 1e-4);
+}
+
+TEST(an_interrupted_path_keeps_its_critical_points) {
+    write_text("s.yaml", ARCH);
+    const outcome run =
+        shell("flexy run s.yaml --no-figures --no-frames --out o --set analysis.steps=10000 "
+              "--set h=3.1 --set 'analysis.until={c.y: -30*h*r}' & "
+              "until grep -q '^[0-9.]*,[^,]*,-0.012' o/probes.csv; do sleep 0.02; done "
+              "2>/dev/null; kill -TERM $!; wait $!");
+    ASSERT_CONTAINS(run.err, "interrupted");
+    ASSERT_NEAR(event(0), arch_load(3.1, arch_limit_height(3.1)), 0.01);
+}
+
 /* Its straight shape shows no sign of it. */
 TEST(a_locked_bifurcation_draws_a_warning) {
     const outcome run = run_scene(COLUMN, "--set method.degree=2");
