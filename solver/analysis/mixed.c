@@ -1,5 +1,6 @@
 #include "analysis/mixed.h"
 
+#include "linear/vectors.h"
 #include "math/array.h"
 #include "scheme/routine.h"
 
@@ -38,13 +39,28 @@ static tensor gap_after(tensor F, tensor dF) {
     return tensor_axpy(tensor_axpy(WF, -a, spun), -b, tensor_mul(W, spun));
 }
 
+typedef struct {
+    const fx_mixed *mixed;
+    double *largest; /* of each part */
+} following;
+
+static void follow_range(fx_range range, const void *context) {
+    const following *of = context;
+    tensor *own = of->mixed->own, *gap = of->mixed->gap;
+    for (size_t p = range.first; p < range.end; p++) {
+        const tensor H = gap[p];
+        gap[p] = gap_after(tensor_shift(own[p], 1), tensor_sub(H, own[p]));
+        own[p] = tensor_sub(H, gap[p]);
+    }
+    of->largest[range.part] =
+        array_largest(9 * (range.end - range.first), (const double *)(gap + range.first));
+}
+
 double fx_mixed_follow(const fx_mixed *mixed, flexy_state *state) {
     const fx_discretisation *discrete = &state->model->discrete;
     state->passes.gradient(discrete, state->u, mixed->gap);
-    for (size_t p = 0; p < discrete->points.count; p++) {
-        const tensor H = mixed->gap[p];
-        mixed->gap[p] = gap_after(tensor_shift(mixed->own[p], 1), tensor_sub(H, mixed->own[p]));
-        mixed->own[p] = tensor_sub(H, mixed->gap[p]);
-    }
-    return array_largest(9 * discrete->points.count, (const double *)mixed->gap);
+    double largest[FX_PARTS] = {0};
+    fx_run_ranges(discrete->points.count, discrete->points.count, follow_range,
+                  &(following){mixed, largest});
+    return array_largest(FX_PARTS, largest);
 }

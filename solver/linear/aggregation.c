@@ -16,15 +16,30 @@ static double size_of(const fx_blocks *A, const double *block) {
     return array_largest((size_t)A->height * (size_t)A->width, block);
 }
 
+typedef struct {
+    const fx_blocks *A;
+    const double *root; /* of each diagonal block's size */
+    bool *is_strong;
+} couplings;
+
+static void judge_range(fx_range range, const void *context) {
+    const couplings *of = context;
+    const fx_blocks *A = of->A;
+    for (size_t row = range.first; row < range.end; row++)
+        FX_EACH_IN_ROW(k, A, row)
+            of->is_strong[k] =
+                (size_t)A->column[k] != row &&
+                size_of(A, fx_block_value(A, k)) > WEAK * of->root[row] * of->root[A->column[k]];
+}
+
 static bool *find_strong(fx_pool *pool, const fx_blocks *A) {
     bool *is_strong = FX_TAKE(pool, A->start[A->rows], bool);
     double *root = FX_TAKE(pool, A->rows, double);
-    for (size_t row = 0; !pool->failed && row < A->rows; row++)
+    if (pool->failed)
+        return NULL;
+    for (size_t row = 0; row < A->rows; row++)
         root[row] = sqrt(size_of(A, fx_block_at(A, row, row)));
-    for (size_t row = 0; !pool->failed && row < A->rows; row++)
-        FX_EACH_IN_ROW(k, A, row)
-            is_strong[k] = (size_t)A->column[k] != row &&
-                           size_of(A, fx_block_value(A, k)) > WEAK * root[row] * root[A->column[k]];
+    fx_run_ranges(A->rows, A->start[A->rows], judge_range, &(couplings){A, root, is_strong});
     return is_strong;
 }
 
@@ -119,6 +134,17 @@ static void orthonormalise(const fx_blocks *Tt, size_t row, double *coarse) {
 }
 
 typedef struct {
+    const fx_blocks *Tt;
+    double *coarse;
+} aggregates;
+
+static void orthonormalise_range(fx_range range, const void *context) {
+    const aggregates *of = context;
+    for (size_t row = range.first; row < range.end; row++)
+        orthonormalise(of->Tt, row, of->coarse + row * (size_t)(of->Tt->height * of->Tt->height));
+}
+
+typedef struct {
     const fx_blocks *T, *P;
     const fx_smoother *smoother;
 } smoothing;
@@ -152,8 +178,9 @@ fx_aggregation fx_aggregate(fx_pool *pool, const fx_blocks *A, const fx_smoother
     const fx_blocks raw = restrict_motions(&temporary, A, count, motions),
                     Tt = fx_blocks_transpose(&temporary, &raw);
     fx_aggregation made = {.motions = FX_TAKE(pool, Tt.rows * each, double)};
-    for (size_t row = 0; !temporary.failed && !pool->failed && row < Tt.rows; row++)
-        orthonormalise(&Tt, row, made.motions + row * each);
+    if (!temporary.failed && !pool->failed)
+        fx_run_ranges(Tt.rows, A->rows * each, orthonormalise_range,
+                      &(aggregates){&Tt, made.motions});
     const fx_blocks T = fx_blocks_transpose(&temporary, &Tt);
     pool->failed |= temporary.failed;
     made.prolongation = fx_blocks_multiply(pool, A, &T);

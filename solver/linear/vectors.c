@@ -66,6 +66,17 @@ void fx_vector_update(size_t count, double a, const double *x, double b, double 
     fx_run_ranges(count, count, update_range, &(combination){a, b, x, y});
 }
 
+typedef struct {
+    int seed;
+    double *x;
+} drawing;
+
+static void draw_range(fx_range range, const void *context) {
+    const drawing *of = context;
+    lapack_int seed[] = {1, 2 + of->seed / 4096, 3 + of->seed % 4093, 5 + 2 * (int)range.part};
+    LAPACKE_dlarnv_work(2, seed, (int)(range.end - range.first), of->x + range.first);
+}
+
 void fx_vector_random(size_t count, int seed, double *x) {
-    LAPACKE_dlarnv_work(2, (lapack_int[]){1, 2 + seed / 4096, 3 + seed % 4093, 5}, (int)count, x);
+    fx_run_ranges(count, count, draw_range, &(drawing){seed, x});
 }
