@@ -213,19 +213,9 @@ static double tangent_error(fixture *f) {
 
 const task tangent_task = {prepare_deformed, assemble, tangent_error};
 
-/* Multigrid gives way to factors on the whole of that motion in one step, so it gets a part. */
-static matrix moved_gradient(const fixture *f) {
-    const double share = f->what->forces_multigrid ? 0.2 : 1;
-    matrix F = turned(dim_of(f), 1, STRAIN, 1);
-    for (int i = 0; i < dim_of(f); i++)
-        for (int j = 0; j < dim_of(f); j++)
-            F.m[i][j] = share * F.m[i][j] + (1 - share) * (i == j);
-    return F;
-}
-
 static void uniform_move(const flexy_point *point, const void *context, double u[3]) {
     const int dim = dim_of(context);
-    const matrix F = moved_gradient(context);
+    const matrix F = turned(dim, 1, STRAIN, 1);
     for (int i = 0; i < dim; i++) {
         u[i] = -point->rest[i];
         for (int j = 0; j < dim; j++)
@@ -248,7 +238,7 @@ static flexy_status prepare_moved(fixture *f) {
     }
     const flexy_status status = build_block(f);
     if (status == FLEXY_OK)
-        fill_linear(f, moved_gradient(f), -1, f->expected);
+        fill_linear(f, turned(dim_of(f), 1, STRAIN, 1), -1, f->expected);
     return status;
 }
 

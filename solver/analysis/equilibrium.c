@@ -79,6 +79,12 @@ static void prescribe_lag(fx_newton *newton) {
     newton->solver.prescribed = array_largest(dofs, lag) != 0 ? lag : NULL;
 }
 
+/* After a long update the mixed form's own gradients can be so compressed that their tangent is
+ * beyond multigrid. Its update is then left out, and that form restarts. */
+static bool is_skipped(const fx_solver *solver) {
+    return solver->may_refuse && solver->has_refused;
+}
+
 static bool factor(void *context) {
     balancing *run = context;
     fx_newton *newton = run->newton;
@@ -91,8 +97,10 @@ static bool factor(void *context) {
     /* Later tangents may be singular for a good reason. */
     const bool is_first = !newton->has_been_measured;
     newton->has_been_measured = true;
-    return is_first ? fx_newton_factor_with_care(newton, shift, MOST_ROUND_OFF)
-                    : fx_newton_factor(newton, shift);
+    newton->solver.may_refuse = run->slack > 1e-3 * fx_state_mesh(newton->state)->size;
+    return (is_first ? fx_newton_factor_with_care(newton, shift, MOST_ROUND_OFF)
+                     : fx_newton_factor(newton, shift)) ||
+           is_skipped(&newton->solver);
 }
 
 static fx_update solve(void *context, double *x) {
@@ -110,6 +118,12 @@ static fx_update solve(void *context, double *x) {
     solver->accuracy =
         fx_model_is_linear(state->model) && run->attempt->iterations == 0 ? 1e-6 : 1e-4;
     fx_solver_solve(solver, x);
+    run->restarts = is_skipped(solver);
+    solver->may_refuse = false;
+    if (run->restarts) {
+        memset(x, 0, mesh->dofs * sizeof *x);
+        return (fx_update){run->slack};
+    }
     const double rigid_move = fx_split_free_modes(run->newton, x);
     if (lag)
         array_axpy(mesh->dofs, x, -1, lag);

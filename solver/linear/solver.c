@@ -153,7 +153,10 @@ bool fx_solver_turn_to_factors(fx_solver *solver) {
 /* Returns whether multigrid has succeeded, or else factors have been made in its place. */
 static bool recover(fx_solver *solver, fx_iterative_status status) {
     solver->pool.failed |= status == FX_LACKS_MEMORY;
-    solver->has_refused = status == FX_TOO_INDEFINITE && solver->flops > AFFORDABLE_FLOPS;
+    solver->has_refused = solver->may_refuse
+                              ? status == FX_TOO_INDEFINITE ||
+                                    (status == FX_STALLS && solver->iterative->is_indefinite)
+                              : status == FX_TOO_INDEFINITE && solver->flops > AFFORDABLE_FLOPS;
     return status == FX_CONVERGES ||
            (!solver->pool.failed && !solver->has_refused && fx_solver_turn_to_factors(solver));
 }

@@ -38,6 +38,7 @@ typedef struct {
     fx_iterative *iterative; /* NULL where factors serve */
     double *solution;        /* a nodal vector, for that */
     double flops;            /* of a factorisation, for each unknown; at least */
+    bool may_refuse;         /* set it where the caller has a cheaper way out than factors */
     bool has_refused;        /* the last operator, as too indefinite for multigrid */
 } fx_solver;
 

@@ -214,6 +214,21 @@ TEST_EACH(a_straight_column_is_found_unstable_past_eulers_load_and_not_before, 4
     assert_alike(&both, 0);
 }
 
+static void turn_and_stretch(const flexy_point *point, const void *context, double u[3]) {
+    (void)context;
+    const double x = 1.2 * point->rest[0] + 0.05 * point->rest[1], y = 0.9 * point->rest[1];
+    u[0] = cos(1.1) * x - sin(1.1) * y - point->rest[0];
+    u[1] = sin(1.1) * x + cos(1.1) * y - point->rest[1];
+}
+
+/* The first update leaves the mixed form's gradients compressed by half. */
+TEST(a_long_turn_in_one_step_needs_no_factors) {
+    static const flexy_selection boundary = {sizeof boundary, "boundary"};
+    flexy_problem problem = clamped_block(2, 2);
+    supports[0] = (flexy_support){.move.function = turn_and_stretch, .selection = &boundary};
+    check_statics(problem);
+}
+
 TEST(a_stall_is_left_to_factors) {
     flexy_problem problem = clamped_block(2, 3);
     problem.method.alignment = flexy_alignment_named("classical");
