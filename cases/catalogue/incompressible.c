@@ -11,17 +11,19 @@ static const quarter_ring TUBE = {0.8, 1.7, 0.5};
 static const double PRESSURE = 1.3e-3;
 
 static variant of_degree(int degree, flexy_volumetric volumetric) {
-    static const char *const NAMES[][4] = {
-        {"full-1", "full-2", "full-3", "full-4"},
-        {"projected-1", "projected-2", "projected-3", "projected-4"}};
-    static const char *const LABELS[][4] = {
-        {"full, degree 1", "full, degree 2", "full, degree 3", "full, degree 4"},
-        {"projected, degree 1", "projected, degree 2", "projected, degree 3",
-         "projected, degree 4"}};
+    static const char *const NAMES[][3] = {{"full-1", "full-2", "full-3"},
+                                           {"projected-1", "projected-2", "projected-3"}};
+    static const char *const LABELS[][3] = {{"full, degree 1", "full, degree 2", "full, degree 3"},
+                                            {
+                                                "projected, degree 1",
+                                                "projected, degree 2",
+                                                "projected, degree 3",
+                                            }};
     variant made = DEGREE[degree];
     made.name = NAMES[volumetric][degree - 1];
     made.pen.label = LABELS[volumetric][degree - 1];
-    made.pen.colour = volumetric == FLEXY_VOLUMETRIC_PROJECTED ? BLUE : VERMILION;
+    if (volumetric == FLEXY_VOLUMETRIC_FULL)
+        made.pen = (pen){made.pen.label, VERMILION, degree == 3 ? 6 : degree};
     made.options.volumetric = volumetric;
     return made;
 }

@@ -33,6 +33,20 @@ TEST(a_scheme_without_a_degree_is_sent_to_variational) {
     ASSERT_CONTAINS(shell(RUN "--set method.volumetric=projectd").err, "projected");
 }
 
+/* A lid whose ends are held excites the checkerboard, on an even count of cells. */
+TEST(a_pressure_that_alternates_is_named) {
+    write_text(
+        "s.yaml",
+        "body: {map: [1.3*u, 0.9*v], cells: [10, 8]}\n"
+        "material: {young: 3, poisson: 0.49999}\n"
+        "method: {degree: 1, volumetric: projected, alignment: classical}\n"
+        "supports: [{at: {v: 1}, move: [0.01, 0]}, {at: {u: 0}}, {at: {u: 1}}, {at: {v: 0}}]\n"
+        "probes: {s: {at: {u: 0, v: 0}, quantity: stress}}\n");
+    ASSERT_STATUS(shell(RUN), 0);
+    ASSERT_CONTAINS(warning_of("locking"), "pressure can alternate");
+    ASSERT_SOUND("--set method.degree=2");
+}
+
 /* In plane strain at this ratio, EI is H^3 / 9 of Young's modulus, to five digits. */
 static const char STRIP[] =
     "parameters: {H: 0.02}\nbody: {map: [3*u, H*(v - 0.5)], cells: [8, 1]}\n"
