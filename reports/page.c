@@ -164,6 +164,8 @@ static void put_figure(FILE *out, const char *folder, const char *within, const 
 }
 
 static void put_table(FILE *out, const char *folder, const char *within, const json_t *table) {
+    if (json_array_size(json_object_get(table, "rows")) == 0)
+        return;
     fprintf(out, "<figure class=\"table\" id=\"%s.%s\">", within, text_at(table, "name"));
     put_element(out, "<figcaption>", text_at(table, "caption"), "");
     put_links(out, folder, within, text_at(table, "name"));

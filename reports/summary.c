@@ -140,6 +140,8 @@ void summary_print_result(FILE *out, const json_t *result) {
     size_t i;
     const json_t *item;
     json_array_foreach(json_object_get(result, "tables"), i, item) {
+        if (json_array_size(json_object_get(item, "rows")) == 0)
+            continue;
         put_paragraph(out, text_at(item, "caption"));
         table_write_plain(out, item);
     }

@@ -92,6 +92,8 @@ void history_record(json_t *history, const simulation *run) {
 
 void history_plot_column(json_t *panel, const json_t *history, size_t column, pen with) {
     const json_t *rows = json_object_get(history, "rows"), *row;
+    if (column + 1 >= json_array_size(json_array_get(rows, 0))) /* such as a limit point's factor */
+        return;
     json_t *series =
         panel_series(panel, with, json_array_size(rows) <= MOST_MARKED ? MARKED_LINE : LINE);
     size_t r;
