@@ -120,8 +120,8 @@ static void present_stage(simulation *run, void *context) {
     const analysis_runner *runner = runner_of(of);
     const result_mark mark = result_mark_of(result);
     if (of->type == MODES && flexy_time(run->state) > 0)
-        result_finding(result, "The modes are those about the equilibrium under the %s loads.",
-                       of->stage ? "stage's" : "scene's");
+        result_finding(result, "The modes are those about the equilibrium under %s.",
+                       of->stage ? "what acts in this stage" : "the scene's loads");
     if (runner->tabulate)
         runner->tabulate(result, stage_table_name(of, runner->table).text, run);
     tabulate_probes(result, run);

@@ -189,6 +189,13 @@ static degree_effect compare_with(const simulation *run, alternative other) {
         brief.options.steps = 1;
         next.path = &brief;
     }
+    document store = {0};
+    if (own.stages) { /* of which it is the last */
+        next.stages = document_take(&store, own.stage_count, sizeof own);
+        for (size_t k = 0; k < own.stage_count; k++)
+            next.stages[k] = own.stages[k];
+        next.stages[own.stage_count - 1].path = next.path;
+    }
     simulation first = {0}, second = {0};
     degree_effect found = {0};
     const bool moves = run->scene->type == DYNAMIC;
@@ -203,6 +210,7 @@ static degree_effect compare_with(const simulation *run, alternative other) {
     }
     simulation_free(&first);
     simulation_free(&second);
+    document_free(&store);
     return found;
 }
 
@@ -265,6 +273,18 @@ static phrase remedy_for(const flexy_method *method, const proportions *body, ca
                                            : "add cells");
 }
 
+/* Its stress is then round-off, which is as rough as can be. */
+static bool has_moved_rigidly(const simulation *run) {
+    const flexy_problem *problem = &run->scene->problem;
+    const double volume = flexy_rest_volume(run->model);
+    const double slope = root_mean_square(run->dofs, flexy_displacement(run->state), run->nodes) /
+                         pow(volume, 1.0 / problem->body.dim);
+    const flexy_material *first = &problem->material;
+    const double modulus = first->stiffness ? first->stiffness[0] : first->young;
+    return run->scene->type == STATIC && flexy_balances(run->state) &&
+           flexy_balances(run->state)->stored < modulus * volume * pow(1e-11 * slope, 2);
+}
+
 void check_locking(simulation *run) {
     static const char *const CAUSES[] = {
         [INCOMPRESSIBLE] = "is nearly incompressible",
@@ -273,7 +293,7 @@ void check_locking(simulation *run) {
         [COARSE] = "has too few cells, whatever its Poisson's ratio"};
     const scene *s = run->scene;
     const flexy_method *method = &s->problem.method;
-    if (!method->scheme->kernels)
+    if (!method->scheme->kernels || has_moved_rigidly(run))
         return;
     const proportions body = measure_proportions(run);
     const bool may_alternate = body.may_alternate && probes_stress(s);

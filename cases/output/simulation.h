@@ -34,6 +34,7 @@ struct simulation {
     /* Sees the end of each stage that another follows, with the watcher's context. May be NULL. */
     void (*after_stage)(simulation *run, void *context);
     size_t warnings_told;
+    double most_stored;              /* the greatest energy at the end of a stage */
     struct json_t *earlier_warnings; /* of those stages: see audit.h */
 };
 

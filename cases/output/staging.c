@@ -4,6 +4,8 @@
 #include "cases/output/analyses.h"
 #include "cases/output/locking.h"
 
+#include <math.h>
+
 static flexy_transition transition_to(const scene *stage) {
     const bool multiplies_all = stage->type == BUCKLING && !stage->stage->brings_loads;
     return multiplies_all ? FLEXY_RELOAD : runner_of(stage)->transition;
@@ -77,10 +79,15 @@ flexy_status staging_enter(simulation *run, const scene *stage, bool settles) {
 
 /* The test solves a scene again. For a motion that is the body on the stage's supports; for any
  * other stage, all of them up to it, unless that would repeat a motion. */
-void staging_check_locking(const simulation *run) {
+void staging_check_locking(simulation *run) {
+    enum { FIRST_FEW = 3 };
     const struct scene_stage *own = run->scene->stage;
     const bool moves = run->scene->type == DYNAMIC;
-    if (!own->is_last_of_type || (!moves && scene_last_motion(run->whole, own->number)))
+    const double stored = flexy_balances(run->state) ? flexy_balances(run->state)->stored : 0;
+    run->most_stored = fmax(run->most_stored, stored);
+    const bool is_unloaded = !scene_has_modes(run->scene) && stored <= 1e-12 * run->most_stored;
+    if ((own->number >= FIRST_FEW && !own->is_last_of_type) ||
+        (!moves && (is_unloaded || scene_last_motion(run->whole, own->number))))
         return;
     scene alone = *run->scene;
     alone.stage = NULL;

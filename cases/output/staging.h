@@ -18,6 +18,6 @@ flexy_status staging_enter(simulation *run, const scene *stage, bool settles);
 void staging_free(simulation *run);
 
 /* check_locking, for the stage in hand. */
-void staging_check_locking(const simulation *run);
+void staging_check_locking(simulation *run);
 
 #endif

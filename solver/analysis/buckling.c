@@ -188,6 +188,9 @@ static flexy_status check_problem(flexy_state *state, int count, flexy_error *er
                           "linear buckling under the alignment %s needs the scheme variational or "
                           "simplex; an analysis of type path takes any",
                           model->discrete.method.alignment->name);
+    if (model->stage.releases)
+        return FX_INVALID(error, "analysis",
+                          "buckling needs a body in equilibrium: let it settle first, in statics");
     if (model->loads.has_contact)
         return FX_INVALID(
             error, "loads",
@@ -212,13 +215,17 @@ static flexy_status find_factors(buckling *problem, flexy_state *state, flexy_er
     return iterate(problem, error);
 }
 
+/* In a later stage, that is the shape in which the last one left it. */
 static void put_at_rest(flexy_state *state, double time) {
     const fx_discretisation *discrete = &state->model->discrete;
     memset(state->u, 0, discrete->mesh.dofs * sizeof *state->u);
     memset(state->v, 0, discrete->mesh.dofs * sizeof *state->v);
     for (size_t p = 0; state->frames && p < discrete->points.count; p++)
         state->frames[p] = IDENTITY;
-    state->instant = (fx_instant){time, time, .load_factor = time, .is_static = true};
+    if (state->model->stage.start)
+        flexy_state_set(state, state->model->stage.start, NULL);
+    state->instant =
+        (fx_instant){time, time, .load_factor = time, .is_static = true, .omits_kept = time > 0};
     state->scratch.has_kinematics = false;
 }
 

@@ -84,16 +84,25 @@ static void solve_linear(fx_prestress *prestress, double *u, double *residual) {
         prestress->load += vector_norm(vector_at(residual, mesh->dim, node));
 }
 
+/* Green's strain leaves out the turn, which in a slender body is far larger, however the body has
+ * been preloaded. The stress is in each point's own frame. */
 static void find_stress(fx_prestress *prestress, const double *u) {
     const flexy_state *state = prestress->newton.state;
     const fx_discretisation *discrete = &state->model->discrete;
-    state->passes.gradient(discrete, u, prestress->stress);
     fx_kinematics now = state->scratch.now;
-    now.gap = prestress->stress; /* so, at rest, a projected pressure is the linear one */
-    fx_find_pressure(discrete, &now, NULL, now.pressure);
+    tensor *change = prestress->stress;
+    state->passes.gradient(discrete, u, change);
     for (size_t p = 0; p < discrete->points.count; p++) {
-        const tensor strain = tensor_sym(prestress->stress[p]);
-        prestress->stress[p] = fx_elastic_variation(discrete, &now, p, strain, ZERO_TENSOR);
+        change[p] =
+            tensor_mul(now.R[p], tensor_sym(tensor_tmul(tensor_shift(now.H[p], 1), change[p])));
+        state->scratch.dR[p] = ZERO_TENSOR;
+    }
+    now.gap = change; /* so a projected pressure is the linear one */
+    fx_find_pressure(discrete, &now, state->scratch.dR, now.pressure);
+    for (size_t p = 0; p < discrete->points.count; p++) {
+        const tensor strain = tensor_tmul(now.R[p], change[p]);
+        prestress->stress[p] = tensor_sym(
+            tensor_tmul(now.R[p], fx_elastic_variation(discrete, &now, p, change[p], ZERO_TENSOR)));
         if (now.pressure)
             prestress->stress[p] = tensor_shift(prestress->stress[p], now.pressure[p]);
         const size_t m = fx_point_material(discrete, p);
@@ -103,6 +112,40 @@ static void find_stress(fx_prestress *prestress, const double *u) {
                                 array_largest(9, (const double *)&prestress->stress[p]) / (2 * mu)};
         prestress->greatest_strain = array_largest(3, sizes);
     }
+}
+
+/* A preload resists a rigid turn, or drives it, so that cannot be condensed out. */
+static flexy_status check_preload(const fx_prestress *prestress, flexy_error *error) {
+    const fx_newton *newton = &prestress->newton;
+    const fx_mesh *mesh = fx_state_mesh(newton->state);
+    for (const fx_rigid_modes *rigid = newton->rigid; rigid < newton->rigid + mesh->piece_count;
+         rigid++)
+        for (int j = 0; j < rigid->count; j++)
+            if (vector_norm(rigid->mode[j].turn) * mesh->size >
+                1e-6 * vector_norm(rigid->mode[j].shift))
+                return FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                               "the supports leave the body free to turn, which buckling about a "
+                               "preload cannot take; hold it");
+    return newton->solver.indefinite
+               ? FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                         "the body is unstable under the loads of earlier stages alone; lower them")
+               : FLEXY_OK;
+}
+
+/* The theory is of the first order in this strain too. */
+static void warn_of_prestrain(flexy_state *state) {
+    const fx_kinematics *now = &state->scratch.now;
+    double most = 0;
+    for (size_t p = 0; p < state->model->discrete.points.count; p++) {
+        const tensor twice =
+            tensor_add(tensor_scale(2, tensor_sym(now->H[p])), tensor_tmul(now->H[p], now->H[p]));
+        most = fmax(most, array_largest(9, (const double *)&twice) / 2);
+    }
+    if (most > 2 * FX_WARNING_LEVEL)
+        flexy_warn(state, "strain", 0,
+                   "the loads of earlier stages strain the body by up to %.2g%%, which is too much "
+                   "for linear buckling to hold within 1%%; check it by a path",
+                   100 * most);
 }
 
 flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, flexy_error *error) {
@@ -127,6 +170,10 @@ flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, f
     }
     if (prestress->free_modes > 0 && newton->solver.is_refined) /* which allows a smaller shift */
         fx_newton_factor(newton, fx_least_shift(newton));
+    if (array_largest(mesh->dofs, state->u) > 0) {
+        FX_TRY(check_preload(prestress, error));
+        warn_of_prestrain(state);
+    }
     solve_linear(prestress, u, newton->residual);
     if (prestress->stress) {
         find_stress(prestress, u);

@@ -114,6 +114,10 @@ static flexy_status explain(loading *run, flexy_status status, const char *sympt
     const size_t dofs = discrete->mesh.dofs;
     const double time = state->instant.load_factor;
     const fx_weakest weakest = fx_find_weakest(state);
+    const double *start = state->model->stage.start;
+    double moved = 0; /* in this stage */
+    for (size_t dof = 0; dof < dofs; dof++)
+        moved = fmax(moved, fabs(state->u[dof] - (start ? start[dof] : 0)));
     char cause[256];
     if (run->tangent_error > 0)
         snprintf(cause, sizeof cause,
@@ -132,9 +136,8 @@ static flexy_status explain(loading *run, flexy_status status, const char *sympt
                  "lower the load, or use another law",
                  discrete->materials[fx_point_material(discrete, weakest.point)].law->name,
                  fx_name_scheme_point(discrete, weakest.point).text, weakest.stretch);
-    else if (time > 0 && isfinite(run->rate) &&
-             run->rate * time > 3 * array_largest(dofs, state->u) &&
-             run->rate * time < 1e4 * array_largest(dofs, state->u))
+    else if (time > 0 && isfinite(run->rate) && run->rate * time > 3 * moved &&
+             run->rate * time < 1e4 * moved)
         snprintf(cause, sizeof cause,
                  "there is a limit point near t = %.4g, where the body gives way most at %s; lower "
                  "the load, or follow the snap with a dynamic analysis",
@@ -298,6 +301,8 @@ static flexy_status advance(loading *run, double target, progress *so_far, flexy
 /* Otherwise the initial position is only a guess, and is reported as it is. */
 static bool is_loaded_from_the_start(const loading *run) {
     const flexy_model *model = run->state->model;
+    if (model->stage.start)
+        return !model->stage.ends_motion;
     const double load = fx_applied_loads(run->state, run->converged);
     fx_supports_displace(&model->supports, run->state->instant, run->converged);
     return load != 0 || array_largest(model->discrete.mesh.dofs, run->converged) != 0;

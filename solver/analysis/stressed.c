@@ -54,7 +54,7 @@ static bool is_objective(flexy_state *state) {
         largest[turns] = array_largest(mesh->dofs, state->scratch.net_force);
     }
     memset(state->u, 0, mesh->dofs * sizeof *state->u);
-    flexy_state_set(state, NULL, NULL);
+    flexy_state_set(state, state->model->stage.start, NULL);
     fx_update_kinematics(state);
     return mesh->master || largest[1] < 0.1 * largest[0]; /* a periodic body cannot be turned */
 }
@@ -88,6 +88,12 @@ flexy_status fx_stress_copies(fx_stressed_copies *copies, flexy_state *state, co
     if (!(slope > 0 && isfinite(slope)) || !state->model->discrete.method.alignment->turns ||
         !is_objective(state))
         return FLEXY_OK;
+    /* The rest shape moves along u as it is, so a turn of the body would mix its slopes in. */
+    const double turn = measure_strain(&(fx_stressed_copies){0}, state->model, state->u);
+    if (turn * slope > 0.01 * copies->greatest_strain)
+        return FX_FAIL(error, FLEXY_NOT_CONVERGED,
+                       "the earlier stages have bent or turned the body, and linear buckling about "
+                       "such a shape needs the scheme variational or simplex; a path takes any");
     copies->step = SLOPE / slope;
     for (int side = 0; side < 2; side++) {
         const double step = side ? -copies->step : copies->step;
@@ -99,6 +105,7 @@ flexy_status fx_stress_copies(fx_stressed_copies *copies, flexy_state *state, co
         flexy_state *copy = copies->state[side];
         FX_TRY(fx_reserve_tangent(copy, error));
         copy->instant = state->instant;
+        memcpy(copy->u, state->u, fx_state_mesh(state)->dofs * sizeof *copy->u);
         array_axpy(fx_state_mesh(state)->dofs, copy->u, step, u);
         flexy_state_set(copy, NULL, NULL);
         copies->tangent[side] = fx_linearise(copy, (fx_coefficients){.displacement = 1});

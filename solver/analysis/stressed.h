@@ -14,7 +14,8 @@ typedef struct {
     double greatest_strain; /* of the displacement, between any two nodes of an element */
 } fx_stressed_copies;
 
-/* For the stress of a linear solution u, on a state at rest. Start from a zeroed one. */
+/* For the stress of a linear solution u, on a state at rest or at its stage's start. Start from a
+ * zeroed one. */
 flexy_status fx_stress_copies(fx_stressed_copies *copies, flexy_state *state, const double *u,
                               flexy_error *error);
 void fx_stressed_copies_free(fx_stressed_copies *copies);

@@ -137,6 +137,16 @@ static void freeze_moduli(const transition *next) {
     problem->materials = materials;
 }
 
+/* Statics that has unloaded a body leaves round-off, against which nothing could be judged. */
+static double *displacement_left(const flexy_state *last, fx_pool *pool) {
+    const size_t dofs = fx_state_mesh(last)->dofs;
+    const double *start = last->model->stage.start;
+    const bool is_unloaded = start && last->instant.is_static &&
+                             array_largest(dofs, last->u) <= 1e-14 * array_largest(dofs, start);
+    return is_unloaded ? FX_TAKE(pool, dofs, double)
+                       : fx_pool_copy(pool, last->u, dofs, sizeof(double));
+}
+
 static flexy_status plan(transition *next, flexy_error *error) {
     flexy_model *model = next->model;
     flexy_problem *problem = &model->problem;
@@ -148,7 +158,7 @@ static flexy_status plan(transition *next, flexy_error *error) {
     fx_staged_load *staged_loads = FX_TAKE(pool, problem->load_count, fx_staged_load);
     fx_staged_support *staged_supports = FX_TAKE(pool, problem->support_count, fx_staged_support);
     if (last)
-        next->here = fx_pool_copy(pool, last->u, fx_state_mesh(last)->dofs, sizeof(double));
+        next->here = displacement_left(last, pool);
     if (pool->failed)
         return FX_NO_MEMORY(error, "the stage");
     fx_staging *stage = &model->stage;
@@ -225,7 +235,7 @@ static flexy_status take_over(const transition *next, flexy_state *state, flexy_
         return FX_INVALID(error, "body", "a stage must have the last one's body and method");
     if (next->asked->transition == FLEXY_RELOAD)
         return FLEXY_OK;
-    flexy_state_set(state, last->u, next->asked->transition == FLEXY_AT_ONCE ? last->v : NULL);
+    flexy_state_set(state, next->here, next->asked->transition == FLEXY_AT_ONCE ? last->v : NULL);
     if (state->frames && last->frames)
         memcpy(state->frames, last->frames, own->points.count * sizeof *state->frames);
     if (next->asked->transition != FLEXY_AT_ONCE)

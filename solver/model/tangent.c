@@ -22,8 +22,11 @@ flexy_status fx_reserve_tangent(flexy_state *state, flexy_error *error) {
 
 static void add_loads_and_mass(const fx_tangent *K, const fx_matrix *into) {
     const fx_mesh *mesh = K->base.mesh;
-    if (!K->omits_loads)
-        fx_loads_tangent(&K->state->model->loads, fx_state_configuration(K->state), K->by, into);
+    fx_configuration body = fx_state_configuration(K->state);
+    if (K->omits_loads) /* but not those of earlier stages */
+        body.instant = (fx_instant){.is_static = true};
+    if (!K->omits_loads || K->state->model->stage.start)
+        fx_loads_tangent(&K->state->model->loads, body, K->by, into);
     for (size_t node = 0, dof = 0; K->by_mass != 0 && node < mesh->nodes; node++)
         for (int i = 0; i < mesh->dim; i++)
             fx_matrix_add_diagonal(into, dof++, K->by_mass * mesh->mass[node]);

@@ -28,14 +28,23 @@ static tensor warped_variation(const fx_material *material, tensor R, tensor dH)
     return tensor_mul(R, stress);
 }
 
+/* dH times the prestress, with the alignment's turn in place of the point's own. */
+static tensor geometric_variation(const fx_discretisation *discrete, const fx_kinematics *now,
+                                  size_t point, tensor dH, tensor dR) {
+    if (!discrete->method.alignment->turns)
+        return ZERO_TENSOR;
+    const tensor R = now->R[point];
+    const bool is_own = fx_turns_pointwise(&discrete->method) && discrete->follows_polar;
+    return tensor_mul(is_own ? dH : tensor_add(dR, tensor_mul(R, tensor_sym(tensor_tmul(R, dH)))),
+                      now->prestress[point]);
+}
+
 tensor fx_elastic_variation(const fx_discretisation *discrete, const fx_kinematics *now,
                             size_t point, tensor dH, tensor dR) {
     const size_t m = fx_point_material(discrete, point);
     const fx_material *material = &discrete->materials[m];
-    if (now->prestress) /* dH times it, with the alignment's turn in place of the point's own */
-        return discrete->method.alignment->turns
-                   ? tensor_mul(tensor_add(dR, tensor_sym(dH)), now->prestress[point])
-                   : ZERO_TENSOR;
+    if (now->prestress)
+        return geometric_variation(discrete, now, point, dH, dR);
     if (now->is_warped)
         return tensor_scale(now->young_factors[m], warped_variation(material, now->R[point], dH));
     const flexy_moduli moduli = fx_pointwise_moduli(material);
