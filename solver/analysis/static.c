@@ -140,7 +140,7 @@ static flexy_status explain(loading *run, flexy_status status, const char *sympt
              run->rate * time < 1e4 * moved)
         snprintf(cause, sizeof cause,
                  "there is a limit point near t = %.4g, where the body gives way most at %s; lower "
-                 "the load, or follow the snap with a dynamic analysis",
+                 "the load, or follow the snap with an analysis of type path",
                  time, fx_name_dof(&discrete->mesh, array_largest_at(dofs, run->predicted)).text);
     else if (run->newton.round_off > 0.1)
         snprintf(cause, sizeof cause,
