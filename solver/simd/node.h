@@ -4,6 +4,7 @@
 #define FX_SIMD_NODE_H
 
 #include "scheme/nodal/stencil.h"
+#include "simd/gather.h"
 #include "simd/pass.h"
 #include "simd/stress.h"
 
@@ -57,8 +58,7 @@ typedef struct {
 /* A nodal vector at the places that one of the block's tables names. */
 KERNEL simd_vector value_at(int dim, const node_batch *at, const double *field,
                             const int place[FX_LANES]) {
-    VECTOR_OF(value, simd_gather_by_int(field + i, place + at->lane));
-    return value;
+    return simd_vector_gather(dim, field, place + at->lane);
 }
 
 /* The same, less the node's own value, which keeps the digits of differences. */
