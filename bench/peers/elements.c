@@ -1,9 +1,11 @@
 /* The element kernels of one law, shape or numbering against those of another. */
 #include "bench/judge/record.h"
 #include "bench/peers/peers.h"
+#include "flexy/internal.h"
 #include "reports/table.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char BOX[] = "force/degree-1/3d/40k", HOOKE[] = "explicit/hooke/3d/15k";
 
@@ -23,9 +25,26 @@ static const struct {
     {"Force, a shuffled mesh of hexahedra over the box", "force/hexahedra-1/3d/40k", BOX, 1.5},
 };
 
+enum { ROUNDS = 5 };
+static const side ONE_THREAD = {0};
+
+/* The workers take their back end from our environment. NaN where the processor has no AVX2. */
+static ratio dgesvd_over_hexahedron(json_t *result) {
+    const char *chosen = flexy_backend();
+    ratio found = {NAN, NAN, NAN};
+    if (chosen && setenv("FLEXY_PATH", "avx2", 1) == 0 && flexy_backend()) {
+        peer_timing both = peer_timing_run(result, (contender){&ONE_THREAD, BOX},
+                                           (contender){&ONE_THREAD, "lapacke/dgesvd"}, 2 * ROUNDS);
+        const double share = pow(32, 3) / rows_median(both.rows[1], "items");
+        found = (ratio){share * both.time.value, share * both.time.low, share * both.time.high};
+        peer_timing_free(&both);
+    }
+    if (chosen)
+        setenv("FLEXY_PATH", chosen, 1);
+    return found;
+}
+
 json_t *elements_result(void) {
-    enum { ROUNDS = 5 };
-    const side plain = {0};
     json_t *result = result_new(
         "elements",
         "Are other laws, tetrahedra and shuffled meshes as fast as Hooke's law on a box?",
@@ -37,13 +56,15 @@ json_t *elements_result(void) {
     json_t *times = table_new(result, "times", "The times behind each ratio.",
                               "over:Workload|over_ms:CPU (ms)|under:Against|under_ms:CPU (ms)");
     for (size_t p = 0; p < sizeof PAIRS / sizeof *PAIRS; p++) {
-        peer_timing found = peer_timing_run(result, (contender){&plain, PAIRS[p].under},
-                                            (contender){&plain, PAIRS[p].over}, ROUNDS);
+        peer_timing found = peer_timing_run(result, (contender){&ONE_THREAD, PAIRS[p].under},
+                                            (contender){&ONE_THREAD, PAIRS[p].over}, ROUNDS);
         target_row(targets, PAIRS[p].measure, found.time, PAIRS[p].target, false);
         table_row(times, "%s %.3g %s %.3g", PAIRS[p].over,
                   1e-6 * rows_median(found.rows[1], "cpu_time"), PAIRS[p].under,
                   1e-6 * rows_median(found.rows[0], "cpu_time"));
         peer_timing_free(&found);
     }
+    target_row(targets, "dgesvd over one hexahedron's force, on the AVX2 back end",
+               dgesvd_over_hexahedron(result), 18, true);
     return result;
 }

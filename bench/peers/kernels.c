@@ -87,7 +87,7 @@ json_t *kernels_result(void) {
                                  "item|megabytes:Peak (MB)")};
     const match matches[] = {
         {"dgesvd over one 3 × 3 rotation", "lapacke/dgesvd", "rotation/polar/3d", 200, true, 16, 1},
-        {"dgesvd over one hexahedron's force", "lapacke/dgesvd", HEXAHEDRA, 18, true, 16,
+        {"dgesvd over one hexahedron's force", "lapacke/dgesvd", HEXAHEDRA, 15, true, 16,
          pow(32.0 / 33, 3)},
         {"Force a node, degree 2 over degree 1", "force/degree-2/3d/40k", HEXAHEDRA, 1, false, 8,
          1},
