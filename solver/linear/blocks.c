@@ -156,8 +156,9 @@ fx_blocks fx_blocks_triple_product(fx_pool *pool, const fx_blocks *R, const fx_b
         for (size_t row = 0; !pool->failed && row < rows.rows; row++)
             C.start[first + row + 1] = slab[s].start[row + 1] - slab[s].start[row];
     }
+    const bool has_slabs = !pool->failed;
     fx_blocks_reserve(pool, &C);
-    for (size_t s = 0; !pool->failed && s < SLABS; s++) {
+    for (size_t s = 0; has_slabs && !pool->failed && s < SLABS; s++) {
         const size_t at = C.start[R->rows * s / SLABS], count = slab[s].start[slab[s].rows];
         memcpy(C.column + at, slab[s].column, count * sizeof *C.column);
         memcpy(fx_block_value(&C, at), slab[s].value,
