@@ -234,14 +234,17 @@ static alternative choose_alternative(const flexy_method *method, const proporti
     return (alternative){body->degree - !refines, method->volumetric, refines};
 }
 
-typedef enum { INCOMPRESSIBLE, THIN, ALTERNATING, COARSE } cause;
+typedef enum { INCOMPRESSIBLE, THIN, SOFT, ALTERNATING, COARSE } cause;
 
 /* Poisson's ratio is to blame if projection makes half as much of a change as the degree did. Where
  * that cannot be tried it is blamed, unless the body is thin and its ratio moderate. */
 static cause find_cause(const simulation *run, const proportions *body, double change) {
+    const flexy_problem *problem = flexy_model_problem(run->model);
+    if (problem->method.volumetric == FLEXY_VOLUMETRIC_PROJECTED && body->has_simplices &&
+        body->degree == 2)
+        return SOFT;
     if (!body->is_incompressible)
         return body->is_thin ? THIN : ALTERNATING;
-    const flexy_problem *problem = flexy_model_problem(run->model);
     if (change > 0 && body->can_project && problem->method.scheme->has_degree &&
         !(body->has_simplices && body->degree < FLEXY_MAX_SIMPLEX_DEGREE)) {
         const degree_effect cure =
@@ -289,6 +292,7 @@ void check_locking(simulation *run) {
     static const char *const CAUSES[] = {
         [INCOMPRESSIBLE] = "is nearly incompressible",
         [THIN] = "is thin beside its cells",
+        [SOFT] = "is thin, for simplices of degree 2 with one projected pressure each",
         [ALTERNATING] = "has cells of degree 1, whose projected pressure can alternate",
         [COARSE] = "has too few cells, whatever its Poisson's ratio"};
     const scene *s = run->scene;

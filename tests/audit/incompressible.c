@@ -1,5 +1,6 @@
 /* Nearly incompressible scenes: what the warning of locking blames, and its cure. */
 #include "tests/audit/scene.h"
+#include "tests/support/irregular.h"
 
 #define PROJECTED "--set method.volumetric=projected "
 
@@ -78,6 +79,24 @@ TEST(a_projected_beam_bends_rings_and_buckles_as_eulers) {
     ASSERT_CLOSE(frequency(1), 1.8751041 * 1.8751041 / 9 / sqrt(2) / (2 * PI), 1e-3);
     ASSERT_SOUND("--set 'analysis={type: buckling}' --set 'loads.0.force=[-1, 0]'");
     ASSERT_CLOSE(csv_number("o/buckling.csv", "factor", 0), PI * PI / 36, 1e-3);
+}
+
+TEST(thin_simplices_of_degree_2_are_soft_and_do_not_lock) {
+    write_mesh("m.msh", irregular_block(TRIANGLES, false), 1, 0, 0);
+    ASSERT_STATUS(shell("awk '/EndNodes/ { n = 0 } n && NF == 4 { $3 /= 12 } /^.Nodes/ { n = 1 } { "
+                        "print }' m.msh >thin.msh"),
+                  0);
+    write_text("s.yaml", "body: {mesh: thin.msh}\nmaterial: {young: 9/0.075^3, poisson: 0.49999}\n"
+                         "method: {degree: 2, volumetric: projected}\n"
+                         "supports: [{at: u0, fix: [x]}, {at: {x: 0, y: 0}, fix: [y]}]\n"
+                         "loads: [{at: u1, force: [0, 1e-3]}]\n"
+                         "probes: {tip: {at: u1, quantity: displacement}}\n");
+    const double exact = 1e-3 * pow(2.1, 3) / 3;
+    ASSERT_STATUS(shell(RUN), 0);
+    ck_assert(last("tip.y") > 1.01 * exact);
+    ASSERT_CONTAINS(warning_of("locking"), "one projected pressure each");
+    ASSERT_SOUND("--set method.degree=3");
+    ASSERT_CLOSE(last("tip.y"), exact, 0.01);
 }
 
 TEST(a_manufactured_motion_that_keeps_its_volume_is_met) {
