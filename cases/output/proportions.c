@@ -28,12 +28,23 @@ static void measure_box(const simulation *run, proportions *body, double *longes
     }
 }
 
+static size_t farthest_from(const simulation *run, size_t start) {
+    size_t farthest = start;
+    double most = 0;
+    for (size_t node = 0; node < run->nodes; node++) {
+        const double own = distance(run->model, start, node);
+        farthest = own > most ? node : farthest;
+        most = fmax(most, own);
+    }
+    return farthest;
+}
+
 /* Twice the volume over the area is a plate's thickness, and half a rod's. */
 static void measure_mesh(const simulation *run, proportions *body, double *longest, double *cell) {
     const size_t elements = flexy_element_count(run->model);
     body->thickness = 2 * flexy_rest_volume(run->model) / flexy_boundary_area(run->model);
-    for (size_t node = 0; node < run->nodes; node++)
-        *longest = fmax(*longest, distance(run->model, 0, node));
+    const size_t end = farthest_from(run, 0); /* the first node may lie in the middle */
+    *longest = distance(run->model, end, farthest_from(run, end));
     for (size_t element = 0; element < elements; element++) {
         size_t nodes[FLEXY_MAX_NODES];
         flexy_shape shape;
