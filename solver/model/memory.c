@@ -101,9 +101,9 @@ double flexy_memory_needed(const flexy_problem *problem, bool solves_equations) 
     double doubles =
         (solves_equations ? 10 : 26) * mesh.dim * mesh.nodes +
         scheme_doubles(problem, &mesh, solves_equations || !is_fused, solves_equations);
-    if (solves_equations && (method->solver == FLEXY_SOLVER_DIRECT || fx_projects(method)))
-        doubles += factor_doubles(&mesh);
-    else if (solves_equations)
-        doubles += fmin(factor_doubles(&mesh), multigrid_doubles(&mesh));
+    const bool may_iterate = method->solver == FLEXY_SOLVER_MULTIGRID ||
+                             (method->solver == FLEXY_SOLVER_AUTOMATIC && mesh.dim == 3);
+    if (solves_equations)
+        doubles += fmin(factor_doubles(&mesh), may_iterate ? multigrid_doubles(&mesh) : INFINITY);
     return doubles * sizeof(double);
 }
