@@ -4,6 +4,7 @@
 #include "bench/peers/calculix.h"
 #include "bench/peers/contest.h"
 #include "bench/peers/peers.h"
+#include "reports/table.h"
 
 #include <stdlib.h>
 
@@ -90,6 +91,18 @@ static bool confirms_reference(json_t *result, const char *name, solution fine) 
     return fine.error <= CONFIRMED_TO;
 }
 
+/* If only finer meshes of the same section had to meet the goal, CalculiX would win with this one.
+ * Its error grows when it is cut in two both ways, so the search does not count it. */
+static void compete(json_t *result, const contest *rules) {
+    const mesh ours = {"degree 3", 3, {5, 1, 1}, 2}, theirs = {"C3D8I", 1, {16, 1, 1}, 1.5};
+    contest_run(result, rules);
+    const bool is_reached =
+        flexy_beam(&ours).error <= GOAL && calculix_beam(&theirs, rules->folder).error <= GOAL;
+    target_row(table_named(result, "targets"), "the same, with C3D8I on 16 × 1 × 1 cells allowed",
+               is_reached ? contest_heat(rules, &ours, &theirs) : (ratio){NAN, NAN, NAN}, NAN,
+               true);
+}
+
 json_t *cantilever_result(const char *folder) {
     json_t *result = result_new(
         "cantilever", "How soon does each program find a cantilever's deflection to 0.1%?",
@@ -122,6 +135,6 @@ json_t *cantilever_result(const char *folder) {
                                 calculix_beam(&(mesh){"C3D20R", 2, {16, 4, 4}, 3}, folder)) &&
              confirms_reference(result, "reference.flexy",
                                 flexy_beam(&(mesh){"degree 4", 4, {12, 2, 2}, 3})))
-        contest_run(result, &rules);
+        compete(result, &rules);
     return result;
 }

@@ -150,18 +150,15 @@ static const attempt *winner(const entrant *who) {
     return NULL;
 }
 
-/* A last heat between the two winners, so that choosing them does not flatter their times. */
-static ratio final_heat(const entrant entrants[2]) {
+ratio contest_heat(const contest *rules, const mesh *ours, const mesh *theirs) {
     double ratios[MOST_ROUNDS];
-    const int rounds = entrants->rules->rounds;
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < rules->rounds; round++) {
         hold_processor();
-        const double ours = solve(&entrants[FLEXY], &winner(&entrants[FLEXY])->grid).seconds;
-        ratios[round] =
-            solve(&entrants[CALCULIX], &winner(&entrants[CALCULIX])->grid).seconds / ours;
+        const double seconds = rules->flexy(ours).seconds;
+        ratios[round] = rules->calculix(theirs, rules->folder).seconds / seconds;
         release_processor();
     }
-    return paired_ratio(ratios, (size_t)rounds, PEER_RISK);
+    return paired_ratio(ratios, (size_t)rules->rounds, PEER_RISK);
 }
 
 static void present(json_t *result, const entrant entrants[2]) {
@@ -219,9 +216,12 @@ static void compete(json_t *result, entrant entrants[2]) {
     char measure[96];
     snprintf(measure, sizeof measure, "CalculiX over Flexy, for %s to %g%%", rules->quantity,
              100 * rules->goal);
-    const bool is_reached = winner(&entrants[FLEXY]) && winner(&entrants[CALCULIX]);
+    /* The winners are timed afresh, so that choosing them does not flatter their times. */
+    const attempt *ours = winner(&entrants[FLEXY]), *theirs = winner(&entrants[CALCULIX]);
     target_row(targets_new(result, "targets"), measure,
-               is_reached ? final_heat(entrants) : (ratio){NAN, NAN, NAN}, rules->target, true);
+               ours && theirs ? contest_heat(rules, &ours->grid, &theirs->grid)
+                              : (ratio){NAN, NAN, NAN},
+               rules->target, true);
     present(result, entrants);
 }
 

@@ -4,6 +4,7 @@
 #ifndef BENCH_CONTEST_H
 #define BENCH_CONTEST_H
 
+#include "bench/judge/ratio.h"
 #include "bench/workloads/beam.h"
 
 #include <jansson.h>
@@ -31,5 +32,8 @@ typedef struct {
 
 /* Adds the ratio, each program's best meshes and their figure to the result. */
 void contest_run(json_t *result, const contest *rules);
+
+/* CalculiX's time on one mesh over Flexy's on another, taken in turn. */
+ratio contest_heat(const contest *rules, const mesh *ours, const mesh *theirs);
 
 #endif
