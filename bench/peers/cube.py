@@ -76,7 +76,7 @@ def solve(cells: int, poisson: float, load: float, tolerance: float, cache: str)
     solver, update = linear_solver(), K.createVecRight()
     for iteration in range(1, MOST_ITERATIONS + 1):
         K.zeroEntries()
-        fem.petsc.assemble_matrix(K, tangent, bcs=wall)
+        fem.petsc.assemble_matrix(K, tangent, bcs=wall)  # type: ignore[misc]
         K.assemble()
         force = fem.petsc.assemble_vector(residual)
         fem.petsc.set_bc(force, wall)
