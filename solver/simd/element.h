@@ -187,14 +187,19 @@ KERNEL gauss_point gauss_point_at(int dim, const fx_elements *all, size_t first,
 }
 
 /* Geometry is read once, in bursts, so that of the next block is asked for in good time. The
- * batches of a block share its cache lines, so each asks for its part of them. */
-KERNEL void prefetch_next(int dim, gauss_point point) {
-    const size_t each = (size_t)dim * (size_t)dim + 1,
-                 lines = (each * WIDTH + FX_LANES - 1) / FX_LANES;
+ * batches of a block share its cache lines, so each asks for some; here, for one part of those. */
+KERNEL void prefetch_part(int dim, gauss_point point, int part, int parts) {
+    const int each = dim * dim + 1, lines = (each * WIDTH + FX_LANES - 1) / FX_LANES;
+    const int from = lines * part / parts, to = lines * (part + 1) / parts;
     const size_t batch = (uintptr_t)point.geometry / sizeof(simd) % (FX_LANES / WIDTH);
-    EACH(line, (int)lines)
-        __builtin_prefetch(point.geometry +
-                           (point.count * each + batch * lines + (size_t)line) * FX_LANES);
+    const double *next =
+        point.geometry + (point.count * (size_t)each + batch * (size_t)lines) * FX_LANES;
+    EACH(line, to - from)
+        __builtin_prefetch(next + (ptrdiff_t)(from + line) * FX_LANES);
+}
+
+KERNEL void prefetch_next(int dim, gauss_point point) {
+    prefetch_part(dim, point, 0, 1);
 }
 
 /* Row a is G^a. */

@@ -28,17 +28,29 @@ KERNEL bool is_row(int dim, const fx_elements *all, size_t first) {
     return dim == 3 && all->row_length[first] >= WIDTH;
 }
 
+/* Asks for the nodes of the third batch from this one, in the row that is met for the first time
+ * and in the one that was last met a whole layer ago. */
+KERNEL void prefetch_rows(const double *field, const int *dof) {
+    EACH(line, (3 * WIDTH + 7) / 8) {
+        const double *ahead = field + (ptrdiff_t)9 * WIDTH + (ptrdiff_t)8 * line;
+        __builtin_prefetch(ahead + dof[(ptrdiff_t)7 * FX_LANES]);
+        __builtin_prefetch(ahead + dof[(ptrdiff_t)3 * FX_LANES]);
+    }
+}
+
 KERNEL void multilinear_slopes(int dim, const fx_elements *all, size_t first, const double *field,
                                simd *restrict slopes) {
     const int *dof = fx_block_entry(all->block, first, 0), corners = 1 << dim;
     const double weight = all->line.value.m[0][1];
     simd_vector u[8];
-    if (is_row(dim, all, first))
+    if (is_row(dim, all, first)) {
+        prefetch_rows(field, dof);
         EACH(node, 8)
             simd_load_triples(field + dof[(ptrdiff_t)node * FX_LANES], u[node].v);
-    else
+    } else {
         for (ptrdiff_t node = 0; node < corners; node++)
             simd_vector_put(dim, &u[node], simd_vector_gather(dim, field, dof + node * FX_LANES));
+    }
     for (int i = 0; i < dim; i++) {
         EACH(a, dim) {
             simd x[4];
@@ -80,6 +92,7 @@ KERNEL void multilinear_divergence(int dim, const fx_elements *all, size_t first
             simd_vector_scatter_add(dim, &f[node], field, dof + node * FX_LANES);
         return;
     }
+    prefetch_rows(field, dof);
     /* A load that overlaps a recent store must wait, so neighbours come far apart. */
     EACH(k, 8) {
         const ptrdiff_t node = k % 4 * 2 + k / 4;

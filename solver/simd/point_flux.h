@@ -99,15 +99,18 @@ KERNEL void corotated_fluxes(bool is_one_batch, const point_material *restrict m
                              element_slopes *restrict u, const element_slopes *v) {
     simd_tensor H[GROUP];
     stretch_search search[GROUP];
-    for (int p = 0; p < count; p++)
-        store_gradient(3, point_in(is_one_batch, points, p), u, &H[p]);
     for (int p = 0; p < count; p++) {
-        prefetch_next(3, point_in(is_one_batch, points, p));
+        prefetch_part(3, point_in(is_one_batch, points, p), 0, 3);
+        store_gradient(3, point_in(is_one_batch, points, p), u, &H[p]);
+    }
+    for (int p = 0; p < count; p++) {
+        prefetch_part(3, point_in(is_one_batch, points, p), 1, 3);
         begin_stretch(simd_tensor_keep(3, H[p]), &search[p]);
     }
     search_stretches(m, count, search);
     for (int p = 0; p < count; p++) {
         const gauss_point point = point_in(is_one_batch, points, p);
+        prefetch_part(3, point, 2, 3);
         if (__builtin_expect(simd_any(~search[p].sound), false))
             find_plain_fluxes(3, m, (const gauss_point[]){point}, 1, u, v);
         else if (m->damping > 0)

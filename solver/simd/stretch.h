@@ -22,7 +22,7 @@
 #include "simd/invariants.h"
 #include "simd/point_material.h"
 
-/* Within these bounds on J and on |F|^2, the stress errs by less than 1e-13 of the moduli. */
+/* Within these bounds on J and on |F|^2, the stress keeps twelve digits or more. */
 static const double LEAST_VOLUME = 0.125, MOST_SQUARE = 15;
 
 /* Like a rotation, it is found in three parts, which several points go through together. */
