@@ -64,7 +64,7 @@ static obstacle find_numbered(const scene *s, const analysis *owner, const char 
     if (*end || number < 1 || number > s->mode_count)
         return phrase_of("the %s are %s.1 to %s.%d", owner->modes ? "modes" : "names", word, word,
                          s->mode_count);
-    e->column = s->column_count + (size_t)(kind * s->mode_count + number - 1);
+    e->column = s->column_count + (size_t)kind * (size_t)s->mode_count + (size_t)number - 1;
     return NONE;
 }
 

@@ -26,10 +26,10 @@ phrase stage_in_key(const char *key, phrase *plain) {
     return word;
 }
 
-setting_role role_of_key(const char *dotted) {
+setting_role role_of_key(const char *key) {
     phrase plain;
-    stage_in_key(dotted, &plain);
-    const char *key = plain.text;
+    stage_in_key(key, &plain);
+    key = plain.text;
     static const struct {
         const char *start;
         setting_role role;

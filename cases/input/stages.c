@@ -172,7 +172,7 @@ static bool assign_supports(scene *s) {
         if (member(item, "move") && !support.move.function && move[0] == 0 && move[1] == 0 &&
             move[2] == 0)
             support.move.function = no_displacement;
-        for (size_t k = 0; k < s->stage_count; k++) {
+        for (size_t k = 0; s->stages && k < s->stage_count; k++) {
             struct scene_stage *own = s->stages[k].stage;
             const bool did_act = own->follows && acts[stage_number(own->follows)];
             own->supports[number] = acts[k];
@@ -183,7 +183,7 @@ static bool assign_supports(scene *s) {
         }
         number++;
     }
-    for (size_t k = 0; k < s->stage_count; k++)
+    for (size_t k = 0; s->stages && k < s->stage_count; k++)
         s->stages[k].problem.supports = copies + k * count;
     return true;
 }
