@@ -93,10 +93,17 @@ KERNEL void multilinear_divergence(int dim, const fx_elements *all, size_t first
         return;
     }
     prefetch_rows(field, dof);
-    /* A load that overlaps a recent store must wait, so neighbours come far apart. */
-    EACH(k, 8) {
-        const ptrdiff_t node = k % 4 * 2 + k / 4;
-        simd_add_triples(field + dof[node * FX_LANES], f[node].v[0], f[node].v[1], f[node].v[2]);
+    /* Each lane's second node is the next one's first. They are summed here, since a load that
+     * overlaps a recent store must wait. */
+#define LANE_BEFORE(l, d) ((l) > 0 ? (l)-1 : WIDTH)
+    EACH(row, 4) {
+        const ptrdiff_t node = (ptrdiff_t)2 * row;
+        double *to = field + dof[node * FX_LANES];
+        EACH(i, 3) {
+            f[node].v[i] += SHUFFLE(f[node + 1].v[i], (simd){0}, LANE_BEFORE, 0);
+            to[3 * WIDTH + i] += f[node + 1].v[i][WIDTH - 1];
+        }
+        simd_add_triples(to, f[node].v[0], f[node].v[1], f[node].v[2]);
     }
 }
 
