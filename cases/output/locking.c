@@ -68,6 +68,7 @@ static double roughness_of_modes(const simulation *run, const proportions *body)
 typedef struct {
     double change;
     char name[224];
+    bool is_too_large; /* to be solved again */
 } degree_effect;
 
 /* The next degree has an error of its own, so only a part of the error shows as a change. Beside a
@@ -154,8 +155,11 @@ static scene scene_to_compare(const simulation *run) {
     return copy;
 }
 
-static bool solve(simulation *run, const scene *chosen) {
-    return simulation_start(run, chosen) == FLEXY_OK && simulation_run(run, NULL, NULL) == FLEXY_OK;
+static bool solve(simulation *run, const scene *chosen, degree_effect *found) {
+    flexy_status status = simulation_start(run, chosen);
+    status = status == FLEXY_OK ? simulation_run(run, NULL, NULL) : status;
+    found->is_too_large = status == FLEXY_NO_MEMORY;
+    return status == FLEXY_OK;
 }
 
 /* The scene under variational, as it is solved again. */
@@ -199,7 +203,7 @@ static degree_effect compare_with(const simulation *run, alternative other) {
     simulation first = {0}, second = {0};
     degree_effect found = {0};
     const bool moves = run->scene->type == DYNAMIC;
-    if (solve(&second, &next) && (!moves || solve(&first, &own))) {
+    if (solve(&second, &next, &found) && (!moves || solve(&first, &own, &found))) {
         if (scene_has_modes(&own))
             compare_modes(moves ? &first : run, &second, moves ? 1 : own.mode_count, &found);
         else if (own.type == PATH && (path_has_events(run) || path_has_events(&second)))
@@ -317,11 +321,11 @@ void check_locking(simulation *run) {
     const double unknowns =
         (double)run->dofs *
         pow((1.0 + other.is_refined) * other.degree / body.degree, s->problem.body.dim);
-    const degree_effect found =
-        unknowns <= MOST_UNKNOWNS ? compare_with(run, other) : (degree_effect){0};
+    const degree_effect found = unknowns <= MOST_UNKNOWNS ? compare_with(run, other)
+                                                          : (degree_effect){.is_too_large = true};
     const bool changes = found.change > allowed_change(&body);
     if (!changes && !(rough > (fears_pressure ? ROUGH : VERY_ROUGH) &&
-                      (unknowns > MOST_UNKNOWNS || (s->type == DYNAMIC && fears_pressure))))
+                      (found.is_too_large || (s->type == DYNAMIC && fears_pressure))))
         return;
     const cause why = find_cause(run, &body, changes ? found.change : 0);
     const phrase remedy = remedy_for(method, &body, why);

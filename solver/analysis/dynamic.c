@@ -83,7 +83,9 @@ static flexy_status begin_epoch(integration *run, flexy_error *error) {
                               fx_name_dof(mesh, dof).text);
     }
     motion->factored_step = 0;
-    motion->newton.use = FX_MANY_SOLVES;
+    /* A plug-in's step may move the state between its factors and its solves. Multigrid could not
+     * then make those factors, if it stalled. */
+    motion->newton.use = stepper->is_implicit ? FX_MANY_SOLVES : FX_NEEDS_FACTORS;
     if (stepper->is_implicit)
         return fx_newton_prepare(&motion->newton, state, error);
     return stepper->is_dense ? fx_reserve_tangent(state, error) : FLEXY_OK;

@@ -100,7 +100,7 @@ static flexy_status apply(subspace *space, flexy_error *error) {
         for (int i = 0; i < space->rows; i++)
             z[i] = space->root_mass[i] * x[i];
     }
-    return FLEXY_OK;
+    return fx_solver_check_memory(&space->newton.solver, error);
 }
 
 /* A locked mode is its own image, and comes first, so the others are made orthogonal to it. */

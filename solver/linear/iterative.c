@@ -94,26 +94,27 @@ static void preconditioned_product(void *context, const double *x, double *y) {
     fx_iterative_precondition(solver, solver->q, y);
 }
 
-/* Restarted from the true residual. Preconditioned, that is about the error. */
+/* Its preconditioned residual is all soft modes in a thin body, and can be small while the force is
+ * not. So it goes to eight digits, and the true residual must then be small in energy as well. */
 static fx_iterative_status gmres(fx_iterative *solver, double accuracy, double *x) {
     const size_t n = length_of(solver);
-    double goal = 0;
-    for (int steps = 0; steps < solver->most_cycles;) {
+    double goal = 0, first = 0;
+    fx_gmres_result result = {0};
+    for (int steps = 0; steps < solver->most_cycles; steps += result.steps + 1) {
         fx_iterative_precondition(solver, solver->r, solver->z);
-        const double size = sqrt(fx_vector_dot(n, solver->z, solver->z));
+        const double size = sqrt(fx_vector_dot(n, solver->z, solver->z)),
+                     rho = fabs(fx_vector_dot(n, solver->r, solver->z));
         if (!isfinite(size))
             return FX_TOO_INDEFINITE;
-        if (size == 0)
+        if (size == 0 || (result.is_converged && rho <= pow(fmax(accuracy, 1e-6), 2) * first))
             return FX_CONVERGES;
-        goal = steps == 0 ? accuracy * size : goal;
-        const fx_gmres_result result =
+        first = steps == 0 ? rho : first;
+        goal = steps == 0 ? fmin(accuracy, 1e-8) * size : result.is_converged ? 1e-3 * size : goal;
+        result =
             fx_gmres_solve(&solver->gmres, preconditioned_product, solver, goal / size, solver->z);
-        fx_vector_update(n, 1, solver->z, 1, x);
         if (result.is_converged && steps == 0 && !solver->has_remainder)
             solver->is_indefinite = result.has_negative_determinant;
-        if (result.is_converged)
-            return FX_CONVERGES;
-        steps += result.steps + 1;
+        fx_vector_update(n, 1, solver->z, 1, x);
         multiply(solver, solver->z, solver->q);
         fx_vector_update(n, -1, solver->q, 1, solver->r);
     }

@@ -132,10 +132,10 @@ static fx_build_status build_aggregates(fx_multigrid *multigrid, fx_level *level
             copy_diagonal(level);
         if (multigrid->count > 1 && !tune_smoother(level))
             return FX_FAR_FROM_DEFINITE;
-        if (!coarsen(pool, level, 3 * (mesh->dim - 1), &motions))
-            break;
+        if (!coarsen(pool, level, 3 * (mesh->dim - 1), &motions) && !pool->failed)
+            return FX_BUILT; /* its couplings are all weak, so its smoother will do */
     }
-    multigrid->coarsest = fx_coarsest_new(pool, &level->matrix);
+    multigrid->coarsest = pool->failed ? NULL : fx_coarsest_new(pool, &level->matrix);
     return multigrid->coarsest ? FX_BUILT
            : pool->failed      ? FX_BUILD_LACKS_MEMORY
                                : FX_FAR_FROM_DEFINITE;
@@ -175,11 +175,13 @@ void fx_multigrid_free(fx_multigrid *multigrid) {
 static void cycle(fx_multigrid *multigrid, int depth, double *x, bool wants_residual) {
     const fx_level *level = multigrid->level + depth, *next = level + 1;
     const fx_smoother *smoother = &level->smoother;
-    if (depth + 1 == multigrid->count) {
+    const bool is_last = depth + 1 == multigrid->count;
+    if (is_last && multigrid->coarsest)
         fx_coarsest_solve(multigrid->coarsest, level->r, x);
+    else
+        fx_smooth(smoother, x, level->r, !is_last);
+    if (is_last)
         return;
-    }
-    fx_smooth(smoother, x, level->r, true);
     fx_vector_update(length_of(next), 0, NULL, 0, next->r);
     fx_vector_update(length_of(next), 0, NULL, 0, next->x);
     fx_blocks_apply(&level->restriction, smoother->size, 1, level->r, next->r);

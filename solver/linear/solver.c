@@ -166,7 +166,7 @@ void fx_solver_test(fx_solver *solver) {
     if (!solver->iterative)
         return;
     const bool is_solved =
-        !solver->has_refused &&
+        !solver->has_refused && !is_out_of_memory(solver) &&
         recover(solver, fx_iterative_test(solver->iterative, solver->right_side, solver->solution));
     solver->indefinite |= !is_solved || (solver->iterative && solver->iterative->is_indefinite);
 }
@@ -214,9 +214,9 @@ static void turn(const fx_solver *solver, bool is_back, double *x) {
 static bool iterate(fx_solver *solver, bool has_remainder, double accuracy, double *x) {
     FX_HOLD_BLAS;
     const size_t dofs = solver->equations.mesh->dofs;
-    const bool is_solved =
-        !solver->has_refused && recover(solver, fx_iterative_solve(solver->iterative, has_remainder,
-                                                                   accuracy, x, solver->solution));
+    const bool is_solved = !solver->has_refused && !is_out_of_memory(solver) &&
+                           recover(solver, fx_iterative_solve(solver->iterative, has_remainder,
+                                                              accuracy, x, solver->solution));
     if (is_solved && !solver->iterative)
         return false;
     for (size_t dof = 0; dof < dofs; dof++)
@@ -230,6 +230,10 @@ void fx_solver_precondition(fx_solver *solver, double *x) {
     const int *number = solver->equations.number;
     const size_t dofs = solver->equations.mesh->dofs;
     double *side = solver->right_side;
+    if (is_out_of_memory(solver)) {
+        array_scale(dofs, x, NAN);
+        return;
+    }
     turn(solver, false, x);
     memset(side, 0, (size_t)solver->equations.count * sizeof *side);
     for (size_t dof = 0; dof < dofs; dof++)

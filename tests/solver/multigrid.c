@@ -229,6 +229,43 @@ TEST(a_long_turn_in_one_step_needs_no_factors) {
     check_statics(problem);
 }
 
+/* GMRES's own residual is small here long before the force is. */
+TEST(a_thin_beam_under_following_pressure_is_the_same) {
+    static const double size[3] = {1.1, 0.033};
+    flexy_problem problem = clamped(block_problem(2, size, 4, 2, 1));
+    problem.material.poisson = 0;
+    problem.method.degree = 3;
+    loads[0] = (flexy_load){FLEXY_FOLLOWING_PRESSURE, flexy_face(1, 1), .value.constant = {4e-7}};
+    routes both = solve_statics(problem);
+    assert_alike(&both, flexy_multigrid_work_done(both.multigrid.state).stalls > 0);
+}
+
+TEST(a_free_body_of_one_cell_is_not_called_unstable) {
+    flexy_problem problem = block_problem(3, SIZE, 1, 1, 1);
+    problem.material.young = 1.4;
+    routes both = solve_statics(problem);
+    ck_assert(!flexy_is_unstable(both.multigrid.state));
+    assert_alike(&both, 0);
+}
+
+TEST(where_the_mass_outweighs_every_coupling_nothing_is_factored) {
+    flexy_problem problem = clamped_block(3, 1);
+    problem.method.solver = FLEXY_SOLVER_MULTIGRID;
+    sample body = sample_new(&problem);
+    fx_newton newton = {FX_MANY_SOLVES};
+    ASSERT_OK(fx_newton_prepare(&newton, body.state, &error));
+    fx_update_kinematics(body.state);
+    fx_newton_linearise(&newton, (fx_coefficients){.displacement = 1});
+    ck_assert(fx_newton_factor(&newton, 1e6) && !newton.solver.iterative->multigrid.coarsest);
+    double *x = sample_noise(&body, 1), *solved = sample_vector(&body);
+    fx_constrain_motion(&newton.solver.iterative->multigrid.finest.constraints, x);
+    fx_operator_apply(&newton.tangent.base, x, solved);
+    fx_solver_solve(&newton.solver, solved);
+    ASSERT_BELOW(largest_gap(body.dofs, x, solved), 1e-9);
+    fx_newton_free(&newton);
+    sample_free(&body);
+}
+
 TEST(a_stall_is_left_to_factors) {
     flexy_problem problem = clamped_block(2, 3);
     problem.method.alignment = flexy_alignment_named("classical");

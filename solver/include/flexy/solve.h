@@ -35,7 +35,8 @@ flexy_status flexy_solve_modes(flexy_state *state, int count, double *frequencie
 
 /* The lowest positive multiples of the loads and moves at t = 1 under which the rest shape buckles,
  * by linear theory, ascending. `shapes` is as for modes. If there are too few, it fails, and those
- * that it lacks are NaN. It leaves the state at rest, at t = 0. */
+ * that it lacks are NaN. It leaves the state at rest, at t = 0. For a preloaded body, see stage.h.
+ */
 flexy_status flexy_solve_buckling(flexy_state *state, int count, double *factors, double *shapes,
                                   flexy_error *error);
 
