@@ -237,7 +237,7 @@ TEST(a_thin_beam_under_following_pressure_is_the_same) {
     problem.method.degree = 3;
     loads[0] = (flexy_load){FLEXY_FOLLOWING_PRESSURE, flexy_face(1, 1), .value.constant = {4e-7}};
     routes both = solve_statics(problem);
-    assert_alike(&both, flexy_multigrid_work_done(both.multigrid.state).stalls > 0);
+    assert_alike(&both, 0);
 }
 
 TEST(a_free_body_of_one_cell_is_not_called_unstable) {
