@@ -6,6 +6,10 @@
 
 enum { USUAL_ITERATIONS = 25 };
 
+/* Of the displacement. A thin body that rests in a bent shape has no travel to measure an update
+ * by, and magnifies its round-off. Under this, an update that new factors do not shrink is that. */
+static const double STALL = 1e-8;
+
 typedef struct {
     fx_motion *motion;
     fx_stage is;
@@ -63,7 +67,8 @@ static fx_update solve(void *context, double *x) {
     const double extent = array_largest(dofs, stage->u);
     const fx_update update = {array_largest(dofs, x), tolerance * travel,
                               1e-13 * extent +
-                                  10 * motion->state->model->noise * (mesh->size + extent)};
+                                  10 * motion->state->model->noise * (mesh->size + extent),
+                              stage->has_old_factors ? 0 : STALL * extent};
     /* On a thin body that turns fast, old factors can throw the first update so far off that new
      * ones do not recover. It is taken back if the second is larger, which also renews them. */
     if (++stage->solves == 1)
