@@ -17,6 +17,10 @@ enum { MOST_STEPS = 2000 };
 /* In sizes of the body: a path that goes further is taken never to end. */
 static const double FARTHEST = 100;
 
+/* So is one past this many sizes, if so many steps bring it no nearer by this share of the way. */
+static const double FAR = 3, LEAST_GAIN = 0.01;
+enum { MOST_IDLE_STEPS = 60 };
+
 typedef struct {
     fx_continuation path;
     fx_stepper stepper;
@@ -24,6 +28,8 @@ typedef struct {
     double *space;        /* three nodal vectors */
     double greatest_factor, done;
     int steps, bifurcations;
+    int idle_steps; /* far away, since it had done this much: */
+    double done_before;
     bool was_inverted, has_checked_tangent;
 } tracing;
 
@@ -172,14 +178,22 @@ static void leave_branch(tracing *run) {
     fx_go_across(&run->stepper, FX_OFF_BRANCH);
 }
 
+static double sizes_moved(const tracing *run) {
+    return array_largest(run->path.dofs, run->stepper.arc.to.x) /
+           fx_state_mesh(run->path.state)->size;
+}
+
 static flexy_status require_end_in_sight(const tracing *run, flexy_error *error) {
     const fx_continuation *path = &run->path;
     const double *x = run->stepper.arc.to.x;
     const bool must_end = fx_model_is_linear(path->state->model) && !path->is_timed &&
                           path->options->factor > 0 && isfinite(path->options->factor);
     char reason[64];
-    if (!must_end && array_largest(path->dofs, x) > FARTHEST * fx_state_mesh(path->state)->size)
+    if (!must_end && sizes_moved(run) > FARTHEST)
         snprintf(reason, sizeof reason, "the body has moved by %g times its size", FARTHEST);
+    else if (!must_end && run->idle_steps > MOST_IDLE_STEPS + (double)path->options->steps)
+        snprintf(reason, sizeof reason, "the body has moved by %.2g times its size",
+                 sizes_moved(run));
     else if (fabs(x[path->dofs]) > 1e100)
         snprintf(reason, sizeof reason, "the factor has grown without bound");
     else if (run->steps > MOST_STEPS + 4.0 * path->options->steps)
@@ -221,6 +235,11 @@ static flexy_status tell_progress(tracing *run, flexy_error *error) {
     for (int end = 0; end < FX_ENDS; end++)
         if (fabs(stepper->whole_way.to[end]) > 0)
             run->done = fmax(run->done, 1 - stepper->gaps.to[end] / stepper->whole_way.to[end]);
+    run->idle_steps++;
+    if (run->done > run->done_before + LEAST_GAIN || sizes_moved(run) < FAR) {
+        run->idle_steps = 0;
+        run->done_before = run->done;
+    }
     return fx_report_progress(run->path.state, "path", run->done, error);
 }
 

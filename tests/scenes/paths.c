@@ -232,6 +232,21 @@ TEST_EACH(a_path_that_stops_says_why_and_keeps_its_rows, LENGTH(FAILURES)) {
     ck_assert(file_exists("o/probes.csv") == (FAILURES[_i].status != 2));
 }
 
+/* An incompressible neo-Hookean tube's pressure only tends to mu ln(B / A). */
+TEST(a_path_that_levels_off_short_of_its_end_stops_soon) {
+    const outcome run =
+        run_scene("body: {map: [(13 + 3.3*u)*cos(2*pi*v), (13 + 3.3*u)*sin(2*pi*v)], cells: [1, "
+                  "8], periodic: [v]}\n"
+                  "material: {young: 1.26, poisson: 0.49999, law: neo-hookean}\n"
+                  "method: {degree: 3, volumetric: projected}\n"
+                  "loads: [{at: {u: 0}, pressure: 0.42, follow: true}]\nanalysis: {type: path}\n",
+                  "");
+    ASSERT_STATUS(run, 3);
+    ASSERT_CONTAINS(run.err, "not in sight");
+    ASSERT_NEAR(probe_cell("time", -1), log(16.3 / 13), 1e-4);
+    ck_assert_int_lt(csv_rows("o/probes.csv"), 200);
+}
+
 TEST(critical_points_are_expected_and_studied_by_name) {
     write_text("s.yaml", formatted("%sexpect:\n  bifurcation.1: {value: 1/1.5, rtol: 1e-3}\n"
                                    "  tip.y.max: {value: 0, atol: 1e-15}\n",
