@@ -2,6 +2,7 @@
 
 #include "analysis/failure_location.h"
 #include "analysis/free_body.h"
+#include "analysis/neutral.h"
 #include "base/fail.h"
 #include "math/array.h"
 
@@ -233,9 +234,8 @@ flexy_status fx_equilibrate(fx_newton *newton, const fx_mixed *mixed, fx_attempt
         if (is_held)
             fx_newton_factor(newton, 0);
     }
-    /* The shift may hide an instability, but must still cover a neutral mode. */
     if (!is_held)
-        fx_newton_factor(newton, fmax(1e-6 * pendulum, least_shift(&run)));
+        fx_newton_factor(newton, fmax(fx_neutral_shift(state->model, load), least_shift(&run)));
     fx_solver_test(&newton->solver);
     attempt->unstable = newton->solver.indefinite;
     return fx_solver_check_memory(&newton->solver, error);

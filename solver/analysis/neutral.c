@@ -2,8 +2,17 @@
 
 #include "analysis/free_body.h"
 
+#include <float.h>
+
 double fx_least_shift(fx_newton *newton) {
     return (newton->solver.is_refined ? 1e-20 : 1e-14) * fx_newton_mean_eigenvalue(newton);
+}
+
+double fx_neutral_shift(const flexy_model *model, double load) {
+    const fx_mesh *mesh = &model->discrete.mesh;
+    const double round_off =
+        10 * DBL_EPSILON * fx_stiffest_modulus(model) * mesh->total_volume / mesh->spacing;
+    return fmax(1e-6 * load, round_off) / (mesh->total_mass * mesh->size);
 }
 
 static void balance_by_inertia(fx_newton *newton, double *f) {

@@ -7,6 +7,10 @@
 /* The multiple of the mass that keeps the tangent regular: just above its round-off. */
 double fx_least_shift(fx_newton *newton);
 
+/* The same for a test of stability, under loads whose sizes have this sum. It may hide a weak
+ * instability, but must cover the stiffness that round-off in the stress gives a free turn. */
+double fx_neutral_shift(const flexy_model *model, double load);
+
 /* As fx_solver_solve and fx_solver_precondition. The forces first lose the part that would
  * accelerate those motions, and the solution has none of them. */
 void fx_solve_elastic(fx_newton *newton, double *x);

@@ -2,6 +2,7 @@
 
 #include "analysis/free_body.h"
 #include "analysis/neutral.h"
+#include "analysis/stability.h"
 #include "base/fail.h"
 #include "math/array.h"
 #include "scheme/stress.h"
@@ -9,6 +10,9 @@
 
 /* Round-off may change the softest mode's stiffness by this share before the solves are refined. */
 static const double MOST_ROUND_OFF = 1e-6;
+
+/* Of the forces that a turn would leave out of balance, if the preload did not follow it. */
+static const double INDIFFERENT = 1e-4;
 
 /* That multiple of -G. */
 static fx_tangent stiffening(const fx_prestress *prestress, double multiple) {
@@ -66,6 +70,13 @@ static flexy_status require_balance(const fx_newton *newton, double *f, flexy_er
     return FLEXY_OK;
 }
 
+static double sum_of_sizes(const fx_mesh *mesh, const double *f) {
+    double sum = 0;
+    for (size_t node = 0; node < mesh->nodes; node++)
+        sum += vector_norm(vector_at(f, mesh->dim, node));
+    return sum;
+}
+
 static void solve_linear(fx_prestress *prestress, double *u, double *residual) {
     flexy_state *state = prestress->newton.state;
     const flexy_model *model = state->model;
@@ -80,12 +91,12 @@ static void solve_linear(fx_prestress *prestress, double *u, double *residual) {
         array_axpy(dofs, u, 1, residual);
     }
     fx_rest_product(prestress, u, residual);
-    for (size_t node = 0; node < mesh->nodes; node++)
-        prestress->load += vector_norm(vector_at(residual, mesh->dim, node));
+    prestress->load = sum_of_sizes(mesh, residual);
 }
 
-/* Green's strain leaves out the turn, which in a slender body is far larger, however the body has
- * been preloaded. The stress is in each point's own frame. */
+/* The turn, which in a slender body is far larger than the strain, is taken out as a rigid motion
+ * of the preloaded point. Anything else would change its volume, and lambda magnifies that. The
+ * stress is in each point's own frame. */
 static void find_stress(fx_prestress *prestress, const double *u) {
     const flexy_state *state = prestress->newton.state;
     const fx_discretisation *discrete = &state->model->discrete;
@@ -93,14 +104,16 @@ static void find_stress(fx_prestress *prestress, const double *u) {
     tensor *change = prestress->stress;
     state->passes.gradient(discrete, u, change);
     for (size_t p = 0; p < discrete->points.count; p++) {
-        change[p] =
-            tensor_mul(now.R[p], tensor_sym(tensor_tmul(tensor_shift(now.H[p], 1), change[p])));
+        const tensor slope = tensor_tmul(now.R[p], change[p]),
+                     turn = tensor_sub(slope, tensor_sym(slope)),
+                     stretch = tensor_tmul(now.R[p], tensor_shift(now.H[p], 1));
+        change[p] = tensor_mul(now.R[p], tensor_sub(slope, tensor_mul(turn, stretch)));
         state->scratch.dR[p] = ZERO_TENSOR;
     }
     now.gap = change; /* so a projected pressure is the linear one */
     fx_find_pressure(discrete, &now, state->scratch.dR, now.pressure);
     for (size_t p = 0; p < discrete->points.count; p++) {
-        const tensor strain = tensor_tmul(now.R[p], change[p]);
+        const tensor strain = tensor_sym(tensor_tmul(now.R[p], change[p]));
         prestress->stress[p] = tensor_sym(
             tensor_tmul(now.R[p], fx_elastic_variation(discrete, &now, p, change[p], ZERO_TENSOR)));
         if (now.pressure)
@@ -114,19 +127,62 @@ static void find_stress(fx_prestress *prestress, const double *u) {
     }
 }
 
-/* A preload resists a rigid turn, or drives it, so that cannot be condensed out. */
-static flexy_status check_preload(const fx_prestress *prestress, flexy_error *error) {
+/* The stress turns with the body, so this much of the preload is left out of balance by a rigid
+ * motion R. The tangent's own product would bury it in round-off, at a large lambda. */
+static double imbalance(const fx_newton *newton, vector turn, const double *R) {
+    const flexy_state *state = newton->state;
+    const fx_mesh *mesh = fx_state_mesh(state);
+    fx_configuration body = fx_state_configuration(state);
+    body.instant = (fx_instant){.is_static = true};
+    double *f = memset(newton->residual, 0, mesh->dofs * sizeof *f);
+    fx_loads_add(&state->model->loads, FX_ALL_TERMS, body, f);
+    for (size_t node = 0; node < mesh->nodes; node++)
+        vector_store(f, mesh->dim, node, vector_cross(turn, vector_at(f, mesh->dim, node)));
+    fx_loads_tangent(&state->model->loads, body, (fx_coefficients){.displacement = 1},
+                     &(fx_matrix){FX_PRODUCT, mesh->dim, f, R});
+    return sum_of_sizes(mesh, f);
+}
+
+/* A turn that the preload resists or drives cannot be condensed out. A following pressure does
+ * neither. Reactions do not follow a turn, so only a body without supports is tried. */
+static flexy_status require_indifference(fx_prestress *prestress, double preload,
+                                         flexy_error *error) {
     const fx_newton *newton = &prestress->newton;
     const fx_mesh *mesh = fx_state_mesh(newton->state);
+    double *R = FX_TAKE(&prestress->pool, (size_t)prestress->free_modes * mesh->dofs, double);
+    if (prestress->pool.failed)
+        return FX_NO_MEMORY(error, "the rigid motions");
+    fx_list_free_modes(newton, R);
+    const bool is_one_free_piece =
+        mesh->piece_count == 1 && prestress->free_modes == 3 * (mesh->dim - 1);
     for (const fx_rigid_modes *rigid = newton->rigid; rigid < newton->rigid + mesh->piece_count;
-         rigid++)
-        for (int j = 0; j < rigid->count; j++)
-            if (vector_norm(rigid->mode[j].turn) * mesh->size >
-                1e-6 * vector_norm(rigid->mode[j].shift))
-                return FX_FAIL(error, FLEXY_NOT_CONVERGED,
-                               "the supports leave the body free to turn, which buckling about a "
-                               "preload cannot take; hold it");
-    return newton->solver.indefinite
+         rigid++) {
+        for (int j = 0; j < rigid->count; j++, R += mesh->dofs) {
+            const vector turn = rigid->mode[j].turn;
+            if (vector_norm(turn) * mesh->size > 1e-6 * vector_norm(rigid->mode[j].shift) &&
+                !(is_one_free_piece &&
+                  imbalance(newton, turn, R) <= INDIFFERENT * vector_norm(turn) * preload))
+                return FX_FAIL(
+                    error, FLEXY_NOT_CONVERGED,
+                    "the supports leave the body free to turn, and the preload or a "
+                    "reaction may act on that motion, which linear buckling cannot take; hold it");
+        }
+    }
+    return FLEXY_OK;
+}
+
+static flexy_status check_preload(fx_prestress *prestress, double preload, flexy_error *error) {
+    fx_newton *newton = &prestress->newton;
+    const double least = newton->tangent.by_mass;
+    if (prestress->free_modes > 0) {
+        FX_TRY(require_indifference(prestress, preload, error));
+        fx_newton_factor(newton, fmax(least, fx_neutral_shift(newton->state->model, preload)));
+    }
+    fx_stability stability;
+    FX_TRY(fx_find_stability(newton, &stability, error));
+    if (prestress->free_modes > 0)
+        fx_newton_factor(newton, least);
+    return stability.growth == FX_DIVERGES
                ? FX_FAIL(error, FLEXY_NOT_CONVERGED,
                          "the body is unstable under the loads of earlier stages alone; lower them")
                : FLEXY_OK;
@@ -157,6 +213,8 @@ flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, f
     double *u = FX_TAKE(&prestress->pool, mesh->dofs, double);
     if (prestress->pool.failed)
         return FX_NO_MEMORY(error, "the prestress");
+    flexy_internal_force(state, newton->residual);
+    const double preload = sum_of_sizes(mesh, newton->residual);
     fx_update_kinematics(state);
     fx_newton_linearise(newton, (fx_coefficients){.displacement = 1});
     newton->tangent.omits_loads = true;
@@ -171,7 +229,7 @@ flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, f
     if (prestress->free_modes > 0 && newton->solver.is_refined) /* which allows a smaller shift */
         fx_newton_factor(newton, fx_least_shift(newton));
     if (array_largest(mesh->dofs, state->u) > 0) {
-        FX_TRY(check_preload(prestress, error));
+        FX_TRY(check_preload(prestress, preload, error));
         warn_of_prestrain(state);
     }
     solve_linear(prestress, u, newton->residual);

@@ -105,6 +105,21 @@ TEST_EACH(a_preloaded_body_that_is_left_alone_stays_at_rest, LENGTH(METHODS)) {
     ck_assert(!file_exists("o/warnings.csv") || !strstr(read_text("o/warnings.csv"), "energy"));
 }
 
+static const char *const IMPLICIT[] = {"midpoint", "bdf2", "generalised-alpha", "implicit-euler"};
+
+/* Each step is about a third of its period, so that inertia does not hide round-off. */
+TEST_EACH(a_thin_buckled_column_stays_at_rest_through_long_steps, LENGTH(IMPLICIT)) {
+    solve_scene("parameters: {L: 0.037, H: 0.00023, E: 6.9e10}\nmethod: {degree: 4}\n"
+                "body: {map: [L*u*(0.7 + 0.3*u), H*(v - 0.5)], cells: [7, 1]}\n"
+                "material: {young: E, poisson: 0, density: 2700}\nsupports: [{at: {u: 0}}]\n"
+                "loads: [{at: {u: 1}, force: [-pi^2/48*E*H^3/L^2, 0]}]\n"
+                "analysis: [{name: a, type: path, branch: 1, until: {tip.y: -0.6*L}},\n"
+                "  {name: b, type: dynamic, end: 0.03, frames: 1, step: 3e-3, integrator: bdf2}]\n"
+                "probes: {tip: {at: {u: 1}, quantity: displacement}}\n",
+                formatted("--strict --set analysis.b.integrator=%s", IMPLICIT[_i]));
+    ASSERT_NEAR(probe_cell("tip.y", -1) / 0.037, -0.6, 1e-8);
+}
+
 TEST(a_motion_lets_go_at_once_and_keeps_the_energy_that_was_stored) {
     solve_scene(HELD_BAR "  - {at: {u: 1}, fix: x, move: [0.03, 0], during: pull}\n"
                          "analysis: [{name: pull}, {name: look, type: modes, count: 1},\n"
@@ -228,6 +243,45 @@ TEST(a_pressure_that_stays_keeps_its_stiffness) {
         "analysis: [{name: a}, {name: b, type: buckling}]\n",
         "");
     ASSERT_NEAR(2 + 0.5 * csv_number("o/buckling.csv", "factor", 0), 3, 0.02);
+}
+
+/* Nothing holds it. Its pressures are in units of EI / R^3, of which it bears 3. */
+static const char FREE_RING[] =
+    "parameters: {R: 41, h: 0.37, nu: 0.3, P: 1.2, p: 3.3/(1 - nu^2)*h^3/12/R^3}\n"
+    "body: {map: [(R + h*(u - 0.5))*cos(2*pi*v), (R + h*(u - 0.5))*sin(2*pi*v)], cells: [1, 16], "
+    "periodic: [v]}\n"
+    "material: {young: 3.3, poisson: nu}\nmethod: {degree: 4, volumetric: projected}\n"
+    "loads: [{at: {u: 1}, pressure: P*p, follow: true}, {at: {u: 1}, pressure: p, follow: true, "
+    "during: b}]\n"
+    "analysis: [{name: a}, {name: b, type: buckling, count: 2}]\n";
+
+TEST_EACH(a_free_ring_is_stable_under_a_preload_that_follows_and_buckles_about_it, 2) {
+    solve_scene(FREE_RING, _i ? "--strict --set nu=0.49999" : "--strict");
+    for (int mode = 0; mode < 2; mode++)
+        ASSERT_NEAR(csv_number("o/buckling.csv", "factor", mode), 3 - 1.2, 0.01);
+}
+
+static const char *const VOLUMETRIC[] = {"method.volumetric=full", "material.law=hooke",
+                                         "material.law=stvk", "material.law=neo-hookean"};
+
+/* The preload's strain times lambda is of the order of mu. */
+TEST_EACH(a_preload_makes_no_false_pressure_in_a_nearly_incompressible_ring, LENGTH(VOLUMETRIC)) {
+    solve_scene(FREE_RING,
+                formatted("--set nu=0.49999 --set analysis.b.count=1 --set %s "
+                          "--set 'body={map: [(R + h*(u - 0.5))*cos(pi/2*v), (R + h*(u - "
+                          "0.5))*sin(pi/2*v)], cells: [1, 4]}' "
+                          "--set 'supports=[{at: {v: 0}, fix: y}, {at: {v: 1}, fix: x}]'",
+                          VOLUMETRIC[_i]));
+    ASSERT_NEAR(csv_number("o/buckling.csv", "factor", 0), 3 - 1.2, 0.01);
+}
+
+TEST_EACH(a_free_ring_is_refused_if_its_preload_buckles_it_or_acts_on_its_turn, 2) {
+    write_text("s.yaml", FREE_RING);
+    const outcome run =
+        shell(_i ? "flexy run s.yaml --no-figures --out o --set P=3.3"
+                 : "flexy run s.yaml --no-figures --out o --set loads.0.follow=false");
+    ASSERT_STATUS(run, 3);
+    ASSERT_CONTAINS(run.err, _i ? "stage b: the body is unstable" : "may act on that motion");
 }
 
 TEST(an_unloaded_body_is_back_at_rest_and_draws_no_warning) {
