@@ -66,7 +66,8 @@ static flexy_status evaluate(void *context, double *residual, flexy_error *error
 static double least_shift(balancing *run) {
     if (run->mean_eigenvalue == 0)
         run->mean_eigenvalue = fx_newton_mean_eigenvalue(run->newton);
-    return (run->newton->solver.is_refined ? 1e-20 : 1e-14) * run->mean_eigenvalue;
+    const fx_solver *solver = &run->newton->solver;
+    return (solver->is_refined ? 1e-20 : solver->iterative ? 1e-11 : 1e-14) * run->mean_eigenvalue;
 }
 
 /* The supports' move goes through the tangent, so that the body follows them at once. */

@@ -113,9 +113,9 @@ flexy_status fx_find_stability(fx_newton *newton, fx_stability *found, flexy_err
     build_basis(newton, &krylov, steps);
     *found = judge_ritz_pairs(newton, &krylov);
     fx_pool_free(&pool);
-    if (is_indefinite && found->growth == FX_STABLE)
+    if ((is_indefinite || newton->solver.has_refused) && found->growth == FX_STABLE)
         found->growth = FX_DIVERGES;
-    return FLEXY_OK;
+    return fx_solver_check_memory(&newton->solver, error);
 }
 
 void fx_warn_unstable(flexy_state *state, const char *subject, double time, fx_stability found) {
