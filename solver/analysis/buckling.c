@@ -118,8 +118,7 @@ static void warn_of_strain(const buckling *problem, int mode, double factor) {
     if (strain > 2 * FX_WARNING_LEVEL)
         flexy_warn(state, "strain", 1,
                    "buckling factor %d, %.4g, strains the body by up to %.2g%%, which is too much "
-                   "for linear buckling to hold within 1%%; check it by statics with a small side "
-                   "load",
+                   "for linear buckling to hold within 1%%; check it by a path",
                    mode + 1, factor, 100 * strain);
 }
 
@@ -158,8 +157,8 @@ static flexy_status hand_over(const buckling *problem, double *factors, double *
         return FLEXY_OK;
     if (j == search->block)
         return FX_FAIL(error, FLEXY_NOT_CONVERGED,
-                       "only %d of the lowest %d buckling factors are real; raise the count to "
-                       "search further",
+                       "%d of the lowest %d buckling factors are real, so the body may flutter "
+                       "instead; a path tests for that, and a higher count searches further",
                        found, j);
     if (found > 0)
         return FX_FAIL(error, FLEXY_NOT_CONVERGED,
