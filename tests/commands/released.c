@@ -1,7 +1,10 @@
 /* What each release wrote or read must still open. */
 #include "tests/support/shell.h"
 
-static const char *const RELEASES[] = {"0.1.0"};
+static const char *const RELEASES[] = {"0.1.0", "0.2.0"};
+
+/* The first has none of the formats that came with the second. */
+enum { LATER_RELEASES = LENGTH(RELEASES) - 1 };
 
 static void fetch(int release) {
     ASSERT_STATUS(shell("cp -r \"$SOURCE\"/tests/released/%s/* .", RELEASES[release]), 0);
@@ -57,9 +60,8 @@ TEST_EACH(its_plug_in_loads_without_being_compiled_anew, LENGTH(RELEASES)) {
 
 TEST_EACH(its_benchmark_baseline_is_compared, LENGTH(RELEASES)) {
     fetch(_i);
-    const outcome run = shell(
-        "sed 's/\"newton_iterations\": 6/\"newton_iterations\": 7/' benchmark.json >worse.json; "
-        "flexy-bench compare benchmark.json worse.json");
+    const outcome run = shell("sed 's/\"newton_iterations\": /&1/' benchmark.json >worse.json; "
+                              "flexy-bench compare benchmark.json worse.json");
     ASSERT_STATUS(run, 1);
     ASSERT_CONTAINS(run.out, "static/elastica/2d");
 }
@@ -82,4 +84,71 @@ TEST_EACH(its_program_runs_on_its_own_headers_and_on_todays, 2 * LENGTH(RELEASES
         _i % 2 ? "\"$SOURCE/solver/include\"" : "include", build_folder(), build_folder());
     ck_assert_str_eq(run.out, "");
     ASSERT_STATUS(run, 0);
+}
+
+TEST(this_version_has_its_fixtures) {
+    ck_assert_str_eq(shell("flexy --version").out,
+                     formatted("flexy %s\n", RELEASES[LENGTH(RELEASES) - 1]));
+}
+
+TEST_EACH(its_scenes_of_every_analysis_still_pass, LATER_RELEASES) {
+    fetch(_i + 1);
+    const outcome run = shell("flexy verify scenes/*.yaml --no-figures -j 1");
+    ASSERT_STATUS(run, 0);
+    ASSERT_CONTAINS(run.out, " 0 failed, 0 skipped");
+}
+
+TEST_EACH(its_tables_keep_their_columns_and_gain_others_only_at_the_end, LATER_RELEASES) {
+    fetch(_i + 1);
+    ASSERT_STATUS(shell("set -e; for scene in scenes/*.yaml; do "
+                        "flexy run $scene --no-figures --out new/$(basename $scene .yaml); done; "
+                        "flexy study scenes/buckling.yaml --levels 3 --no-figures --out new/study"),
+                  0);
+    const outcome run =
+        shell("cd expected/runs && for table in */*.csv; do "
+              "case $(head -n 1 ../../new/$table), in \"$(head -n 1 $table)\",*) ;; "
+              "*) echo $table ;; esac; done");
+    ASSERT_STATUS(run, 0);
+    ck_assert_str_eq(run.out, "");
+}
+
+/* probes.csv is written as a run goes on, and not from its stored result. */
+TEST_EACH(its_runs_open_whole, LATER_RELEASES) {
+    fetch(_i + 1);
+    ASSERT_STATUS(shell("set -e; for run in runs/*; do flexy report $run --no-figures; done; "
+                        "rm expected/runs/*/probes.csv; "
+                        "for table in expected/runs/*/*.csv; do cmp $table ${table#*/} >&2; done"),
+                  0);
+}
+
+static const char *const PLUGINS[][2] = {{"triangles.so", "patch"},
+                                         {"verlet.so", "conservation"},
+                                         {"cofactor.py", "rigid-rotation"},
+                                         {"simplices.py", "rigid-rotation"},
+                                         {"newmark.py", "conservation"}};
+
+TEST_EACH(its_example_plug_ins_keep_their_promises, LENGTH(PLUGINS) * LATER_RELEASES) {
+    fetch(_i / LENGTH(PLUGINS) + 1);
+    const char *const *plugin = PLUGINS[_i % LENGTH(PLUGINS)];
+    ASSERT_STATUS(shell("cd examples && file=%s && { [ -e $file ] || "
+                        "cc -O2 -shared -fPIC -I../include ${file%%.so}.c -o $file -lm; } && "
+                        "flexy verify %s --quick --only-plugins --plugin $file",
+                        plugin[0], plugin[1]),
+                  0);
+}
+
+TEST_EACH(its_outside_solver_is_posed_the_same_files_and_passes, LATER_RELEASES) {
+    fetch(_i + 1);
+    write_text(
+        "keep.sh",
+        "examples/corotational.py \"$@\" && { [ $1 = describe ] || cp -rT \"$2\" posed; }\n");
+    ASSERT_STATUS(shell("flexy verify traction --quick --solver 'sh keep.sh' -j 1"), 0);
+    /* The files, the numbers in each one's first row, and the keys. */
+    ASSERT_STATUS(
+        shell("set -e; rm -f posed/log.txt posed/expected.txt; for folder in protocol posed; do "
+              "(cd $folder; "
+              "awk 'FNR == 1 { print FILENAME, NF }' *.txt; cut -d' ' -f1 problem.txt; "
+              "head -n 1 problem.txt) >$folder.txt; done; diff protocol.txt posed.txt >&2"),
+        0);
+    ASSERT_STATUS(shell("flexy verify mass --quick --solver examples/corotational.py -j 1"), 0);
 }

@@ -26,6 +26,6 @@ void flexy_set_threads(int count);
 }
 #endif
 
-#define FLEXY_VERSION "0.1.0"
+#define FLEXY_VERSION "0.2.0"
 
 #endif
