@@ -23,7 +23,8 @@ static const workload LISTED[] = {
      .counts_vary = true, .family = &FAMILY[TRIANGLES]},
     {"static/tetrahedra-2/3d/1k", &block_task, SMALL, 1e-9, NULL, 3, 2, 4, .control = 1e-6,
      .counts_vary = true, .family = &FAMILY[TETRAHEDRA]},
-    {"static/multigrid/3d/1k", &block_task, SMALL, 1e-9, "variational", 3, 2, 5, .control = 1e-6,
+    /* Only at degree 1 do all back ends build the same levels, as the counter gate needs. */
+    {"static/multigrid/3d/1k", &block_task, SMALL, 1e-9, "variational", 3, 1, 10, .control = 1e-6,
      .counts_vary = true, .forces_multigrid = true},
     {"static/multigrid/3d/40k", &block_task, LARGE, 1e-9, "variational", 3, 2, 16, .control = 1e-6,
      .counts_vary = true, .forces_multigrid = true},
