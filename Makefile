@@ -90,8 +90,9 @@ shipping: dist ## check that the tarball installs, and works without its source
 	tests/shipping $(BUILD)/flexy-$(VERSION).tar.gz
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-# Instrumented kernels copy many tensors, which gcc does three times faster with this than by `rep movs`.
-COPYING = $(shell flag=-mstringop-strategy=vector_loop; $(CC) $$flag -E -x c /dev/null >/dev/null 2>&1 && echo $$flag)
+# Instrumented kernels copy many tensors, which is slow by `rep movs`. With vector_loop, gcc 12
+# takes some of their sources for aligned, and crashes.
+COPYING = $(shell flag=-mstringop-strategy=unrolled_loop; $(CC) $$flag -E -x c /dev/null >/dev/null 2>&1 && echo $$flag)
 sanitize: | $(filter setup clean,$(MAKECMDGOALS)) ## run the tests under ASan and UBSan
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g1 $(SANITIZERS) $(COPYING)' COLD=-O1 UNUSED=-O0 test
 
