@@ -271,11 +271,11 @@ TEST(a_path_goes_on_from_an_earlier_stage) {
 
 TEST(an_interrupted_path_keeps_its_critical_points) {
     write_text("s.yaml", ARCH);
-    const outcome run =
-        shell("flexy run s.yaml --no-figures --no-frames --out o --set analysis.steps=10000 "
-              "--set h=3.1 --set 'analysis.until={c.y: -30*h*r}' & "
-              "until grep -q '^[0-9.]*,[^,]*,-0.012' o/probes.csv; do sleep 0.02; done "
-              "2>/dev/null; kill -TERM $!; wait $!");
+    const outcome run = shell(
+        "flexy run s.yaml --no-figures --no-frames --out o --set analysis.steps=10000 "
+        "--set h=3.1 --set 'analysis.until={c.y: -30*h*r}' & "
+        "until grep -q '^[0-9.]*,[^,]*,-0.012' o/probes.csv || ! kill -0 $!; do sleep 0.02; done "
+        "2>/dev/null; kill -TERM $!; wait $!");
     ASSERT_CONTAINS(run.err, "interrupted");
     ASSERT_NEAR(event(0), arch_load(3.1, arch_limit_height(3.1)), 0.01);
 }
