@@ -18,6 +18,12 @@ static const double MOST_ERROR = 0.01;
 /* A second solve of more unknowns would take too long, and the roughness is then taken on trust. */
 enum { MOST_UNKNOWNS = 60000 };
 
+/* Finite differences have no such measure, and so are always suspect. */
+static double roughness(const flexy_state *state) {
+    const double rough = flexy_stress_roughness(state);
+    return isnan(rough) ? ROUGH : rough;
+}
+
 /* The error of frequency that a beam of these cells has at the shape's wavelength. */
 static double dispersion(const simulation *run, const proportions *body, const double *shape) {
     const size_t dim = run->dofs / run->nodes;
@@ -54,8 +60,7 @@ static double roughness_of_modes(const simulation *run, const proportions *body)
         for (size_t dof = 0; dof < run->dofs; dof++)
             u[dof] = 1e-6 * body->thickness * shape[dof];
         flexy_state_set(state, u, NULL);
-        const double rough = flexy_stress_roughness(state);
-        worst = isnan(rough) ? ROUGH : fmax(worst, rough);
+        worst = fmax(worst, roughness(state));
         if (body->is_thin && body->degree > 1 && body->shape[0] > 0)
             worst = fmax(worst, sqrt(dispersion(run, body, shape)));
     }
@@ -275,9 +280,9 @@ static phrase remedy_for(const flexy_method *method, const proportions *body, ca
                         : has_higher_degree(body) ? "raise method.degree, or "
                                                   : "";
     return phrase_of("%s%s", first,
-                     why == INCOMPRESSIBLE ? "lower Poisson's ratio"
-                     : why == THIN         ? "add cells along the body"
-                                           : "add cells");
+                     why == INCOMPRESSIBLE       ? "lower Poisson's ratio"
+                     : why == THIN && has_degree ? "add cells along the body"
+                                                 : "add cells");
 }
 
 /* Its stress is then round-off, which is as rough as can be. */
@@ -309,8 +314,8 @@ void check_locking(simulation *run) {
         return;
     /* A path's last state need show nothing of the modes in which it buckles. */
     const double rough = scene_has_modes(s) ? roughness_of_modes(run, &body)
-                         : s->type == PATH  ? fmax(flexy_stress_roughness(run->state), ROUGH)
-                                            : flexy_stress_roughness(run->state);
+                         : s->type == PATH  ? fmax(roughness(run->state), ROUGH)
+                                            : roughness(run->state);
     /* A false pressure spoils the stress at the first order. */
     const bool fears_pressure = body.is_incompressible && probes_stress(s);
     if (!(rough >= (fears_pressure                           ? 0.1 * ROUGH

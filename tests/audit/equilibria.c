@@ -195,6 +195,18 @@ TEST(a_thin_body_on_cells_of_low_degree_locks) {
     ASSERT_CONTAINS(warning_of("locking"), "frequency.2 changes by");
 }
 
+/* The balances hold on both grids, so only the second solve can tell. */
+TEST_EACH(finite_differences_that_miss_a_thin_beams_deflection_say_so, 2) {
+    write_text("s.yaml", STRIP);
+    ASSERT_STATUS(shell(RUN "--set 'method={scheme: nodal}' --set H=0.05 --set body.cells=[600,%d] "
+                            "--set 'loads=[{at: {u: 1}, force: [0, P/1000]}]'",
+                        _i ? 20 : 4),
+                  0);
+    const double error = fabs(last("tip.y") / (1.3 / 3000) - 1);
+    ck_assert(_i ? error < 0.01 : error > 0.1);
+    ck_assert_int_eq(*warning_of("locking") != 0, !_i);
+}
+
 TEST_EACH(lames_stress_is_right_or_flagged_as_the_tube_grows_incompressible, 4) {
     write_text(
         "s.yaml",
