@@ -47,7 +47,7 @@ static void restart_at(integration *run, double time, bool releases) {
     flexy_state *state = run->motion.state;
     const flexy_model *model = state->model;
     const size_t dofs = fx_state_mesh(state)->dofs;
-    const fx_term *spin = fx_timed_spin(&model->loads);
+    const fx_term *spin = fx_find_spin(&model->loads, true);
     const bool is_audited = !state->audit.is_off && (releases || spin || model->supports.moving ||
                                                      model->has_timed_modulus);
     const fx_energy_mark before =

@@ -124,11 +124,16 @@ void fx_warn_unstable(flexy_state *state, const char *subject, double time, fx_s
     if (found.eigenvalue != 0)
         snprintf(place, sizeof place, ", most of all at %s", fx_name_dof(mesh, found.dof).text);
     const double complex omega = csqrt(found.eigenvalue);
+    const char *remedy =
+        state->is_unconstrained && fx_find_spin(&state->model->loads, false)
+            ? "hold the body on the spin's axis, which a free one leaves at any speed, or if it is "
+              "so held, lower the load"
+            : "lower the load, or add a small side load to follow the buckled shape";
     if (found.growth == FX_DIVERGES)
         flexy_warn(state, "unstable", time,
                    "%s is unstable: at t = %.6g a disturbance would grow%s, and a real body would "
-                   "leave it; lower the load, or add a small side load to follow the buckled shape",
-                   subject, time, place);
+                   "leave it; %s",
+                   subject, time, place, remedy);
     if (found.growth == FX_FLUTTERS)
         flexy_warn(state, "flutter", time,
                    "%s is unstable by flutter: at t = %.6g an oscillation of frequency %.4g would "

@@ -277,9 +277,10 @@ flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
     return pool->failed ? FX_NO_MEMORY(error, "the loads") : FLEXY_OK;
 }
 
-const fx_term *fx_timed_spin(const fx_loads *loads) {
+const fx_term *fx_find_spin(const fx_loads *loads, bool must_be_timed) {
     FX_EACH_TERM(term, loads) {
-        if (term->load && term->load->kind == FLEXY_SPIN && term->load->value.timed)
+        if (term->load && term->load->kind == FLEXY_SPIN &&
+            (term->load->value.timed || !must_be_timed))
             return term;
     }
     return NULL;

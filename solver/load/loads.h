@@ -26,8 +26,8 @@ flexy_status fx_loads_build(fx_loads *loads, fx_pool *pool, const fx_mesh *mesh,
 /* Whether no support holds for ever. Gravity then acts on the lumped masses. */
 bool fx_may_fall(const flexy_problem *problem, const fx_staging *stage);
 
-/* The frame's spin, if that depends on time; or else NULL. */
-const fx_term *fx_timed_spin(const fx_loads *loads);
+/* The frame's spin, or NULL. */
+const fx_term *fx_find_spin(const fx_loads *loads, bool must_be_timed);
 
 /* A sum takes the terms that have all of the properties asked for. */
 enum {

@@ -26,6 +26,12 @@ TEST_EACH(a_discs_bore_grows_as_the_force_is_raised, LENGTH(DISCS)) {
     ASSERT_NEAR(probe_cell("bore.x", 2) / growth_of_bore(), 1, 1e-5);
 }
 
+/* Off the axis, the centrifugal force pulls it further off. */
+TEST(a_free_disc_is_told_to_stay_on_the_axis) {
+    solve_scene(DISC, DISCS[2]);
+    ASSERT_CONTAINS(csv_text("o/warnings.csv", "message", 0), "hold the body on the spin's axis");
+}
+
 TEST(a_disc_of_triangles_grows_as_much) {
     write_text("disc.geo", "SetFactory(\"OpenCASCADE\");\nDisk(1) = {0, 0, 0, 1.3};\n"
                            "Disk(2) = {0, 0, 0, 0.4};\nRectangle(3) = {0, 0, 0, 2, 2};\n"
