@@ -18,10 +18,10 @@ static const double MOST_ERROR = 0.01;
 /* A second solve of more unknowns would take too long, and the roughness is then taken on trust. */
 enum { MOST_UNKNOWNS = 60000 };
 
-/* Finite differences have no such measure, and so are always suspect. */
-static double roughness(const flexy_state *state) {
+/* The measure is made for the elements of variational, so any other scheme is always suspect. */
+static double roughness(const simulation *run, const flexy_state *state) {
     const double rough = flexy_stress_roughness(state);
-    return isnan(rough) ? ROUGH : rough;
+    return run->scene->problem.method.scheme->has_degree ? rough : fmax(rough, ROUGH);
 }
 
 /* The error of frequency that a beam of these cells has at the shape's wavelength. */
@@ -60,7 +60,7 @@ static double roughness_of_modes(const simulation *run, const proportions *body)
         for (size_t dof = 0; dof < run->dofs; dof++)
             u[dof] = 1e-6 * body->thickness * shape[dof];
         flexy_state_set(state, u, NULL);
-        worst = fmax(worst, roughness(state));
+        worst = fmax(worst, roughness(run, state));
         if (body->is_thin && body->degree > 1 && body->shape[0] > 0)
             worst = fmax(worst, sqrt(dispersion(run, body, shape)));
     }
@@ -297,7 +297,7 @@ static bool has_moved_rigidly(const simulation *run) {
            flexy_balances(run->state)->stored < modulus * volume * pow(1e-11 * slope, 2);
 }
 
-void check_locking(simulation *run) {
+void check_locking(simulation *run, bool may_solve_again) {
     static const char *const CAUSES[] = {
         [INCOMPRESSIBLE] = "is nearly incompressible",
         [THIN] = "is thin beside its cells",
@@ -306,7 +306,7 @@ void check_locking(simulation *run) {
         [COARSE] = "has too few cells, whatever its Poisson's ratio"};
     const scene *s = run->scene;
     const flexy_method *method = &s->problem.method;
-    if (!method->scheme->kernels || has_moved_rigidly(run))
+    if (has_moved_rigidly(run))
         return;
     const proportions body = measure_proportions(run);
     const bool may_alternate = body.may_alternate && probes_stress(s);
@@ -314,8 +314,8 @@ void check_locking(simulation *run) {
         return;
     /* A path's last state need show nothing of the modes in which it buckles. */
     const double rough = scene_has_modes(s) ? roughness_of_modes(run, &body)
-                         : s->type == PATH  ? fmax(roughness(run->state), ROUGH)
-                                            : roughness(run->state);
+                         : s->type == PATH  ? fmax(roughness(run, run->state), ROUGH)
+                                            : roughness(run, run->state);
     /* A false pressure spoils the stress at the first order. */
     const bool fears_pressure = body.is_incompressible && probes_stress(s);
     if (!(rough >= (fears_pressure                           ? 0.1 * ROUGH
@@ -326,8 +326,9 @@ void check_locking(simulation *run) {
     const double unknowns =
         (double)run->dofs *
         pow((1.0 + other.is_refined) * other.degree / body.degree, s->problem.body.dim);
-    const degree_effect found = unknowns <= MOST_UNKNOWNS ? compare_with(run, other)
-                                                          : (degree_effect){.is_too_large = true};
+    const degree_effect found = may_solve_again && unknowns <= MOST_UNKNOWNS
+                                    ? compare_with(run, other)
+                                    : (degree_effect){.is_too_large = true};
     const bool changes = found.change > allowed_change(&body);
     if (!changes && !(rough > (fears_pressure ? ROUGH : VERY_ROUGH) &&
                       (found.is_too_large || (s->type == DYNAMIC && fears_pressure))))

@@ -6,7 +6,8 @@
 
 #include "cases/output/simulation.h"
 
-/* Of a run that has finished. It adds a warning to the state if a result changes. */
-void check_locking(simulation *run);
+/* Of a run that has finished. It adds a warning to the state if a result changes, or, without
+ * a second solve, if the signs are strong. */
+void check_locking(simulation *run, bool may_solve_again);
 
 #endif

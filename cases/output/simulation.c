@@ -225,7 +225,7 @@ static flexy_status run_stage(simulation *run, const flexy_warning *carried) {
         if (s->stage)
             staging_check_locking(run);
         else
-            check_locking(run);
+            check_locking(run, true);
         if (was_interrupted()) {
             run->error = (flexy_error){.message = "interrupted in the test for locking"};
             status = FLEXY_STOPPED;

@@ -86,8 +86,8 @@ void staging_check_locking(simulation *run) {
     const double stored = flexy_balances(run->state) ? flexy_balances(run->state)->stored : 0;
     run->most_stored = fmax(run->most_stored, stored);
     const bool is_unloaded = !scene_has_modes(run->scene) && stored <= 1e-12 * run->most_stored;
-    if ((own->number >= FIRST_FEW && !own->is_last_of_type) ||
-        (!moves && (is_unloaded || scene_last_motion(run->whole, own->number))))
+    const bool is_chosen = own->number < FIRST_FEW || own->is_last_of_type;
+    if (moves ? !is_chosen : is_unloaded)
         return;
     scene alone = *run->scene;
     alone.stage = NULL;
@@ -106,6 +106,6 @@ void staging_check_locking(simulation *run) {
     }
     simulation seen = *run;
     seen.scene = &alone;
-    check_locking(&seen);
+    check_locking(&seen, moves || (is_chosen && !scene_last_motion(run->whole, own->number)));
     document_free(&store);
 }

@@ -24,6 +24,15 @@ TEST(the_warning_names_projection_which_cures_lames_tube) {
     ASSERT_CLOSE(last("m.value"), sqrt(3) * 25 / 21, 0.01);
 }
 
+TEST(statics_after_a_motion_is_judged_by_its_stress_alone) {
+    write_text("s.yaml", TUBE);
+    const char *stages = "--set loads.0.during=[b] --set 'analysis=[{name: a, type: dynamic, end: "
+                         "1e-6, frames: 1}, {name: b, type: static}]'";
+    ASSERT_STATUS(shell(RUN "%s", stages), 0);
+    ASSERT_CONTAINS(warning_of("locking"), "stage b: the body is nearly incompressible");
+    ASSERT_SOUND(PROJECTED "%s", stages);
+}
+
 TEST(a_scheme_without_a_degree_is_sent_to_variational) {
     write_text("s.yaml", TUBE);
     ASSERT_STATUS(shell(RUN "--set method.scheme=simplex"), 0);

@@ -186,6 +186,14 @@ TEST(single_precision_is_too_little_for_a_slender_column) {
                     "noise may change");
 }
 
+TEST(a_plug_ins_scheme_is_tested_for_locking) {
+    build_triangles("s/float/double/g; /[.]accuracy/d");
+    const outcome run = run_column("--set H=0.175 --set body.cells=[40,2] --set analysis.count=1 "
+                                   "--set 'method={scheme: triangles}' --plugin ./triangles.so");
+    ck_assert(factor(1) > 2 * PI * PI / 4 * EI_OVER_L2);
+    ASSERT_CONTAINS(run.err, "shows locking");
+}
+
 /* On a coarse grid only the path, which uses the scheme's own tangent, can say what is right. The
  * two differ by about the strain. */
 TEST_EACH(a_scheme_without_a_stress_buckles_where_its_path_does, 3) {
