@@ -148,7 +148,7 @@ static flexy_status begin(integration *run, flexy_error *error) {
                                 .frame = frame,
                                 .span = span};
     run->history = (fx_history){run->t, span, is_fixed ? fmin(options->step, frame) : 0,
-                                options->longest_step > 0};
+                                options->longest_step > 0, motion->constrained};
     return FLEXY_OK;
 }
 

@@ -4,8 +4,6 @@
 #include "math/array.h"
 #include "model/fields.h"
 
-#include <float.h>
-
 void fx_balance_begin(flexy_state *state) {
     fx_record *audit = &state->audit;
     audit->has_balance = false;
@@ -14,12 +12,6 @@ void fx_balance_begin(flexy_state *state) {
     audit->force_scale = audit->load_scale = audit->strain_scale = audit->displacement_scale = 0;
     audit->force = audit->moment = audit->strain_noise = (fx_worst){0};
     memset(audit->drift, 0, sizeof audit->drift);
-}
-
-double fx_strain_noise(const flexy_state *state) {
-    const fx_mesh *mesh = fx_state_mesh(state);
-    return 2 * DBL_EPSILON * array_largest(mesh->dofs, state->u) / mesh->spacing +
-           state->model->noise;
 }
 
 /* The force of a unit strain on the body's mean section. */

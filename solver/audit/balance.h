@@ -13,7 +13,4 @@ void fx_balance_take(flexy_state *state, fx_strain strain);
 /* Warns of what was out of balance over the whole solve. */
 void fx_balance_judge(flexy_state *state);
 
-/* The strain that is lost in the displacement's last digits, or in a method's noise. */
-double fx_strain_noise(const flexy_state *state);
-
 #endif

@@ -1,7 +1,10 @@
 /* The energies of a state. */
+#include "math/array.h"
 #include "mesh/nodal_rule.h"
 #include "model/state.h"
 #include "scheme/variational/volumetric.h"
+
+#include <float.h>
 
 static void note_nodes(const flexy_state *state, fx_strain *found) {
     const fx_mesh *mesh = fx_state_mesh(state);
@@ -68,4 +71,10 @@ fx_location fx_name_scheme_point(const fx_discretisation *discrete, size_t point
         point /= (size_t)points->shape[a];
     }
     return fx_name_point(mesh, where);
+}
+
+double fx_strain_noise(const flexy_state *state) {
+    const fx_mesh *mesh = fx_state_mesh(state);
+    return 2 * DBL_EPSILON * array_largest(mesh->dofs, state->u) / mesh->spacing +
+           state->model->noise;
 }

@@ -12,6 +12,10 @@ static const double SLIVER = 1e-13;
 /* A step may cover what a parabola fits to this share of the value's mean change. */
 static const double FIT = 1e-3;
 
+/* The net force counts as no less than this share of a preload, and this multiple of its round-off.
+ * Steps would otherwise follow the noise of a body at rest. */
+static const double LEAST_UNBALANCED = 1e-5, NOISE_MARGIN = 1e5;
+
 /* One field at one point, at every instant. */
 typedef struct {
     fx_history *history;
@@ -116,12 +120,29 @@ static void divide(series *s, int low, int high) {
     }
 }
 
-/* The speed that the loads of that time give the body, while a wave crosses it or they last. */
-static double speed_from_loads(flexy_state *state, double time, double duration) {
+/* The sum of the net forces' sizes, where the body is free to move. */
+static double unbalanced_load(const fx_history *history, flexy_state *state) {
+    const fx_mesh *mesh = fx_state_mesh(state);
+    double *f = history->net_force, power[FX_POWERS], total = 0;
+    fx_net_force_and_power(state, history->constrained, f, power);
+    for (size_t dof = 0; dof < mesh->dofs; dof++)
+        f[dof] = history->constrained[dof] ? 0 : f[dof];
+    for (size_t node = 0; node < mesh->nodes; node++)
+        total += vector_norm(vector_at(f, mesh->dim, node));
+    return fmax(total, NOISE_MARGIN * fx_strain_noise(state) * fx_stiffest_modulus(state->model) *
+                           mesh->total_volume / mesh->spacing);
+}
+
+/* The speed that the loads of that time give the body, while a wave crosses it or they last. What
+ * a preloaded body already carries gives it none. */
+static double speed_from_loads(const fx_history *history, flexy_state *state, double time,
+                               double duration) {
     const fx_mesh *mesh = fx_state_mesh(state);
     const fx_instant now = state->instant;
     state->instant.time = time;
-    const double load = fx_applied_loads(state, state->scratch.load_force);
+    double load = fx_applied_loads(state, state->scratch.load_force);
+    if (load > 0 && history->net_force)
+        load = fmin(load, fmax(unbalanced_load(history, state), LEAST_UNBALANCED * load));
     state->instant = now;
     const double speed =
         load * fmin(duration, fx_crossing_time(state->model, mesh->size)) / mesh->total_mass;
@@ -139,10 +160,10 @@ static void follow(series *s, flexy_state *state, const fx_tracked_points *seen,
         double duration;
         const double greatest = instant(history, sample(s, &duration));
         divide(s, 0, FX_INSTANTS);
-        history->speed =
-            fmax(history->speed, kind == FORCE    ? speed_from_loads(state, greatest, duration)
-                                 : kind == MOTION ? s->range / history->span
-                                                  : 0);
+        history->speed = fmax(history->speed,
+                              kind == FORCE ? speed_from_loads(history, state, greatest, duration)
+                              : kind == MOTION ? s->range / history->span
+                                               : 0);
         if (s->unresolved > s->range / 2)
             flexy_warn(state, "step", s->unresolved_from,
                        "%s changes too fast for the fixed step of %.3g, from t = %.6g at %s; "
@@ -190,8 +211,13 @@ flexy_status fx_sample_history(fx_history *history, flexy_state *state, fx_pool 
     bool any = model->supports.moving || model->has_timed_modulus;
     FX_EACH_TERM(term, &model->loads)
         any |= term->load && varies(&term->load->value);
-    history->speed = speed_from_loads(state, history->start, history->span);
-    if (!any)
+    const size_t dofs = fx_state_mesh(state)->dofs;
+    if (history->step == 0 && array_largest(dofs, state->u) > 0)
+        history->net_force = FX_TAKE(pool, dofs, double);
+    /* Past any jump at the start, where Euler's force would have no bound. */
+    history->speed =
+        speed_from_loads(history, state, history->start + sliver(history), history->span);
+    if (!any && !pool->failed)
         return FLEXY_OK;
     history->ends_step = FX_TAKE(pool, FX_INSTANTS, bool);
     history->jump = FX_TAKE(pool, FX_INSTANTS, double);

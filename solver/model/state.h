@@ -87,6 +87,9 @@ void fx_support_acceleration(const flexy_state *state, double *acceleration);
 
 fx_strain fx_measure_strain(flexy_state *state);
 
+/* The strain that is lost in the displacement's last digits, or in a method's noise. */
+double fx_strain_noise(const flexy_state *state);
+
 /* Of the motion that is held, given the supports' mask; or of all if that is NULL. */
 double fx_kinetic_energy(const flexy_state *state, const bool *among);
 

@@ -120,6 +120,17 @@ TEST_EACH(a_thin_buckled_column_stays_at_rest_through_long_steps, LENGTH(IMPLICI
     ASSERT_NEAR(probe_cell("tip.y", -1) / 0.037, -0.6, 1e-8);
 }
 
+/* The bar's first mode is let go, with under a millionth of the preload's displacement. */
+TEST_EACH(a_small_vibration_is_followed_under_a_large_preload, 2) {
+    solve_scene(HELD_BAR
+                "parameters: {f: pi/2*sqrt(80/2.3)/1.5}\nmethod: {degree: 4}\n"
+                "loads:\n  - {at: {u: 1}, traction: [16, 0]}\n"
+                "  - {body_force: [2.3*f^2*1e-7*sin(pi*u/2), 0], during: [a]}\n"
+                "analysis: [{name: a}, {name: b, type: dynamic, end: 4.5*pi/f, frames: 1}]\n",
+                _i ? "--set analysis.b.integrator=generalised-alpha" : "");
+    ASSERT_NEAR(probe_cell("p.x", -1) / (-1e-7 * MASS * sqrt(80 / 2.3) / 1.5), 1, 1e-3);
+}
+
 TEST(a_motion_lets_go_at_once_and_keeps_the_energy_that_was_stored) {
     solve_scene(HELD_BAR "  - {at: {u: 1}, fix: x, move: [0.03, 0], during: pull}\n"
                          "analysis: [{name: pull}, {name: look, type: modes, count: 1},\n"
@@ -334,7 +345,10 @@ TEST(a_path_raises_what_is_new_and_leaves_it_at_its_last_factor) {
 static const struct {
     const char *spin;
     double angle;
-} SPINS[] = {{"0.6*t^2", 1.6}, {"'min(t, 0.7)'", 0.245 + 0.91}, {"'t > 0.5 ? 0.8 : 0'", 1.2}};
+} SPINS[] = {{"0.6*t^2", 1.6},
+             {"'min(t, 0.7)'", 0.245 + 0.91},
+             {"'t > 0.5 ? 0.8 : 0'", 1.2},
+             {"'t > 0 ? 0.8 : 0'", 1.6}};
 
 TEST_EACH(a_frame_that_speeds_up_leaves_a_free_body_behind, LENGTH(SPINS)) {
     solve_scene(formatted("body: {map: [1 + 0.7*u + 0.1*v, 0.5 + 0.4*v], cells: [2, 1]}\n"
