@@ -2,6 +2,7 @@
 #include "analysis/condensed.h"
 #include "analysis/diagnosis.h"
 #include "analysis/neutral.h"
+#include "analysis/prebuckling.h"
 #include "audit/cuts.h"
 #include "base/fail.h"
 #include "base/threads.h"
@@ -238,6 +239,10 @@ flexy_status flexy_solve_buckling(flexy_state *state, int count, double *factors
     flexy_status status = find_factors(&problem, state, error);
     if (status == FLEXY_OK)
         status = hand_over(&problem, factors, shapes, error);
+    if (count > 0 && !isnan(factors[0]) &&
+        fx_check_prebuckling(&problem.prestress, factors[0], status == FLEXY_OK ? error : NULL) ==
+            FLEXY_STOPPED)
+        status = FLEXY_STOPPED;
     put_at_rest(state, 0);
     fx_prestress_free(&problem.prestress);
     fx_pool_free(&problem.pool);

@@ -3,6 +3,7 @@
 #include "analysis/failure_location.h"
 #include "analysis/free_body.h"
 #include "analysis/neutral.h"
+#include "analysis/path_loading.h"
 #include "base/fail.h"
 #include "math/array.h"
 
@@ -19,19 +20,13 @@ static void solve_for_spectrum(void *context, const double *load, double *x) {
     fx_solve_elastic(&path->newton, memcpy(x, load, path->dofs * sizeof *x));
 }
 
-static bool depends_on_time(const flexy_model *model) {
-    bool any = model->has_timed_modulus || model->supports.moving;
-    for (size_t l = 0; l < model->problem.load_count; l++)
-        any |= model->problem.loads[l].value.timed;
-    return any;
-}
-
 flexy_status fx_continuation_prepare(fx_continuation *path, flexy_state *state,
                                      const flexy_path_options *options, flexy_error *error) {
     *path = (fx_continuation){state,
                               options,
                               fx_state_mesh(state)->dofs,
-                              .is_timed = depends_on_time(state->model),
+                              .is_timed = fx_depends_on_time(state->model),
+                              .tolerance = options->tolerance,
                               .displacement_scale = fx_state_mesh(state)->size,
                               .factor_scale = 1};
     path->mixed = fx_mixed_make(&path->pool, state->model);
@@ -41,6 +36,8 @@ flexy_status fx_continuation_prepare(fx_continuation *path, flexy_state *state,
     path->rate = fx_path_vector(path);
     path->factored_at = fx_path_vector(path);
     path->work = fx_path_vector(path);
+    if (path->is_timed)
+        path->ends = FX_TAKE(&path->pool, 2 * path->dofs, double);
     if (path->pool.failed)
         return FX_NO_MEMORY(error, "the path");
     state->instant = (fx_instant){.is_static = true};
@@ -101,41 +98,13 @@ double fx_root_mean_square(const fx_continuation *path, const double *a) {
     return sqrt(mean_product(path, a, a));
 }
 
-static void set_factor(flexy_state *state, double factor) {
-    state->instant.time = state->instant.load_factor = factor;
-}
-
 void fx_path_visit(const fx_continuation *path, const double *x) {
     flexy_state *state = path->state;
-    set_factor(state, x[path->dofs]);
+    fx_set_factor(state, x[path->dofs]);
     memcpy(state->u, x, path->dofs * sizeof *x);
     fx_supports_displace(&state->model->supports, state->instant, state->u);
     flexy_state_set(state, NULL, NULL);
     state->scratch.has_kinematics = false;
-}
-
-/* By a difference, which is exact over any interval unless something depends on time. */
-static void find_rates(fx_continuation *path) {
-    flexy_state *state = path->state;
-    const size_t dofs = path->dofs;
-    const double factor = state->instant.load_factor,
-                 h = (path->is_timed ? 1e-6 : 1) * fmax(fabs(factor), path->factor_scale);
-    memset(path->load_rate, 0, dofs * sizeof(double));
-    memset(path->move_rate, 0, dofs * sizeof(double));
-    for (int side = -1; side <= 1; side += 2) {
-        set_factor(state, side > 0 ? factor + h : factor);
-        if (state->model->has_timed_modulus)
-            fx_net_force(state, path->work);
-        else
-            flexy_load_force(state, path->work);
-        array_axpy(dofs, path->load_rate, side, path->work);
-        fx_supports_displace(&state->model->supports, state->instant,
-                             memset(path->work, 0, dofs * sizeof(double)));
-        array_axpy(dofs, path->move_rate, side, path->work);
-    }
-    set_factor(state, factor);
-    array_scale(dofs, path->load_rate, 1 / h);
-    array_scale(dofs, path->move_rate, 1 / h);
 }
 
 /* At the last evaluation of the force. It also finds how the equilibrium moves with the factor. */
@@ -189,7 +158,7 @@ static flexy_status evaluate(void *context, double *residual, flexy_error *error
     fx_path_visit(path, run->x);
     memcpy(run->x, state->u, path->dofs * sizeof(double));
     if (state->model->has_timed_modulus) /* its forces would overwrite this evaluation */
-        find_rates(path);
+        fx_find_rates(path);
     if (path->mixed.own && !run->restarts) {
         if (run->has_moved)
             run->slack = fx_mixed_follow(&path->mixed, state) * fx_state_mesh(state)->size;
@@ -207,7 +176,7 @@ static flexy_status evaluate(void *context, double *residual, flexy_error *error
 static bool factor(void *context) {
     fx_continuation *path = ((correction *)context)->path;
     if (!path->state->model->has_timed_modulus)
-        find_rates(path);
+        fx_find_rates(path);
     return factor_tangent(path);
 }
 
@@ -227,7 +196,7 @@ static fx_update find_update(void *context, double *update) {
                         fabs(run->factor_update) / path->factor_scale * extent;
     /* Updates that go back and forth across a floor are no round-off. */
     const double stall = path->state->model->loads.has_contact ? 1e-9 : 1e-6;
-    return (fx_update){run->slack + move, path->options->tolerance * extent,
+    return (fx_update){run->slack + move, path->tolerance * extent,
                        stall * fmax(extent, path->displacement_scale),
                        100 * path->state->model->noise * size};
 }
@@ -257,9 +226,11 @@ static flexy_status explain_singular(fx_continuation *path, flexy_error *error) 
 }
 
 /* Contacts come and go; and a large lambda makes a false pressure of the error that old factors
- * leave, however small beside the displacement. */
-static bool needs_new_factors(const flexy_model *model) {
-    return model->loads.has_contact || fx_projects(&model->discrete.method);
+ * leave, however small beside the displacement. A very slender body's branch is as sensitive. */
+static bool needs_new_factors(const fx_continuation *path) {
+    const flexy_model *model = path->state->model;
+    return model->loads.has_contact || fx_projects(&model->discrete.method) ||
+           path->tolerance < 0.01 * path->options->tolerance;
 }
 
 flexy_status fx_correct(fx_continuation *path, const double *origin, const double *normal,
@@ -274,17 +245,16 @@ flexy_status fx_correct(fx_continuation *path, const double *origin, const doubl
                              !path->state->model->loads.has_contact &&
                              fx_path_norm(path, path->work) < NEAR;
     const int most = path->options->iterations > 0 ? path->options->iterations : USUAL_ITERATIONS;
-    const fx_nonlinear_system system = {&run,
-                                        evaluate,
-                                        factor,
-                                        find_update,
-                                        move,
-                                        .refactoring = needs_new_factors(path->state->model)
-                                                           ? FX_REFACTOR_ALWAYS
-                                                           : FX_REFACTOR_WHEN_SLOW,
-                                        .has_factors = has_factors,
-                                        .most_iterations = most,
-                                        .patience = PATIENCE};
+    const fx_nonlinear_system system = {
+        &run,
+        evaluate,
+        factor,
+        find_update,
+        move,
+        .refactoring = needs_new_factors(path) ? FX_REFACTOR_ALWAYS : FX_REFACTOR_WHEN_SLOW,
+        .has_factors = has_factors,
+        .most_iterations = most,
+        .patience = PATIENCE};
     int iterations = 0;
     const flexy_status status = fx_newton_iterate(&path->newton, &system, &iterations, error);
     if (status == FLEXY_NOT_FINITE)
@@ -312,7 +282,7 @@ uint64_t fx_contacts_at(const fx_continuation *path, const double *x) {
 static flexy_status examine(fx_continuation *path, fx_path_point *point, flexy_error *error) {
     const fx_newton *newton = &path->newton;
     point->contacts = fx_contacts_at(path, point->x);
-    find_rates(path);
+    fx_find_rates(path);
     fx_update_kinematics(path->state);
     if (!factor_tangent(path))
         return explain_singular(path, error);

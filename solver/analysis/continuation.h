@@ -16,6 +16,8 @@ typedef struct {
     uint64_t contacts;        /* a hash of the nodes that touch a floor */
 } fx_path_point;
 
+typedef enum { FX_FORCES, FX_MOVES, FX_DRIVES } fx_drive;
+
 typedef struct {
     flexy_state *state;
     const flexy_path_options *options;
@@ -25,6 +27,8 @@ typedef struct {
     fx_mixed mixed;
     fx_spectrum spectrum;
     bool is_timed; /* something depends on time, and so may not be linear in the factor */
+    double greatest_drive[FX_DRIVES], *ends; /* if so, for the search for peaks */
+    double tolerance;
     /* Of the last point that was examined. */
     bool was_indefinite, has_too_many_modes;
     /* Of the last tangent. */

@@ -29,9 +29,9 @@ double fx_tangent_error(flexy_state *state, const double *direction, double *spa
     return error > 1e-3 + 1e3 * step * step ? error : 0;
 }
 
-/* The tangent's error acts as a false stress would, but its signs vary, and cancel in part. */
+/* The tangent's error acts as a false stress would, and stiffens the body. */
 double fx_noise_in_critical_load(const flexy_model *model, double strain) {
-    return model->plugins ? 0.2 * pow(fx_difference_step(model->noise), 2) / strain : 0;
+    return model->plugins ? 2 * pow(fx_difference_step(model->noise), 2) / strain : 0;
 }
 
 void fx_warn_of_noise(flexy_state *state, double strain) {

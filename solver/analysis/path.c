@@ -21,6 +21,9 @@ static const double FARTHEST = 100;
 static const double FAR = 3, LEAST_GAIN = 0.01;
 enum { MOST_IDLE_STEPS = 60 };
 
+/* The strain that buckles a cantilever about 6,000 times longer than it is deep. */
+static const double SLENDER = 5e-9;
+
 typedef struct {
     fx_continuation path;
     fx_stepper stepper;
@@ -172,7 +175,9 @@ static void leave_branch(tracing *run) {
     const fx_continuation *path = &run->path;
     fx_arc *arc = &run->stepper.arc;
     fx_path_subtract(path, arc->guess, arc->critical->x, run->branch_point);
-    arc->guess[path->dofs] = 0;
+    /* A load that has come back leaves the same shape, and only the factor tells the way. */
+    if (!path->is_timed || fx_root_mean_square(path, arc->guess) > 0.01 * path->displacement_scale)
+        arc->guess[path->dofs] = 0;
     if (fx_path_dot(path, arc->across, arc->guess) < 0)
         array_scale(path->dofs + 1, arc->across, -1);
     fx_go_across(&run->stepper, FX_OFF_BRANCH);
@@ -300,6 +305,11 @@ static void conclude(const tracing *run, flexy_status status) {
                    run->bifurcations > 0 && run->path.options->branch == 0
                        ? "; analysis.branch follows the buckled shape"
                        : "");
+    const double strain = run->stepper.buckling_strain;
+    if (status == FLEXY_NOT_CONVERGED && strain > 0 && strain < SLENDER)
+        flexy_warn(state, "round-off", time,
+                   "the body is so slender that round-off may have stopped the path, and made "
+                   "false critical points; use a thicker body, or the analysis buckling");
     if (status == FLEXY_OK && run->path.options->branch > run->bifurcations)
         flexy_warn(state, "branch", time,
                    "no branch was taken, since the path has no bifurcation %d before its end at t "

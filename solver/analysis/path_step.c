@@ -2,6 +2,7 @@
  * nor on the size of the load. */
 #include "analysis/path_step.h"
 
+#include "analysis/path_loading.h"
 #include "base/fail.h"
 #include "math/array.h"
 
@@ -17,7 +18,10 @@ static const double CORNER = 1e-5, CONTACT_CORNER = 0.02, CRITICAL_CORNER = 2e-4
 /* An eigenvalue that nears zero shortens the steps, but only to this. */
 static const double CAUTIOUS = 0.02;
 
-enum { MOST_FAILURES = 40, MOST_FIRST_FAILURES = 16 };
+/* Of the factor: the step on which flutter begins is shortened to this. */
+static const double ONSET = 2e-3;
+
+enum { MOST_FAILURES = 40, MOST_FIRST_FAILURES = 16, MOST_ONSET_FAILURES = 10 };
 
 static double least_stiffness(const fx_eigenvalues *stiffness) {
     return fabs(fx_least_eigenvalue(stiffness));
@@ -149,6 +153,8 @@ static flexy_status find_far_point(fx_stepper *stepper, int failures, flexy_erro
     if (!arc->has_corner && !leaves_bifurcation(stepper) &&
         2 * fx_arc_angle(arc, arc->from.tangent) > MOST_TURN)
         return too_long(error); /* which spares the eigenvalues */
+    if (!arc->has_corner && path->is_timed && fx_passes_peak(path, arc->from.x, arc->to.x))
+        return too_long(error);
     FX_TRY(examine_far_point(arc, error));
     return leaves_bifurcation(stepper) ? judge_departure(arc, error)
                                        : judge(stepper, failures, error);
@@ -167,6 +173,11 @@ static flexy_status try_step(fx_stepper *stepper, int failures, flexy_error *err
         if (stepper->stability.growth != FX_STABLE)
             FX_TRY(fx_find_stability(&path->newton, &stepper->stability, error));
     }
+    const double factor = arc->to.x[path->dofs];
+    if (stepper->stability.growth == FX_FLUTTERS && !stepper->has_fluttered &&
+        failures < MOST_ONSET_FAILURES &&
+        fabs(factor - arc->from.x[path->dofs]) > ONSET * fabs(factor))
+        return too_long(error);
     arc->critical_count = 0;
     stepper->meets_junction = stepper->is_on_branch && !leaves_bifurcation(stepper) &&
                               !arc->has_corner && fx_arc_turns_back(arc) &&
@@ -214,6 +225,7 @@ flexy_status fx_take_step(fx_stepper *stepper, flexy_error *error) {
             const double growth = growth_after(stepper, fx_gaps_at(path, arc->to.x));
             stepper->length =
                 fmin(arc->length * (failures > 0 ? fmin(growth, 1) : growth), LONGEST);
+            stepper->has_fluttered |= stepper->stability.growth == FX_FLUTTERS;
             path->state->work.steps++;
             return FLEXY_OK;
         }
@@ -249,13 +261,19 @@ void fx_go_onward(fx_stepper *stepper) {
 /* The first step on a branch is long, since its stability shows only at the second order. */
 void fx_go_across(fx_stepper *stepper, fx_departure departure) {
     fx_arc *arc = &stepper->arc;
-    const fx_continuation *path = arc->path;
+    fx_continuation *path = arc->path;
     fx_path_copy(path, arc->from.x, arc->critical[arc->critical_count - 1].x);
     fx_path_copy(path, arc->from.tangent, arc->across);
     fx_orient(path, &arc->from, arc->from.tangent);
     stepper->is_on_branch = departure == FX_ON_TO_BRANCH;
-    if (stepper->is_on_branch)
+    if (stepper->is_on_branch) {
         arc->from.stiffness = arc->low.stiffness;
+        /* It is nearly neutral at first, so the stress that Newton's method leaves could decide. */
+        const flexy_model *model = path->state->model;
+        const double strain =
+            stepper->buckling_strain * fx_softest_modulus(model) / fx_stiffest_modulus(model);
+        path->tolerance = fmin(path->tolerance, fmax(1e-5 * strain, 1e-14));
+    }
     stepper->length = stepper->is_on_branch ? 0.03 * fx_state_mesh(path->state)->size /
                                                   array_largest(path->dofs, arc->from.tangent)
                                             : 2 * CAUTIOUS;

@@ -15,7 +15,7 @@ typedef struct {
     double buckling_strain;  /* about the least that could buckle the body there */
     fx_gaps whole_way, gaps; /* from the start, and from the arc's near point */
     int bifurcations_left;   /* until the branch that is to be taken */
-    bool is_on_branch;
+    bool is_on_branch, has_fluttered;
     /* Of the step that was taken. */
     bool has_ended, meets_junction;
     fx_stability stability; /* only where the tangent is unsymmetric */

@@ -210,7 +210,7 @@ flexy_status fx_prestress_prepare(fx_prestress *prestress, flexy_state *state, f
     FX_TRY(fx_newton_prepare(newton, state, error));
     if (state->model->discrete.method.scheme->kernels->integrates_stress)
         prestress->stress = FX_TAKE(&prestress->pool, state->model->discrete.points.count, tensor);
-    double *u = FX_TAKE(&prestress->pool, mesh->dofs, double);
+    double *u = prestress->linear = FX_TAKE(&prestress->pool, mesh->dofs, double);
     if (prestress->pool.failed)
         return FX_NO_MEMORY(error, "the prestress");
     flexy_internal_force(state, newton->residual);

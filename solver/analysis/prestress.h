@@ -11,6 +11,7 @@ typedef struct {
     double shift;
     fx_newton newton;
     fx_pool pool;
+    double *linear;            /* the solution */
     tensor *stress;            /* NULL for a scheme that integrates none, */
     fx_stressed_copies copies; /* which has these */
     int free_modes;            /* as in newton.rigid */

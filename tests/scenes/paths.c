@@ -3,6 +3,7 @@
 #include "reference/column.h"
 #include "tests/support/outputs.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Along (0.8, 0.6), with EI = 1.3 and length 7. P and the side load S are in Euler's loads. */
@@ -153,6 +154,32 @@ TEST(a_load_that_mentions_t_is_taken_at_the_factor) {
     ASSERT_NEAR(event(0), sqrt(0.6), 1e-4);
 }
 
+TEST(a_brief_peak_of_the_load_is_not_stepped_over) {
+    solve_scene(COLUMN, "--set 'loads.0.force=[-0.8*e*(0.2 + exp(-((t - 0.55)/0.012)^2)), "
+                        "-0.6*e*(0.2 + exp(-((t - 0.55)/0.012)^2))]'");
+    ck_assert_str_eq(kinds(), "bb");
+    for (int row = 0; row < 2; row++)
+        ASSERT_NEAR(event(row), 0.55 + (row ? 0.012 : -0.012) * sqrt(-log(0.8)), 1e-5);
+}
+
+TEST(a_column_that_is_unloaded_again_goes_on_straight) {
+    solve_scene(COLUMN,
+                "--strict --set 'loads.0.force=[-1.2*e*(1 - abs(1 - t)), -0.9*e*(1 - abs(1 - t))]' "
+                "--set 'analysis={type: path, until: {time: 1.9}, branch: 1}'");
+    ck_assert_str_eq(kinds(), "bb");
+    ASSERT_NEAR(event(1), 4.0 / 3, 1e-3);
+    ASSERT_NEAR(probe_cell("tip.y", -1), 0, 1e-4);
+}
+
+/* The elastica's load only rises, but at first so slowly that the least false stress would show. */
+TEST_EACH(a_nearly_neutral_branch_has_no_false_critical_points, 2) {
+    solve_scene(COLUMN, formatted("--set analysis.branch=1 %s",
+                                  _i ? "--set H=0.0015"
+                                     : "--set 'material=[{young: 1.3*12/H^3, poisson: 0}, {at: {u: "
+                                       "[0.5, 1]}, young: 3e5*1.3*12/H^3, poisson: 0}]'"));
+    ck_assert_str_eq(kinds(), "b");
+}
+
 /* Clamped at both ends, it buckles at a strain of (2 pi r / L)^2. */
 TEST(a_move_drives_a_path) {
     solve_scene(COLUMN,
@@ -197,6 +224,18 @@ TEST(a_floor_catches_an_arch) {
     ASSERT_NEAR(probe_cell("c.y", -1) / GYRATION, -3.5, 0.01);
 }
 
+TEST_EACH(linear_buckling_that_overrates_an_arch_says_so, 2) {
+    const outcome run =
+        run_scene(ARCH, formatted("--set h=%d --set 'analysis={type: buckling}' --set "
+                                  "method.degree=5",
+                                  _i ? 60 : 3));
+    ASSERT_STATUS(run, 0);
+    const char *named = strstr(run.err, "a path meets a limit point at ");
+    ck_assert(_i ? !strstr(run.err, "a path meets") : named != NULL);
+    if (named)
+        ASSERT_NEAR(strtod(named + 30, NULL), arch_load(3, arch_limit_height(3)), 0.01);
+}
+
 /* Beck's column has no critical point, but flutters from P L^2 / EI = 20.05. */
 TEST(flutter_counts_as_unstable) {
     const outcome run =
@@ -204,7 +243,7 @@ TEST(flutter_counts_as_unstable) {
     ASSERT_CONTAINS(run.err, "flutter");
     ck_assert_str_eq(kinds(), "");
     const double first = figure_curve("o/path.csv", 1, "unstable").y[0];
-    ck_assert(first <= 20.05 / 25 && first > 20.05 / 25 - 0.11);
+    ck_assert(first <= 20.05 / 25 && first > 20.05 / 25 - 0.005);
 }
 
 static const struct {
