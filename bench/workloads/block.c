@@ -8,6 +8,7 @@
 
 #include <cblas.h>
 #include <math.h>
+#include <string.h>
 
 static const double ANGLE = 1;
 static const double STRAIN[3][3] = {{0.2, 0.05, -0.03}, {0.05, -0.1, 0.04}, {-0.03, 0.04, 0.1}};
@@ -212,6 +213,17 @@ static double tangent_error(fixture *f) {
 }
 
 const task tangent_task = {prepare_deformed, assemble, tangent_error};
+
+/* A plug-in's tangent is kept for as long as the displacement is, so one digit of that changes. */
+static flexy_status assemble_afresh(fixture *f) {
+    const size_t dofs = flexy_node_count(f->model, NULL) * (size_t)dim_of(f);
+    double *u = memcpy(f->output, flexy_displacement(f->state), dofs * sizeof *u);
+    u[dofs - 1] = nextafter(u[dofs - 1], INFINITY);
+    flexy_state_set(f->state, u, NULL);
+    return assemble(f);
+}
+
+const task fresh_tangent_task = {prepare_deformed, assemble_afresh, tangent_error};
 
 static void uniform_move(const flexy_point *point, const void *context, double u[3]) {
     const int dim = dim_of(context);

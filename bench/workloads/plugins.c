@@ -22,7 +22,7 @@ size_t workloads_of_plugin(workload list[MOST_WORKLOADS]) {
         const workload each[] = {
             {"rotation", &rotation_task, STANDARD, accuracy, NULL, dim, 0, ROTATIONS},
             {"force", &force_task, STANDARD, fmax(1e-9, 100 * accuracy), NULL, dim, 2, 2 * cells},
-            {"tangent", &tangent_task, STANDARD, 100 * sqrt(accuracy), NULL, dim, 2, cells},
+            {"tangent", &fresh_tangent_task, STANDARD, 100 * sqrt(accuracy), NULL, dim, 2, cells},
             {"explicit", &spin_task, STANDARD, 0.1, "rk45", dim, 2, cells, 5, 0.02}};
         for (size_t k = extracts ? 0 : 1; k < sizeof each / sizeof *each && fits[dim]; k++) {
             list[count] = each[k];

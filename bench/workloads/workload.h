@@ -56,8 +56,8 @@ struct workload {
 };
 
 extern const task rotation_task, dgesvd_task, dgemm_task, peak_task;
-extern const task force_task, tangent_task, block_task, elastica_task, beam_task, spin_task,
-    scene_task;
+extern const task force_task, tangent_task, fresh_tangent_task, block_task, elastica_task,
+    beam_task, spin_task, scene_task;
 
 enum { MOST_WORKLOADS = 512, ROTATIONS = 3200 };
 
