@@ -2,11 +2,15 @@
 #include "tests/support/shell.h"
 
 /* A build that only wraps the program under test, to count the work of one workload. While there
- * is a file `unfinished`, its `run` ends as when another workload hangs. */
+ * is a file `unfinished`, its `run` ends as when another workload hangs; and with a file `crashed`,
+ * its own has failed. */
 static const char MAKEFILE[] = "build/flexy-bench: wrapper\n\tmkdir -p build && cp wrapper $@\n";
 static const char WRAPPER[] =
     "#!/bin/sh\n[ $1 = run ] && set -- \"$@\" --signals work --filter $ONE\n"
-    "\"$REAL\" \"$@\" || exit\n[ $1 != run ] || [ ! -f unfinished ] || exit 3\n";
+    "\"$REAL\" \"$@\" || exit\n"
+    "[ $1 != run ] || [ ! -f crashed ] || sed -i 's/\"forces\"/\"error_occurred\": true, "
+    "\"error_message\": \"x\", &/' new.json\n"
+    "[ $1 != run ] || [ ! -f unfinished ] || exit 3\n";
 
 static const struct {
     const char *script, *workload, *branch_variable;
@@ -36,9 +40,19 @@ TEST_EACH(the_recipe_stores_main_and_fails_a_regression, LENGTH(RECIPES)) {
     ASSERT_CONTAINS(first.err, "no baseline yet");
     ck_assert(file_exists("flexy-out/bench-history/index.html"));
     ASSERT_STATUS(job(_i, "topic"), 0);
-    ASSERT_STATUS(shell("sed -i 's/\"forces\": [0-9]*/\"forces\": 0/' results/baseline"), 0);
+    ASSERT_STATUS(shell("sed -i 's/\"forces\": [0-9]*/\"forces\": 0/' results/baseline-*"), 0);
     ASSERT_STATUS(job(_i, "topic"), 1);
     write_text("unfinished", "");
     ASSERT_STATUS(job(_i, "topic"), 1);
-    ASSERT_CONTAINS(read_text("results/baseline"), "\"forces\": 0");
+    ASSERT_STATUS(shell("grep -q '\"forces\": 0' results/baseline-*"), 0);
+
+    /* Another processor's baseline serves until this one has its own. */
+    ASSERT_STATUS(shell("mv results/baseline-* results/baseline-other"), 0);
+    ASSERT_STATUS(job(_i, "main"), 1);
+    ASSERT_STATUS(shell("touch results/baseline-other"), 0);
+    ASSERT_STATUS(job(_i, "topic"), 0);
+
+    write_text("crashed", "");
+    ASSERT_STATUS(job(_i, "main"), 1);
+    ASSERT_STATUS(shell("grep -q error_occurred results/baseline-*"), 1);
 }
