@@ -36,21 +36,6 @@ static operand operand_of(const char *file) {
     return suffix && strcmp(suffix, ".so") == 0 ? PLUGIN : is_code ? PROGRAM : RESULT_FILE;
 }
 
-/* Each file allows its plug-in its own error, but the new one may be no worse than the old. */
-static void hold_to_old_tolerance(comparison *self) {
-    const char *name;
-    json_t *rows;
-    json_object_foreach(self->records[NEW], name, rows) {
-        const double old =
-            rows_median(json_object_get(self->records[OLD], name), "answer_tolerance");
-        json_t *row = json_array_get(rows, 0);
-        if (strstr(name, "plugin/") != name || !(number_at(row, "answer_error") > old))
-            continue;
-        json_object_set_new(row, "answer_tolerance", json_real(old));
-        row_check_answer(row);
-    }
-}
-
 static exit_status read_files(comparison *self, const selection *wanted, json_t *chosen) {
     if (wanted->is_chosen || wanted->side.scene_count > 0 || wanted->side.timeout) {
         complain("--signals, --scene and --timeout are for programs and plug-ins; result files are "
@@ -65,7 +50,7 @@ static exit_status read_files(comparison *self, const selection *wanted, json_t 
     }
     if (!selection_is_useful(wanted, chosen))
         return BAD_INPUT;
-    hold_to_old_tolerance(self);
+    records_hold_to(self->records[NEW], self->records[OLD]);
     if (!comparison_enter(self, chosen))
         return UNFINISHED;
     comparison_judge_files(self);
@@ -171,10 +156,10 @@ static exit_status conclude(const invocation *call, const comparison *self, cons
         shared += one->rows[OLD] && one->rows[NEW];
     }
     /* A script that tries again on status 3 must not lose a regression that is proved. */
-    exit_status status = has[UNFINISHED] && !has[CHECK_FAILED] ? UNFINISHED
-                         : has[BAD_INPUT]                      ? BAD_INPUT
-                         : has[CHECK_FAILED]                   ? CHECK_FAILED
-                                                               : ALL_WELL;
+    exit_status status = has[CHECK_FAILED] ? CHECK_FAILED
+                         : has[UNFINISHED] ? UNFINISHED
+                         : has[BAD_INPUT]  ? BAD_INPUT
+                                           : ALL_WELL;
     if (shared == 0) {
         complain("the two sides have no workload in common, so nothing was compared");
         status = worse(status, BAD_INPUT);

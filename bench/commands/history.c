@@ -81,6 +81,9 @@ static exit_status history(const invocation *call) {
     const bool whole = read_runs(&self, call->argv + optind, (size_t)count);
     if (!keeps_order)
         sort_by_date(&self);
+    for (size_t r = self.count; whole && r-- > 1;) /* backwards, since it changes tolerances */
+        records_hold_to(self.runs[r].records, self.runs[r - 1].records);
+    timeline_number_machines(&self);
     const exit_status status = whole ? survey(call, &self, &wanted, folder) : BAD_INPUT;
     for (size_t r = 0; r < self.count; r++) {
         json_decref(self.runs[r].context);

@@ -16,9 +16,6 @@
  * seconds of CPU time. */
 enum { LEAST_REPETITIONS = 3, USUAL_REPETITIONS = 32, MOST_REPETITIONS = 256, SECONDS_EACH = 10 };
 
-/* A standard error that lets two such files be called the same at a threshold of 5%. */
-static const double SHARP = 0.004;
-
 static double workers_seconds(void) {
     struct rusage used = {0};
     getrusage(RUSAGE_CHILDREN, &used);

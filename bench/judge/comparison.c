@@ -48,15 +48,28 @@ static bool is_timed(const entry *one) {
            !isnan(rows_median(one->rows[NEW], "cpu_time"));
 }
 
+/* Whether that side's best turns were far from quiet, and further than the other's. A wide core's
+ * probe shows this only by its scatter. */
+static bool is_less_settled(const entry *one, int side, time_basis basis) {
+    const double variance = stored_time(one->rows[side], basis).variance;
+    const contention own = stored_contention(one->rows[side], basis);
+    return !own.is_steady && variance > SHARP * SHARP &&
+           (variance > 1.01 * stored_time(one->rows[1 - side], basis).variance ||
+            own.upper > CONTENTION_BAND * stored_contention(one->rows[1 - side], basis).upper);
+}
+
 /* A core that was shared even in the best turns can double a time. That must neither accuse the new
  * side nor excuse it. */
 static void allow_for_contention(entry *one, time_basis basis, double threshold) {
     static const double MOST_SLOWING = 2;
     const double excess = stored_contention(one->rows[NEW], basis).level /
                           stored_contention(one->rows[OLD], basis).level;
-    const bool accuses = excess > CONTENTION_BAND && one->time_change == SLOWER &&
+    const bool accuses = (excess > CONTENTION_BAND || is_less_settled(one, NEW, basis)) &&
+                         one->time_change == SLOWER &&
                          one->time.low < MOST_SLOWING * (1 + threshold);
-    const bool excuses = excess < 1 / CONTENTION_BAND && one->time_change != SLOWER &&
+    const bool excuses = (excess < 1 / CONTENTION_BAND
+                              ? one->time_change != SLOWER
+                              : one->time_change == FASTER && is_less_settled(one, OLD, basis)) &&
                          one->time.high > 1 / MOST_SLOWING;
     if (!accuses && !excuses)
         return;

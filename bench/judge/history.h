@@ -10,6 +10,7 @@
 typedef struct {
     const char *file;
     json_t *context, *records;
+    int machine; /* from 1: runs of one number had the same processor and BLAS */
 } stored_run;
 
 typedef struct {
@@ -21,14 +22,14 @@ typedef struct {
 /* Its commit, or else its file's name. */
 const char *run_name(const stored_run *run);
 
-/* Whether they had the same processor and BLAS. */
-bool runs_are_alike(const stored_run *a, const stored_run *b);
+void timeline_number_machines(timeline *self);
 
 /* One signal of one workload, over the runs in which it can be compared. */
 typedef struct {
     const char *signal;
-    const char *processor; /* "" for a count of work, which holds on any */
-    double least;          /* the smallest step that counts, as a logarithm */
+    int machine;     /* 0 for a count of work, which holds on any */
+    size_t last_run; /* of that machine */
+    double least;    /* the smallest step that counts, as a logarithm */
     size_t count, level_count;
     size_t run[MOST_RUNS];
     double cost[MOST_RUNS]; /* logarithms */

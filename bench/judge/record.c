@@ -31,6 +31,19 @@ void row_check_answer(json_t *row) {
     }
 }
 
+void records_hold_to(json_t *records, const json_t *earlier) {
+    const char *name;
+    json_t *rows;
+    json_object_foreach(records, name, rows) {
+        const double old = rows_median(json_object_get(earlier, name), "answer_tolerance");
+        json_t *row = json_array_get(rows, 0);
+        if (strstr(name, "plugin/") != name || !(number_at(row, "answer_error") > old))
+            continue;
+        json_object_set_new(row, "answer_tolerance", json_real(old));
+        row_check_answer(row);
+    }
+}
+
 void records_add(json_t *records, const char *name, json_t *row) {
     row_check_answer(row);
     if (!json_object_get(records, name))

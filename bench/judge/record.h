@@ -15,6 +15,9 @@ extern const char *const COUNTER_NAMES[COUNTERS];
 /* Marks it as an error if its answer is wrong. */
 void row_check_answer(json_t *row);
 
+/* Each file allows its plug-in its own error, but that may be no worse than the earlier one's. */
+void records_hold_to(json_t *records, const json_t *earlier);
+
 /* Takes the row over. */
 void records_add(json_t *records, const char *name, json_t *row);
 

@@ -66,7 +66,7 @@ contention stored_contention(const json_t *rows, time_basis basis) {
     const size_t kept = low_count(json_array_size(rows));
     double *times = basis.has_clock && kept > 0 ? column_of(rows, basis, time_of) : NULL;
     if (!times)
-        return (contention){NAN, true};
+        return (contention){NAN, NAN, true};
     size_t best[MOST_KEPT];
     double levels[MOST_KEPT];
     gsl_sort_smallest_index(best, kept, times, 1, json_array_size(rows));
@@ -74,7 +74,7 @@ contention stored_contention(const json_t *rows, time_basis basis) {
     for (size_t k = 0; k < kept; k++)
         levels[k] = number_at(json_array_get(rows, best[k]), "contention");
     gsl_sort(levels, 1, kept);
-    return (contention){gsl_stats_median_from_sorted_data(levels, 1, kept),
+    return (contention){gsl_stats_median_from_sorted_data(levels, 1, kept), levels[kept * 3 / 4],
                         levels[kept * 3 / 4] < CONTENTION_BAND * levels[0]};
 }
 

@@ -18,6 +18,9 @@ time_basis basis_narrowed(time_basis basis, const json_t *rows);
  * nanoseconds. */
 estimate stored_time(const json_t *rows, time_basis basis);
 
+/* A standard error that lets two such times be called the same at a threshold of 5%. */
+static const double SHARP = 0.004;
+
 /* That of the clock or the yardstick alone; NaN if the basis has neither. */
 double stored_pace(const json_t *rows, time_basis basis);
 
@@ -26,7 +29,7 @@ static const double CONTENTION_BAND = 1.02;
 
 /* Over the rounds that give the time. */
 typedef struct {
-    double level; /* NaN if the basis has no clock */
+    double level, upper; /* the median and the upper quartile; NaN if the basis has no clock */
     bool is_steady;
 } contention;
 

@@ -10,23 +10,25 @@ typedef struct {
     const char *processor, *blas;
     int day;
     double time, pace, memory, kernel, serial, forces, cycles;
-    bool is_crowded, is_never_quiet, has_no_clock;
+    bool is_crowded, is_never_quiet, is_unsettled, has_no_clock;
 } story;
 
 /* In a crowded run, a neighbour slows two rounds in three by half, and the yardstick by a tenth. */
 static json_t *row_of(story s, int round) {
     const bool is_slowed = s.is_never_quiet || (s.is_crowded && round % 3 > 0);
     const double pace = (1 + s.pace) * (1 + 0.001 * (round * 7 % 10));
-    const double time = 1000 * (1 + s.time) * pace * (is_slowed ? 1.5 : 1);
+    const double time = 1000 * (1 + s.time) * pace * (is_slowed ? 1.5 : 1) *
+                        (s.is_unsettled ? 1.3 + 0.02 * round : 1);
+    const double contention = is_slowed ? 1.6 : s.is_unsettled && round % 3 == 0 ? 1.08 : 1.03;
     const double kernel = round ? 0 : floor(6e5 * (1 + s.kernel)), up = 1.8 / (1 + s.serial);
-    json_t *row = json_pack("{ss sf sf ss sf sf sf sf sf sf sf si si si si si si}", "name", "solve",
-                            "cpu_time", time, "real_time", time, "time_unit", "ns", "best_turn",
-                            0.9, "yardstick_time", 50 * pace * (is_slowed ? 1.1 : 1), "clock",
-                            0.02 / (is_slowed ? 1.1 : 1), "contention", is_slowed ? 1.6 : 1.03,
-                            "instructions", 4e5 + floor(6e5 * (1 + s.kernel)), "max_bytes_used",
-                            floor(6e7 * (1 + s.memory)), "forces", floor(10 * (1 + s.forces)),
-                            "tangents", 0, "factorisations", 0, "newton_iterations", 0, "steps", 1,
-                            "rejected_steps", 0, "work_band", 0);
+    json_t *row =
+        json_pack("{ss sf sf ss sf sf sf sf sf sf sf si si si si si si}", "name", "solve",
+                  "cpu_time", time, "real_time", time, "time_unit", "ns", "best_turn", 0.9,
+                  "yardstick_time", 50 * pace * (is_slowed ? 1.1 : 1), "clock",
+                  0.02 / (is_slowed ? 1.1 : 1), "contention", contention, "instructions",
+                  4e5 + floor(6e5 * (1 + s.kernel)), "max_bytes_used", floor(6e7 * (1 + s.memory)),
+                  "forces", floor(10 * (1 + s.forces)), "tangents", 0, "factorisations", 0,
+                  "newton_iterations", 0, "steps", 1, "rejected_steps", 0, "work_band", 0);
     if (s.cycles > 0)
         json_object_set_new(row, "multigrid_cycles", json_real(s.cycles));
     if (s.has_no_clock)
@@ -73,6 +75,7 @@ static const struct {
     {{.time = 0.15, .pace = 0.05, .has_no_clock = true}, "", "slower", "solve.time", 1},
     {{.time = 0.15, .pace = 0.15, .has_no_clock = true}, "", "too noisy", "renew", 3},
     {{.is_never_quiet = true}, "", "too noisy", "new run", 3},
+    {{.is_unsettled = true}, "", "too noisy", "new run", 3},
     {{.time = 1, .is_never_quiet = true}, "", "slower", "solve.time", 1},
 };
 
@@ -195,4 +198,38 @@ TEST(a_step_that_was_undone_or_is_a_gain_does_not_fail) {
     ASSERT_STATUS(few, 0);
     ASSERT_CONTAINS(few.out, "NOT JUDGED");
     ASSERT_STATUS(shell("flexy-bench history"), 2);
+}
+
+static const struct {
+    const char *edit, *said;
+} GAPS[] = {
+    {"sed -i 's/\"instructions\"/\"x\"/' c18.json c19.json", "`instructions` was NOT JUDGED"},
+    {"sed -i '/^ *1\\.8[0-9]*,$/d' c*.json", "`parallel` was NOT JUDGED"},
+    {"sed -i 's/\"solve\"/\"other\"/' c18.json", "no usable value since run 11"},
+    {"sed -i 's/\"forces\": 10/\"forces\": 5/' c28.json c29.json",
+     "forces is 2.00 times what it was in run 1 (c29)"},
+    {"sed -i 's/\"forces\": 10/\"forces\": 15/' c18.json c19.json",
+     "from run 11 (c19), forces is 1.50 times"},
+    {"sed -i 's/\"commit\": \"c18/\"commit\": \"c28/' c18.json", "c28 was measured again"}};
+
+TEST_EACH(history_says_what_it_could_not_judge, LENGTH(GAPS)) {
+    write_history((story){0}, 0);
+    ASSERT_STATUS(shell("%s && flexy-bench history c*.json --out out >said", GAPS[_i].edit), 0);
+    ASSERT_CONTAINS(shell("cat said out/checks.csv | tr -s ' \\n' ' '").out, GAPS[_i].said);
+}
+
+TEST(runs_on_a_shared_core_make_no_step) {
+    write_history((story){.is_never_quiet = true}, 9);
+    ASSERT_STATUS(shell("flexy-bench history c*.json --out out"), 0);
+    ck_assert(!file_exists(STEPS));
+}
+
+TEST(a_file_without_a_processors_type_does_not_join_two_types) {
+    write_history((story){.time = 0.3}, 12);
+    ASSERT_STATUS(shell("mark() { type=$1; shift; sed -i \"s|\\\"num_cpus|\\\"cpu_type\\\": "
+                        "\\\"$type\\\", &|\" \"$@\"; }; mark 25/1 c2[5-8].json; "
+                        "mark 26/2 c1?.json c2[0-4].json; flexy-bench history c*.json --out out"),
+                  0);
+    ck_assert(!file_exists(STEPS));
+    ASSERT_NEAR(csv_number("out/history/runs.csv", "machine", -1), 2, 0);
 }
