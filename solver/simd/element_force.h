@@ -5,6 +5,12 @@
 #include "scheme/stress.h"
 #include "simd/point_flux.h"
 
+/* With one point an element, the next block is needed too soon to be asked for as usual. */
+KERNEL void prefetch_batch(int dim, const fx_elements *all, size_t first, size_t end) {
+    if (first < end)
+        prefetch_part(dim, gauss_point_at(dim, all, first, 0), 0, 1);
+}
+
 /* Elements with few points go several batches at a time, so that they fill a group. */
 static void fused_elements(const pass *job, size_t first, size_t end) {
     const fx_elements *all = job->all;
@@ -19,8 +25,11 @@ static void fused_elements(const pass *job, size_t first, size_t end) {
                 find_slopes(all, e, job->now->v, v.value + offset);
         }
         find_fluxes(all, &m, first, last, &u, &v);
-        for (size_t e = first, offset = 0; e < last; e += WIDTH, offset += slopes_a_batch(all))
+        for (size_t e = first, offset = 0; e < last; e += WIDTH, offset += slopes_a_batch(all)) {
+            if (all->count == 1)
+                IN_DIMENSION(all->dim, prefetch_batch, all, e + together, end);
             add_fluxes(all, e, u.value + offset, job->f);
+        }
     }
 }
 
