@@ -13,8 +13,9 @@
 #include <sys/resource.h>
 
 /* Unless their number is given, a workload repeats until its time is sharp, or it has had its
- * seconds of CPU time. */
-enum { LEAST_REPETITIONS = 3, USUAL_REPETITIONS = 32, MOST_REPETITIONS = 256, SECONDS_EACH = 10 };
+ * seconds of CPU time. One that is quick enough to become sharp waits longer for quiet spells. */
+enum { LEAST_REPETITIONS = 3, USUAL_REPETITIONS = 32, MOST_REPETITIONS = 384 };
+enum { SECONDS_EACH = 10, PATIENT_SECONDS = 30 };
 
 static double workers_seconds(void) {
     struct rusage used = {0};
@@ -32,9 +33,9 @@ static bool is_sharp(const json_t *rows) {
 
 static bool has_enough(const json_t *rows, double seconds) {
     const size_t count = json_array_size(rows);
-    if (count >= LEAST_REPETITIONS && seconds > SECONDS_EACH)
-        return true;
-    return count >= USUAL_REPETITIONS && count % 8 == 0 && is_sharp(rows);
+    if (count < USUAL_REPETITIONS)
+        return count >= LEAST_REPETITIONS && seconds > SECONDS_EACH;
+    return seconds > PATIENT_SECONDS || (count % 8 == 0 && is_sharp(rows));
 }
 
 /* The workloads take turns, so that each one's repetitions sample the whole run's noise. */
@@ -185,7 +186,7 @@ const command run_command = {
                 "         [--timeout SECONDS] [--plugin FILE] [--commit NAME] [--out FILE]",
     .summary = "Measure workloads, and write the results as Google Benchmark's JSON",
     .options = SELECTION_HELP
-    "  --repetitions N      of each (default: 32 to 256, or as few as 3 for a slow one)\n"
+    "  --repetitions N      of each (default: 32 to 384, or as few as 3 for a slow one)\n"
     "  --plugin FILE        measure this plug-in's workloads instead\n"
     "  --commit NAME        what `history` calls this run (default: Flexy's own commit)\n"
     "  --out FILE           where to write (default: flexy-out/bench-run/results.json)\n",

@@ -3,13 +3,17 @@
 #include "bench/measure/speedup.h"
 
 #include "bench/judge/record.h"
+#include "bench/judge/stored.h"
 #include "reports/progress.h"
 #include "reports/result.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { ROUNDS = 12, TURNS = 12, HOPEFUL_ROUNDS = 3 };
+enum { ROUNDS = 12, MOST_ROUNDS = 48, TURNS = 12, HOPEFUL_ROUNDS = 3 };
+
+/* Rounds go on until the standard error is under this. */
+static const double SHARP_SPEEDUP = 0.02;
 
 /* The share of a turn for which its threads may have waited. */
 static const double MOST_WAITING = 0.1;
@@ -64,6 +68,13 @@ static bool is_sound(int side_count, json_t *const *records, const char *name) {
     return true;
 }
 
+static bool are_sharp(int side_count, json_t *const *records, const char *name) {
+    for (int s = 0; s < side_count; s++)
+        if (!(sqrt(stored_speedup(json_object_get(records[s], name)).variance) < SHARP_SPEEDUP))
+            return false;
+    return true;
+}
+
 void measure_speedups(int side_count, const side *sides, json_t *const *records) {
     const char *name;
     const json_t *rows;
@@ -73,11 +84,13 @@ void measure_speedups(int side_count, const side *sides, json_t *const *records)
         for (int s = 0; s < side_count; s++)
             json_object_set_new(json_array_get(json_object_get(records[s], name), 0), "speedups",
                                 json_array());
-        for (int round = 0; round < ROUNDS && is_sound(side_count, records, name); round++) {
+        for (int round = 0; round < MOST_ROUNDS && is_sound(side_count, records, name); round++) {
             const json_t *first = json_array_get(rows, 0);
             if (round == HOPEFUL_ROUNDS && json_array_size(json_object_get(first, "speedups")) == 0)
                 break;
-            progress_show((double)round / ROUNDS, name);
+            if (round >= ROUNDS && are_sharp(side_count, records, name))
+                break;
+            progress_show((double)round / MOST_ROUNDS, name);
             for (int s = 0; s < side_count; s++)
                 run_round(&sides[s], name, records[s]);
         }
