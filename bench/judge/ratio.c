@@ -34,6 +34,8 @@ estimate low_log_mean(double *x, size_t count) {
     if (kept == 0)
         return (estimate){NAN, NAN, NAN};
     gsl_sort(x, 1, count);
+    if (count >= 16) /* a virtual machine's CPU clock now and then loses part of a turn */
+        x[0] = x[1];
     for (size_t i = 0; i < count; i++)
         x[i] = i < kept ? log(x[i]) : x[kept - 1];
     const double mean = gsl_stats_mean(x, 1, kept);

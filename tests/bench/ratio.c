@@ -53,6 +53,13 @@ TEST(a_low_mean_ignores_how_slow_the_slow_rounds_were) {
     ASSERT_NEAR(found.variance / (M_LN2 * M_LN2), 9.5 / 12, 1e-12);
 }
 
+TEST(one_round_that_is_too_quick_does_not_move_a_low_mean) {
+    double times[20] = {[7] = 0.3};
+    for (int k = 0; k < 20; k++)
+        times[k] += k == 7 ? 0 : k % 2 ? 5 : 9;
+    ASSERT_NEAR(low_log_mean(times, 20).mean, log(5), 1e-12);
+}
+
 static const struct {
     double value, spread;
     change expected;
