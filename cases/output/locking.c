@@ -318,7 +318,9 @@ void check_locking(simulation *run, bool may_solve_again) {
                                             : roughness(run, run->state);
     /* A false pressure spoils the stress at the first order. */
     const bool fears_pressure = body.is_incompressible && probes_stress(s);
-    if (!(rough >= (fears_pressure                           ? 0.1 * ROUGH
+    /* A very thin body can leave a mode's stress smooth by distorting its shape. */
+    const bool is_wary = fears_pressure || (body.is_thin && scene_has_modes(s));
+    if (!(rough >= (is_wary                                  ? 0.1 * ROUGH
                     : body.is_thin || body.is_incompressible ? ROUGH
                                                              : VERY_ROUGH)))
         return;

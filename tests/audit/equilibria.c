@@ -195,6 +195,21 @@ TEST(a_thin_body_on_cells_of_low_degree_locks) {
     ASSERT_CONTAINS(warning_of("locking"), "frequency.2 changes by");
 }
 
+TEST(a_curved_foil_whose_modes_lock_with_a_smooth_stress_says_so) {
+    write_text(
+        "s.yaml",
+        "parameters: {R: 1.35, H: 3.1e-4, a: 0.74}\n"
+        "body: {map: [(R + H*(v - 0.5)*(1 + 0.35*u))*sin(a*u), "
+        "(R + H*(v - 0.5)*(1 + 0.35*u))*cos(a*u) - R], cells: [5, 2]}\n"
+        "material: {young: 4.1, poisson: 0, density: 95*(1 + 2*u + v)}\n"
+        "method: {degree: 4}\nsupports: [{at: {u: 0}}]\nanalysis: {type: modes, count: 4}\n");
+    ASSERT_SOUND("--set method.degree=6 --set body.cells=[10,1]");
+    const double converged = frequency(4);
+    ASSERT_STATUS(shell(RUN), 0);
+    ck_assert(frequency(4) > 1.01 * converged);
+    ASSERT_CONTAINS(warning_of("locking"), "frequency.4 changes by");
+}
+
 /* The balances hold on both grids, so only the second solve can tell. */
 TEST_EACH(finite_differences_that_miss_a_thin_beams_deflection_say_so, 2) {
     write_text("s.yaml", STRIP);
