@@ -18,7 +18,7 @@ counters: $(BUILD)/flexy-bench ## hold the solver's work counters to bench/count
 renew-counters: $(BUILD)/flexy-bench ## rewrite bench/counters.json
 	$< counters bench/counters.json --renew
 
-calibrate: ## measure how often flexy-bench errs (about 12 minutes)
+calibrate: ## measure how often flexy-bench errs (12 to 30 minutes)
 	bench/calibrate $(OPTIONS)
 
 peers: $(BUILD)/flexy-bench $(BUILD)/flexy ## measure the solver against LAPACKE, GSL and CalculiX
