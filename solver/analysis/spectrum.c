@@ -105,6 +105,13 @@ static void combine(const fx_spectrum *spectrum, int columns, const double *A, d
     cblas_dgemv(CblasColMajor, CblasNoTrans, n, columns, s, A, n, z, 1, keep, y, 1);
 }
 
+static void orthogonalise(const fx_spectrum *spectrum, int columns, double *v) {
+    const int n = (int)spectrum->mesh->dofs;
+    double parts[MOST_COLUMNS];
+    cblas_dgemv(CblasColMajor, CblasTrans, n, columns, 1, spectrum->LV, n, v, 1, 0, parts, 1);
+    combine(spectrum, columns, spectrum->V, -1, parts, 1, v);
+}
+
 /* Returns false if the direction is nothing new, or there is no room. */
 static bool append(fx_spectrum *spectrum, const double *direction) {
     const size_t n = spectrum->mesh->dofs;
@@ -113,13 +120,10 @@ static bool append(fx_spectrum *spectrum, const double *direction) {
     if (m == MOST_COLUMNS || !(size > 0))
         return false;
     double *v = memcpy(column(spectrum, spectrum->V, m), direction, n * sizeof *v),
-           *Lv = column(spectrum, spectrum->LV, m), parts[MOST_COLUMNS];
+           *Lv = column(spectrum, spectrum->LV, m);
     array_scale(n, v, 1 / size);
-    for (int pass = 0; pass < 2 && m > 0; pass++) {
-        cblas_dgemv(CblasColMajor, CblasTrans, (int)n, m, 1, spectrum->LV, (int)n, v, 1, 0, parts,
-                    1);
-        combine(spectrum, m, spectrum->V, -1, parts, 1, v);
-    }
+    for (int pass = 0; pass < 2 && m > 0; pass++)
+        orthogonalise(spectrum, m, v);
     if (!(array_largest(n, v) > 1e-10))
         return false;
     by_L(spectrum, v, Lv);
@@ -155,6 +159,10 @@ static fx_search_result project(fx_spectrum *spectrum, bool is_symmetric, ritz_v
         return FX_FOUND;
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, m, m, n, 1, spectrum->LV, n, spectrum->TV,
                 n, 0, H, m);
+    /* A solve's error lies along the softest mode. One triangle alone would spread it to all. */
+    for (int j = 0; is_symmetric && j < m; j++)
+        for (int i = 0; i < j; i++)
+            H[i + j * m] = (H[i + j * m] + H[j + i * m]) / 2;
     if (!isfinite(array_largest((size_t)m * (size_t)m, H)) ||
         (is_symmetric ? LAPACKE_dsyev(LAPACK_COL_MAJOR, 'V', 'U', m, H, m, ritz->real)
                       : LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', 'V', m, H, m, ritz->real,
@@ -200,17 +208,14 @@ static bool extend(fx_spectrum *spectrum, const ritz_values *ritz) {
     spectrum->kept = ritz->count;
     for (int j = 0; j < ritz->count; j++) {
         const size_t k = ritz->wanted[j];
-        const double *z = spectrum->Z + k * m, b = ritz->imaginary[k];
         double *x = column(spectrum, spectrum->vectors, j);
-        combine(spectrum, ritz->size, spectrum->TV, 1, z, 0, x);
-        combine(spectrum, ritz->size, spectrum->V, -ritz->real[k], z, 1,
-                memcpy(r, x, n * sizeof *r));
-        if (b != 0)
-            combine(spectrum, ritz->size, spectrum->V, b, b > 0 ? z + m : z - m, 1, r);
+        combine(spectrum, ritz->size, spectrum->TV, 1, spectrum->Z + k * m, 0, x);
+        /* Whatever a residual has within the basis is round-off, which no more vectors cure. */
+        orthogonalise(spectrum, ritz->size, memcpy(r, x, n * sizeof *r));
         by_L(spectrum, r, Lr);
         const bool is_near = j == ritz->negative || j + 1 == ritz->negative;
         if (sqrt(array_dot(n, r, Lr)) >
-            (is_near ? NEAR_TOLERANCE : FAR_TOLERANCE) * hypot(ritz->real[k], b))
+            (is_near ? NEAR_TOLERANCE : FAR_TOLERANCE) * hypot(ritz->real[k], ritz->imaginary[k]))
             is_unconverged |= append(spectrum, r) || spectrum->size == MOST_COLUMNS;
     }
     return is_unconverged;

@@ -172,12 +172,17 @@ TEST(a_column_that_is_unloaded_again_goes_on_straight) {
 }
 
 /* The elastica's load only rises, but at first so slowly that the least false stress would show. */
-TEST_EACH(a_nearly_neutral_branch_has_no_false_critical_points, 2) {
-    solve_scene(COLUMN, formatted("--set analysis.branch=1 %s",
-                                  _i ? "--set H=0.0015"
-                                     : "--set 'material=[{young: 1.3*12/H^3, poisson: 0}, {at: {u: "
-                                       "[0.5, 1]}, young: 3e5*1.3*12/H^3, poisson: 0}]'"));
+TEST(a_nearly_neutral_branch_has_no_false_critical_points) {
+    solve_scene(COLUMN, "--set analysis.branch=1 --set 'material=[{young: 1.3*12/H^3, poisson: 0}, "
+                        "{at: {u: [0.5, 1]}, young: 3e5*1.3*12/H^3, poisson: 0}]'");
     ck_assert_str_eq(kinds(), "b");
+}
+
+/* Round-off differs from one depth to the next, so several are tried. */
+TEST_EACH(a_very_slender_column_takes_its_branch, 4) {
+    solve_scene(COLUMN, formatted("--set analysis.branch=1 --set H=%g", 0.0016 - 0.0001 * _i));
+    ck_assert_str_eq(kinds(), "b");
+    ASSERT_NEAR(event(0), 2.0 / 3, 1e-4);
 }
 
 /* Clamped at both ends, it buckles at a strain of (2 pi r / L)^2. */
