@@ -231,3 +231,17 @@ TEST(the_norms_are_against_the_exact_field) {
     ASSERT_NEAR(csv_number("o/order.csv", "order", 1), 1, 1e-6);
     ASSERT_NEAR(csv_number("o/errors.csv", "error.l2.order", 2), 2, 1e-6);
 }
+
+/* At degree 2 the formal orders are 3 and 2, where an energy's would be 4. The first level is too
+ * coarse for this steep field, so it cannot confirm the order, and only the formal one can. */
+TEST(each_norm_is_held_to_its_own_formal_order) {
+    flexy_on("body: {map: [u, 0.3*v], cells: [3, 1]}\nmaterial: {young: 7, poisson: 0}\n"
+             "method: {degree: 2, alignment: classical}\nsupports: [{at: {u: 0}}]\n"
+             "loads: [{body_force: [-7*exp(10*(x - 1)), 0]}, {at: {u: 1}, traction: [0.7, 0]}]\n"
+             "exact: {displacement: [0.01*(exp(10*(x - 1)) - exp(-10)), 0]}\n",
+             "study", "--levels 3");
+    for (int row = 0; row < 2; row++) {
+        ASSERT_NEAR(csv_number("o/order.csv", "order", row) / (3 - row), 1, 0.1);
+        ck_assert_str_eq(csv_text("o/order.csv", "asymptotic", row), "yes");
+    }
+}

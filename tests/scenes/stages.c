@@ -210,6 +210,15 @@ TEST_EACH(buckling_multiplies_what_is_new_or_else_all, LENGTH(PRELOADS)) {
     ASSERT_NEAR(csv_number("o/buckling.csv", "factor", 0) / PRELOADS[_i].factor, 1, 2e-4);
 }
 
+/* A pull of 0.03 E H stretches it by 3%, which is a Green strain of 3.05%. */
+TEST(a_large_strain_before_buckling_draws_a_warning) {
+    write_text("s.yaml", COLUMN "loads: [{force: [0.03*E*H, 0], at: {u: 1}},\n"
+                                "  {force: [-1, 0], at: {u: 1}, during: b}]\n"
+                                "analysis: [{name: a}, {name: b, type: buckling}]\n");
+    ASSERT_CONTAINS(shell("flexy run s.yaml --no-figures --no-frames --out o").err,
+                    "earlier stages strain the body by up to 3%");
+}
+
 /* A cantilever whose clamp is first turned by 0.9. */
 #define TURNED                                                                                     \
     "parameters: {L: 1.3, H: 0.004, E: 48*L^2/pi^2/H^3, c: cos(0.9), s: sin(0.9)}\n"               \

@@ -83,6 +83,19 @@ TEST_EACH(a_law_is_objective_and_its_kirchhoff_stress_symmetric, 2 * LAWS) {
     fx_pool_free(&solid.pool);
 }
 
+TEST_EACH(only_hookes_law_takes_another_alignment, BUILT_IN) {
+    flexy_problem problem = warped_problem(3);
+    problem.material.law = flexy_laws()[_i];
+    problem.method.alignment = flexy_alignment_named("element");
+    flexy_model *model = NULL;
+    flexy_error error = {0};
+    const bool is_taken = flexy_model_new(&problem, &model, &error) == FLEXY_OK;
+    ck_assert(is_taken == (problem.material.law == &fx_hooke.descriptor));
+    if (!is_taken)
+        ASSERT_CONTAINS(error.message, "exact under rotation by itself");
+    flexy_model_free(model);
+}
+
 TEST_EACH(stress_and_variation_are_derivatives, 2 * LAWS) {
     material solid = material_for(_i);
     const int dim = solid.moduli.dim;
