@@ -77,7 +77,7 @@ findings: verify demo ## put the catalogue's numbers and figures into the manual
 faults: | $(filter setup clean,$(MAKECMDGOALS)) ## plant faults one at a time, and see which cases or tests catch them
 	tests/faults/plant $(OPTIONS) reports/out
 
-mutants: | $(filter setup clean,$(MAKECMDGOALS)) ## make 100 random mutations, and see which survive (about an hour)
+mutants: | $(filter setup clean,$(MAKECMDGOALS)) ## make 100 random mutations, and see which survive (half an hour or more)
 	tests/faults/mutate reports/out $(OPTIONS)
 
 awkward: $(BUILD)/flexy ## hold 2,000 awkward scenes to tighter runs and to their own images
